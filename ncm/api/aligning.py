@@ -1,0 +1,49 @@
+"""Align pairs word by word."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ncm.api.mining import AnyPath, linked_pairs
+from ncm.arrays.kernels import owners
+from ncm.channel.aligner import UNLINKED
+from ncm.channel.model import Channel
+from ncm.channel.signs import link_tokens
+from ncm.run.learning import learn
+from ncm.run.settings import Settings
+from ncm.shards.corpus import Shard, shard_pairs
+from ncm.shards.workers import Progress, start_workers
+from ncm.text.vocabulary import FormTable
+
+WordLinks = list[tuple[int, int]]
+
+
+def align(
+    pairs: AnyPath | Iterable[tuple[str, str]],
+    settings: Settings | None = None,
+    *,
+    tokenized: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Iterator[WordLinks]:
+    """For each pair its links: (source token, target token), counted from 0. This is the aligner of `mine`.
+
+    Words and signs are tokens; with `tokenized`, whatever spaces separate is.
+    """
+    settings = settings or Settings()
+    tokenizer = settings.tokenizer(at_spaces=tokenized)
+    with start_workers(threads, progress) as workers, shard_pairs(linked_pairs(pairs), tokenizer, workers) as corpus:
+        knowledge = learn(corpus, tokenizer, settings, workers)
+        model = knowledge.forms.table, knowledge.channel
+        for links in workers.map("Aligning", _link_shard, corpus.shards, model, len(corpus.shards)):
+            yield from links
+
+
+def _link_shard(shard: Shard, model: tuple[FormTable, Channel]) -> list[WordLinks]:
+    offsets, partners = shard.tokens.offsets, link_tokens(shard.tokens, *model).partners
+    linked = np.flatnonzero(partners != UNLINKED)
+    sources, targets = np.unique(np.sort(np.stack([linked, partners[linked]]), axis=0), axis=1)
+    texts = owners(offsets)[sources]
+    links = list(zip((sources - offsets[texts]).tolist(), (targets - offsets[texts + 1]).tolist(), strict=True))
+    bounds = np.searchsorted(sources, offsets[::2]).tolist()
+    return [links[bounds[pair] : bounds[pair + 1]] for pair in range(len(shard.places))]

@@ -1,0 +1,99 @@
+"""Mine versions or pairs into a run."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from os import PathLike
+from pathlib import Path
+
+from ncm.errors import NcmError
+from ncm.formats.passage_tables import pair_of, read_pairs, read_version
+from ncm.pairing.by_id import Match, join_by_id, make_pairs
+from ncm.resources import shipped_folder
+from ncm.run.folder import file_hash, write_manifest, writing_run
+from ncm.run.mining import mine_into
+from ncm.run.results import Run, open_run
+from ncm.run.settings import Settings
+from ncm.run.tables import write_tables
+from ncm.shards.workers import Progress, start_workers
+from ncm.text.passages import Pair, Passage, Version, side_text
+
+AnyPath = str | PathLike[str]
+SAMPLE = ("tyndale", "kjv", "asv", "web")
+
+
+def mine(
+    versions: Sequence[AnyPath | Version],
+    out: AnyPath,
+    settings: Settings | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Mine versions, given oldest first, into the folder `out`. Each earlier one is the source of each later one."""
+    if isinstance(versions, str) or len(versions) < 2:
+        raise NcmError("mining needs at least two versions")
+    read = [version if isinstance(version, Version) else read_version(Path(version)) for version in versions]
+    name, count = Counter(version.name for version in read).most_common(1)[0]
+    if count > 1:
+        raise NcmError(f"two versions are named {name!r}; a version is named by its file, so rename one")
+    inputs = [Path(version) for version in versions if not isinstance(version, Version)]
+    return _write_run(make_pairs(_joined(read)), inputs, Path(out), settings or Settings(), threads, progress)
+
+
+def mine_pairs(
+    pairs: AnyPath | Iterable[tuple[str, str]],
+    out: AnyPath,
+    settings: Settings | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Mine pairs that are linked already: a file of them, or (source, target) texts."""
+    inputs = [Path(pairs)] if isinstance(pairs, str | PathLike) else []
+    with_text = (pair for pair in linked_pairs(pairs) if side_text(pair.source + pair.target).strip())
+    return _write_run(with_text, inputs, Path(out), settings or Settings(), threads, progress)
+
+
+def demo(out: AnyPath = "demo-run", *, threads: int | None = None, progress: Progress | None = None) -> Run:
+    """Mine the sample: four books of four English Bibles."""
+    versions = [shipped_folder("data") / f"{name}.tsv" for name in SAMPLE]
+    return mine(versions, out, Settings(lang="en"), threads=threads, progress=progress)
+
+
+def linked_pairs(pairs: AnyPath | Iterable[tuple[str, str]]) -> Iterator[Pair]:
+    if isinstance(pairs, str | PathLike):
+        return read_pairs(Path(pairs))
+    return (
+        pair_of("source", "target", Passage(str(number), source), Passage(str(number), target))
+        for number, (source, target) in enumerate(pairs, 1)
+    )
+
+
+def _joined(versions: Sequence[Version]) -> Iterator[tuple[Version, Version, list[Match]]]:
+    for source, target in combinations(versions, 2):
+        matches = join_by_id(source, target)
+        if not any(match.source and match.target for match in matches):
+            first, other = source.passages[0].id, target.passages[0].id
+            raise NcmError(
+                f"{source.name} and {target.name} have no id in common: their first are {first!r} and {other!r}"
+            )
+        yield source, target, matches
+
+
+def _write_run(
+    pairs: Iterable[Pair],
+    inputs: Sequence[Path],
+    out: Path,
+    settings: Settings,
+    threads: int | None,
+    progress: Progress | None,
+) -> Run:
+    with writing_run(out) as folder, start_workers(threads, progress) as workers:
+        manifest = mine_into(folder, pairs, settings, workers)
+        manifest["inputs"] = [{"name": path.name, "sha256": file_hash(path)} for path in inputs]
+        workers.progress.step("Writing tables", 0, None)
+        write_tables(folder, Run(folder, manifest))
+        write_manifest(folder, manifest)
+        workers.progress.step("Writing tables", 1, 1)
+    return open_run(out)

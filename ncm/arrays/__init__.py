@@ -1,0 +1,1 @@
+"""Flat arrays and the compiled building blocks that every kernel shares."""

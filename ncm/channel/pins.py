@@ -1,0 +1,58 @@
+"""Pin the matches that need no model. Most words of most pairs do not change."""
+
+from ncm.arrays.kernels import Ints, leaf
+from ncm.channel.hmm import FREE
+from ncm.channel.lexicon import NUMBER
+
+_SHORTEST_RUN = 3
+
+
+@leaf
+def pin_matches(source: Ints, target: Ints, groups: Ints, pins: Ints, runs: Ints) -> None:
+    """Pin a word to its like where they stand in a longer run of matches than either has elsewhere.
+
+    A content word that each side has once needs no run. A grammatical word must stand inside its run,
+    since at the edge it may as well belong to the changed words beside it.
+    """
+    for side, words in enumerate((source, target)):
+        for at in range(len(words)):
+            pins[side, at], runs[side, at], runs[side + 2, at] = FREE, 0, 0
+    for i in range(len(source)):
+        for j in range(len(target)):
+            if source[i] != target[j] or (i and j and source[i - 1] == target[j - 1]):
+                continue
+            length = 1
+            while i + length < len(source) and j + length < len(target) and source[i + length] == target[j + length]:
+                length += 1
+            for step in range(length):
+                _offer(pins, runs, 0, i + step, j + step, length)
+                _offer(pins, runs, 1, j + step, i + step, length)
+    for i in range(len(source)):
+        j = pins[0, i]
+        if j != FREE and not (pins[1, j] == i and _is_sure(source, target, groups, runs, i, j)):
+            pins[0, i] = FREE
+    for j in range(len(target)):
+        if pins[1, j] != FREE and pins[0, pins[1, j]] != j:
+            pins[1, j] = FREE
+
+
+@leaf
+def _offer(pins: Ints, runs: Ints, side: int, at: int, partner: int, length: int) -> None:
+    """Keep each word's longest run in the first two rows of `runs`, and the runner-up in the last two."""
+    runs[side + 2, at] = max(runs[side + 2, at], min(runs[side, at], length))
+    if length > runs[side, at]:
+        pins[side, at], runs[side, at] = partner, length
+
+
+@leaf
+def _is_sure(source: Ints, target: Ints, groups: Ints, runs: Ints, i: int, j: int) -> bool:
+    length, rival = runs[0, i], max(runs[2, i], runs[3, j])
+    is_content = groups[source[i]] >= NUMBER
+    if is_content and rival == 0:
+        return True
+    if length < _SHORTEST_RUN or length < rival + 2 or (is_content and length < 2 * rival + 3):
+        return False
+    last, other_last = len(source) - 1, len(target) - 1
+    held_before = source[i - 1] == target[j - 1] if i and j else i == j
+    held_after = source[i + 1] == target[j + 1] if i < last and j < other_last else last - i == other_last - j
+    return bool(held_before and held_after)

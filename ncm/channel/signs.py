@@ -1,0 +1,68 @@
+"""Link punctuation after the words, and by them, so that a comma never outranks a word."""
+
+import numpy as np
+
+from ncm.arrays.kernels import Ints, leaf
+from ncm.channel.aligner import UNLINKED, Links, link_words
+from ncm.channel.model import Channel
+from ncm.channel.windows import words_of
+from ncm.text.keys import Kind
+from ncm.text.vocabulary import FormTable, Tokens
+
+_REACH = 3  # unlinked tokens that may stand between a sign and the link that holds it
+
+
+def link_tokens(tokens: Tokens, forms: FormTable, channel: Channel) -> Links:
+    """The links of all tokens of a shard."""
+    kinds = forms.kinds[tokens.forms]
+    places = np.flatnonzero(kinds <= Kind.CHARACTER)
+    words, _ = link_words(words_of(tokens, forms), channel)
+    links = Links(np.full(len(kinds), UNLINKED, np.int32), *np.zeros((2, len(kinds)), np.float32))
+    links.partners[places] = np.where(words.partners == UNLINKED, UNLINKED, places[words.partners])
+    links.strengths[places], links.supports[places] = words.strengths, words.supports
+    _link_signs(forms.keys[tokens.forms], kinds, tokens.offsets, links.partners)
+    return links
+
+
+@leaf
+def _link_signs(keys: Ints, kinds: Ints, offsets: Ints, partners: Ints) -> None:
+    for text in range(0, len(offsets) - 1, 2):
+        start, middle, end = offsets[text], offsets[text + 1], offsets[text + 2]
+        for same, reach in ((True, 0), (True, _REACH), (False, 0)):
+            # Forwards from the start of the texts, then backwards from their closing tokens.
+            _sweep(keys, kinds, partners, start, middle - 1, middle, end - 1, 1, same, reach)
+            _sweep(keys, kinds, partners, middle - 2, start - 1, end - 2, middle - 1, -1, same, reach)
+
+
+@leaf
+def _sweep(
+    keys: Ints,
+    kinds: Ints,
+    partners: Ints,
+    first: int,
+    stop: int,
+    other: int,
+    other_stop: int,
+    step: int,
+    same: bool,
+    reach: int,
+) -> None:
+    """Link each free sign to one that follows the same link on the other side."""
+    passed = 0
+    for at in range(first, stop, step):
+        if partners[at] == UNLINKED and Kind.OPENING <= kinds[at] <= Kind.SIGN and passed <= reach:
+            while other != other_stop and partners[other] == at - step:
+                other += step
+            words = 0
+            for candidate in range(other, other_stop, step):
+                words += kinds[candidate] <= Kind.CHARACTER
+                if words > reach or (partners[candidate] != UNLINKED and kinds[candidate] <= Kind.CHARACTER):
+                    break
+                fits = keys[candidate] == keys[at] if same else kinds[candidate] == kinds[at]
+                if fits and partners[candidate] == UNLINKED:
+                    partners[at], partners[candidate] = candidate, at
+                    break
+        if partners[at] != UNLINKED:
+            other, passed = partners[at] + step, 0
+        elif kinds[at] <= Kind.CHARACTER:
+            passed += 1

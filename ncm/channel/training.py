@@ -1,0 +1,156 @@
+"""Learn the channel from unlabelled pairs, by expectation maximisation.
+
+Both directions learn from the links that they agree on. All pairs of versions share one model, so that
+each pair gains from the evidence of the others.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.arrays.kernels import Floats, Ints, owners
+from ncm.arrays.tables import Table, Tally, add_tallies, pack_all, table_of, tally, unpack_all
+from ncm.channel.aligner import UNLINKED, link_words
+from ncm.channel.letters import learn_costs, likeness_all, plain_costs
+from ncm.channel.lexicon import GROUPS, NUMBER, Lexicon
+from ncm.channel.model import LONGEST_JUMP, Channel, Direction
+from ncm.channel.windows import Words
+from ncm.shards.spool import Spool
+from ncm.shards.sums import RunningSum
+from ncm.shards.workers import Workers
+
+ROUNDS = 3
+
+_DISCOUNT = 0.6  # taken from each count, so that a pair seen once can hardly vouch for itself
+_REVERSED = 0.6  # what a link from a to b says for one from b to a
+_UNRELATED = 0.45  # prior chance that a word becomes one that it has no tie with
+_UNLINKED, _STAY = 0.2, 0.2  # prior chances
+_JUMP_TEMPER = 0.7  # neighbouring links are not independent, so their order must not count in full
+_UNSEEN_WORDS = 1000
+# The number of observations that each prior is worth.
+_WORD_PRIOR, _STAY_PRIOR, _UNLINKED_PRIOR, _GROUP_PRIOR, _JUMP_PRIOR = 2, 10, 20, 20, 100
+_JUMPS = 2 * LONGEST_JUMP + 1
+
+
+class Counts(NamedTuple):
+    """What a round expects to have happened. Side 0 is the source, and side 1 the target."""
+
+    links: Tally  # by source word and target word
+    words: Tally  # by side and word
+    stays: Tally  # by side and word: how often it brought forth a further word
+    jumps: Floats  # by side and distance
+
+
+def prior_channel(lexicon: Lexicon, word_counts: Floats) -> Channel:
+    """The channel before any pair. `word_counts` has a row for the sources and one for the targets."""
+    return _estimate(lexicon, _add_counts([]), word_counts)
+
+
+def train(channel: Channel, shards: Spool[Words], workers: Workers, rounds: int = ROUNDS) -> Channel:
+    for number in range(1, rounds + 1):
+        total = RunningSum(_add_counts, lambda counts: len(counts.links.keys))
+        for counts in workers.map(f"Learning the channel, round {number}", _count, shards, channel, len(shards)):
+            total.include(counts)
+        counts = total.total()
+        channel = _estimate(channel.lexicon, counts, _by_side(counts.words, len(channel.lexicon.stems)))
+    return channel
+
+
+def _count(shard: Words, channel: Channel) -> Counts:
+    links, expected = link_words(shard, channel)
+    texts = owners(shard.offsets)
+    linked = links.partners != UNLINKED
+    origins, linked_texts = links.partners[linked], texts[linked]
+    follows = linked_texts[1:] == linked_texts[:-1]
+    distances, sides = np.diff(origins)[follows], 1 - linked_texts[1:][follows] % 2
+    jumps = np.bincount(sides * _JUMPS + distances.clip(-LONGEST_JUMP, LONGEST_JUMP) + LONGEST_JUMP, None, 2 * _JUMPS)
+    stayed = distances == 0
+    has_counterpart = np.diff(shard.offsets)[texts ^ 1] > 0
+    return Counts(
+        tally(*expected),
+        tally(pack_all(texts % 2, shard.words)[has_counterpart]),
+        tally(pack_all(sides[stayed], shard.words[origins[1:][follows][stayed]])),
+        jumps.reshape(2, _JUMPS).astype(np.float64),
+    )
+
+
+def _add_counts(parts: Sequence[Counts]) -> Counts:
+    return Counts(
+        add_tallies(part.links for part in parts),
+        add_tallies(part.words for part in parts),
+        add_tallies(part.stays for part in parts),
+        sum((part.jumps for part in parts), np.zeros((2, _JUMPS))),
+    )
+
+
+def _by_side(counts: Tally, size: int) -> Floats:
+    dense = np.zeros((2, size))
+    dense[unpack_all(counts.keys)] = counts.sums
+    return dense
+
+
+def _estimate(lexicon: Lexicon, counts: Counts, word_counts: Floats) -> Channel:
+    sources, targets = unpack_all(counts.links.keys)
+    sums, stems = counts.links.sums, lexicon.stems
+    alike = (sums > 0.5) & (sources != targets)
+    alike[alike] = likeness_all(lexicon, plain_costs(), sources[alike], targets[alike]) >= 0.6
+    source_shares, target_shares = (side / np.bincount(stems, side)[stems] for side in word_counts + 0.1)
+    return Channel(
+        lexicon,
+        learn_costs(lexicon, sources[alike], targets[alike]),
+        _discounted(sources, targets, sums),
+        _discounted(stems[sources], stems[targets], sums),
+        source_shares,
+        target_shares,
+        _affinity(lexicon.groups, word_counts, sources, targets, sums),
+        _direction(0, lexicon.groups, counts, word_counts),
+        _direction(1, lexicon.groups, counts, word_counts),
+    )
+
+
+def _discounted(sources: Ints, targets: Ints, sums: Floats) -> Table:
+    changed = sources != targets
+    keys, sums = tally(
+        np.concatenate([pack_all(sources, targets), pack_all(targets, sources)[changed]]),
+        np.concatenate([sums, _REVERSED * sums[changed]]),
+    )
+    kept = sums > _DISCOUNT
+    return table_of(keys[kept], (sums[kept] - _DISCOUNT).astype(np.float32))
+
+
+def _affinity(groups: Ints, word_counts: Floats, sources: Ints, targets: Ints, sums: Floats) -> Floats:
+    novel = np.minimum(sums, 1) * (sources != targets)
+    seen = np.bincount(groups[sources] * GROUPS + groups[targets], novel, GROUPS**2).reshape(GROUPS, GROUPS)
+    sizes = np.bincount(groups, word_counts.sum(axis=0) + 1, GROUPS) + 1
+    shares = sizes / sizes.sum()
+    is_content = np.arange(GROUPS) >= NUMBER
+    prior = _GROUP_PRIOR * (np.where(is_content[:, None] == is_content, 1.5, 0.4) + np.eye(GROUPS))
+    forward = (seen / shares + prior) / (seen.sum(axis=1, keepdims=True) + _GROUP_PRIOR)
+    backward = (seen / shares[:, None] + prior) / (seen.sum(axis=0) + _GROUP_PRIOR)
+    return np.asarray(_UNRELATED * np.sqrt(forward * backward))
+
+
+def _direction(side: int, groups: Ints, counts: Counts, word_counts: Floats) -> Direction:
+    size, sums, words = len(groups), counts.links.sums, unpack_all(counts.links.keys)
+    seen = _by_side(counts.words, size)
+    given_seen, made_seen = seen[side], seen[1 - side]
+    frequency = (word_counts[1 - side] + 0.5) / (word_counts[1 - side].sum() + _UNSEEN_WORDS)
+    per_link = 1 / (given_seen + _WORD_PRIOR)
+    novelty = (_WORD_PRIOR + np.bincount(words[side], np.minimum(sums, _DISCOUNT), size)) * per_link
+    stays = (_by_side(counts.stays, size)[side] + _STAY_PRIOR * _STAY) / (given_seen + _STAY_PRIOR)
+
+    lone = np.maximum(made_seen - np.bincount(words[1 - side], sums, size), 0)
+    group_lone, group_seen = np.bincount(groups, lone, GROUPS), np.bincount(groups, made_seen, GROUPS)
+    group_rates = (group_lone + _GROUP_PRIOR * _UNLINKED) / (group_seen + _GROUP_PRIOR)
+    lone_rates = (lone + _UNLINKED_PRIOR * group_rates[groups]) / (made_seen + _UNLINKED_PRIOR)
+    return Direction(per_link, novelty, stays, frequency, lone_rates * frequency, _jump_weights(counts.jumps[side]))
+
+
+def _jump_weights(counts: Floats) -> Floats:
+    distances = np.arange(-LONGEST_JUMP, LONGEST_JUMP + 1)
+    prior = np.where(distances > 0, 0.15, 0.05) / np.maximum(abs(distances - 1), 1) ** 1.5
+    prior[distances == 1] = 0.7
+    # The longest jump stands for about as many distances again.
+    counts = counts / np.where(abs(distances) == LONGEST_JUMP, LONGEST_JUMP, 1)
+    return np.asarray(((counts + _JUMP_PRIOR * prior) / (counts.sum() + _JUMP_PRIOR)) ** _JUMP_TEMPER)

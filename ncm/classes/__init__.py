@@ -1,0 +1,1 @@
+"""Give every rule a class and a type, with the reason."""

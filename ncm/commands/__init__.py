@@ -1,0 +1,1 @@
+"""The command line: options in, one public function called, its result printed."""

@@ -1,0 +1,34 @@
+"""The `ncm` command, and how it ends when something goes wrong."""
+
+import io
+import signal
+import sys
+
+import click
+
+from ncm.commands import mining, reading
+from ncm.errors import NcmError
+from ncm.version import __version__
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="ncm")
+def cli() -> None:
+    """Find, price and classify the changes between versions of a text. Try `ncm demo` first."""
+
+
+for command in (mining.demo, mining.mine, mining.align, reading.show, reading.export):
+    cli.add_command(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    try:
+        cli(prog_name="ncm")
+    except NcmError as error:
+        sys.exit(f"ncm: {error}")
+    except OSError as error:
+        sys.exit(f"ncm: {error.filename}: {error.strerror}" if error.filename else f"ncm: {error.strerror or error}")

@@ -1,0 +1,58 @@
+"""The commands that learn from pairs."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import ncm
+from ncm.commands.options import PATH, settings_options, threads_option
+
+
+@click.command()
+@click.option("-o", "--out", type=PATH, default="demo-run", show_default=True, metavar="RUN")
+@threads_option
+def demo(out: Path, threads: int | None) -> None:
+    """Mine the sample: four books of four English Bibles."""
+    from ncm.commands.summary import print_summary
+    from ncm.commands.terminal import progress_bars
+
+    with progress_bars() as progress:
+        run = ncm.demo(out, threads=threads, progress=progress)
+    print_summary(run)
+
+
+@click.command()
+@click.argument("versions", nargs=-1, type=PATH)
+@click.option("-o", "--out", type=PATH, required=True, metavar="RUN", help="The folder to write.")
+@click.option("--pairs", type=PATH, metavar="FILE", help="Linked pairs, with columns source and target.")
+@settings_options
+@threads_option
+def mine(versions: tuple[Path, ...], out: Path, pairs: Path | None, threads: int | None, **choices: Any) -> None:
+    """Mine versions, given oldest first, or linked pairs."""
+    from ncm.commands.summary import print_summary
+    from ncm.commands.terminal import progress_bars
+
+    if bool(versions) == bool(pairs):
+        raise click.UsageError("give either two or more versions, or --pairs")
+    settings = ncm.Settings(**choices)
+    with progress_bars() as progress:
+        if pairs:
+            run = ncm.mine_pairs(pairs, out, settings, threads=threads, progress=progress)
+        else:
+            run = ncm.mine(versions, out, settings, threads=threads, progress=progress)
+    print_summary(run)
+
+
+@click.command()
+@click.option("--pairs", type=PATH, required=True, metavar="FILE", help="A table with columns source and target.")
+@click.option("--tokenized", is_flag=True, help="Tokens are what spaces separate.")
+@settings_options
+@threads_option
+def align(pairs: Path, tokenized: bool, threads: int | None, **choices: Any) -> None:
+    """Print word links (0-0 1-2), a line for each pair."""
+    from ncm.commands.terminal import progress_bars
+
+    with progress_bars() as progress:
+        for links in ncm.align(pairs, ncm.Settings(**choices), tokenized=tokenized, threads=threads, progress=progress):
+            print(" ".join(f"{source}-{target}" for source, target in links))

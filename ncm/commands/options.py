@@ -1,0 +1,28 @@
+"""Options that several commands take."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+PATH = click.Path(path_type=Path, readable=False)
+
+run_argument = click.argument("run", type=PATH)
+threads_option = click.option(
+    "--threads", type=click.IntRange(1, 1024), metavar="N", help="Default: one for each core."
+)
+lang_option = click.option("--lang", metavar="CODE", help="ISO 639 code. Default: told from the text.")
+
+
+def settings_options(command: Command) -> Command:
+    """One option for each field of Settings that the aligner depends on."""
+    for option in (
+        click.option("--fold-diacritics", is_flag=True, help="Take words that differ only in accents as the same."),
+        click.option("--lacuna", "lacunae", multiple=True, metavar="SIGN", help="A sign for lost text, such as […]."),
+        lang_option,
+    ):
+        command = option(command)
+    return command

@@ -1,0 +1,70 @@
+"""The rows of a TSV or CSV file, with their line numbers."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ncm.errors import file_error
+from ncm.formats.files import open_text
+
+HEADER_ROWS = 30  # a header may follow this many lines of title
+_DELIMITERS = "\t,;|"
+_SAMPLE_CHARACTERS = 1 << 23
+_QUOTED_CELL = re.compile(r'(?<![^\t\n\r])"((?:[^"]++|"")*+)"(?![^\t\n\r])')
+
+csv.field_size_limit((1 << 31) - 1)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: Sequence[str]
+
+
+def delimited_rows(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Iterator[Row]:
+    """The separator is the one with which the header can be read, or else the commonest in the first lines."""
+    with open_text(path) as file:
+        head = list(islice(file, HEADER_ROWS))
+        delimiter = _delimiter(head, is_header, "," if path.suffix.lower() == ".csv" else "\t")
+        quoted = delimiter not in "\t|" or _has_quoted_cells("".join([*head, *file.readlines(_SAMPLE_CHARACTERS)]))
+        file.seek(0)
+        reader = csv.reader(
+            file, delimiter=delimiter, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE, strict=True
+        )
+        line = 1
+        try:
+            for cells in reader:
+                yield Row(line, cells)
+                line = reader.line_num + 1
+        except csv.Error as error:
+            cause = 'a cell that opens with " must close with one, and double those inside it'
+            raise file_error(path, f"{cause} ({error})", line) from error
+
+
+def _delimiter(head: Sequence[str], is_header: Callable[[Sequence[str]], bool], usual: str) -> str:
+    for line in head:
+        readings = {delimiter: next(csv.reader([line], delimiter=delimiter), []) for delimiter in usual + _DELIMITERS}
+        if fitting := [delimiter for delimiter, cells in readings.items() if is_header(cells)]:
+            return max(fitting, key=lambda delimiter: len(readings[delimiter]))
+    if any("\t" in line for line in head):
+        return "\t"
+    return max(usual + _DELIMITERS, key=lambda delimiter: sum(delimiter in line for line in head))
+
+
+def _has_quoted_cells(text: str) -> bool:
+    """Did a spreadsheet write this TSV? Where a person or a script did, a quotation mark is text.
+
+    A spreadsheet leaves no mark outside a quoted cell, and quotes cells for a reason that shows.
+    """
+    if '"' not in text:
+        return False
+    cells, rest = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
+    if '"' in rest or any("\n" in cell and "\t" in cell for cell in cells):
+        return False
+    if any(re.search(r'["\t\r\n]', cell) for cell in cells):
+        return True
+    quotes_all_text = not re.search(r"[^\W\d]", rest)
+    quotes_commas = len(cells) > 1 and "," not in rest and all("," in cell or ";" in cell for cell in cells)
+    return quotes_all_text or quotes_commas

@@ -1,0 +1,128 @@
+"""Put what a language says about the words of a corpus into the numbers that the channel takes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from ncm.arrays.kernels import Floats
+from ncm.channel.lexicon import ARTICLE, CONTENT, GRAMMATICAL, NAME, NUMBER, Traits
+from ncm.languages.language import Language
+from ncm.languages.pack import WordMap
+from ncm.languages.thesaurus import PARTS_OF_SPEECH
+from ncm.text.keys import key_of
+from ncm.text.vocabulary import Forms, number_strings
+
+# A word that makes up this share of a large text counts as grammatical where no pack says which are.
+_GRAMMATICAL_SHARE = 0.003
+_SYNONYM, _NEIGHBOUR = 1.0, 0.3
+_SENSES_WITH_NEIGHBOURS = 3
+
+
+def word_traits(forms: Forms, form_counts: Floats, language: Language) -> Traits:
+    """Stems, groups and relations, for the words that are aligned."""
+    words = forms.table.words
+    counts = np.bincount(words, form_counts, len(forms.words))
+    capitals = np.bincount(words, form_counts * [form[:1].isupper() for form in forms.written], len(counts))
+    commonest = np.zeros(len(counts), np.int64)
+    by_count = np.argsort(form_counts, kind="stable")
+    commonest[words[by_count]] = by_count
+    keys = standard_spellings([key_of(forms.written[form]) for form in commonest], counts.tolist(), language)
+
+    lemmas = [_lemmas(key, language) for key in keys]
+    stem_numbers: dict[str, int] = {}
+    stems = number_strings(stem_numbers, (candidates[0] for candidates in lemmas))
+    groups = np.array([_group(key, found[0], language) for key, found in zip(keys, lemmas, strict=True)], np.int32)
+    groups[(groups >= CONTENT) & (capitals > 0.9 * counts)] = NAME
+    if not language.grammar:
+        groups[counts > max(20, _GRAMMATICAL_SHARE * counts.sum())] = GRAMMATICAL
+    stem_lemmas: dict[int, set[str]] = defaultdict(set)
+    for stem, candidates, group in zip(stems.tolist(), lemmas, groups.tolist(), strict=True):
+        if group >= NUMBER:
+            stem_lemmas[stem].update(candidates)
+    relations = _relations(stem_lemmas, language)
+    for a, b in _listed_relations(language):
+        if (first := _lemmas(a, language)[0]) in stem_numbers and (second := _lemmas(b, language)[0]) in stem_numbers:
+            relations[stem_numbers[first], stem_numbers[second]] = _SYNONYM
+    return Traits(stems, groups, np.array([*relations], np.int64).reshape(-1, 2), np.array([*relations.values()]))
+
+
+def standard_spellings(keys: Sequence[str], counts: Sequence[float], language: Language) -> list[str]:
+    """Each key, or for an unknown one the commonest known key with the same skeleton: sonnes gives sons."""
+    if not language.pack.skeleton:
+        return list(keys)
+    known = [language.is_known(key) or bool(language.updated(key)) for key in keys]
+    skeletons = language.skeletons(keys)
+    standard = {skeletons[at]: keys[at] for at in np.argsort(counts, kind="stable").tolist() if known[at]}
+    return [key if known[at] else standard.get(skeletons[at], key) for at, key in enumerate(keys)]
+
+
+def _lemmas(key: str, language: Language) -> tuple[str, ...]:
+    if key in language.grammar:  # is, was and been behave differently, and each is common enough to learn alone
+        return (key,)
+    key = key.removesuffix("'s")
+    forms = (key, *(form for form, _ in language.updated(key)[:1]))
+    return next(filter(None, map(language.lemmas, forms)), ()) or (snowball_stem(key, language.code),)
+
+
+def snowball_stem(key: str, code: str) -> str:
+    """For languages that have a Snowball stemmer and no pack."""
+    stemmer = _stemmer(code)
+    return key if stemmer is None else stemmer(key)
+
+
+@cache
+def _stemmer(code: str) -> Callable[[str], str] | None:
+    names = {"ar": "arabic", "da": "danish", "es": "spanish", "fi": "finnish", "fr": "french", "hu": "hungarian"}
+    names |= {"it": "italian", "nb": "norwegian", "nl": "dutch", "no": "norwegian", "pt": "portuguese"}
+    names |= {"ro": "romanian", "ru": "russian", "sv": "swedish"}
+    if code not in names:
+        return None
+    from nltk.stem import SnowballStemmer  # takes a second to import
+
+    stem: Callable[[str], str] = SnowballStemmer(names[code]).stem
+    return stem
+
+
+def _group(key: str, lemma: str, language: Language) -> int:
+    if group := language.grammar.get(key):
+        return ARTICLE if group == "articles" else min(GRAMMATICAL + [*language.pack.grammar].index(group), NUMBER - 1)
+    if key[:1].isdigit() or key in language.pack.numbers:
+        return NUMBER
+    senses = language.thesaurus.sense_counts(lemma)
+    if senses[1] and key not in (lemma, f"{lemma}s", f"{lemma}es"):
+        return CONTENT + 1 + PARTS_OF_SPEECH.index("verb")
+    return CONTENT + 1 + senses.index(max(senses)) if any(senses) else CONTENT
+
+
+def _relations(stem_lemmas: dict[int, set[str]], language: Language) -> dict[tuple[int, int], float]:
+    thesaurus = language.thesaurus
+    members: dict[int, list[int]] = defaultdict(list)
+    for stem, lemmas in stem_lemmas.items():
+        for synset in {synset for lemma in lemmas for synset in thesaurus.senses(lemma)}:
+            members[synset].append(stem)
+    relations = {
+        (stem, other): _NEIGHBOUR
+        for stem, lemmas in stem_lemmas.items()
+        for lemma in sorted(lemmas)
+        for synset in thesaurus.senses(lemma, _SENSES_WITH_NEIGHBOURS)
+        for neighbour in thesaurus.neighbours(synset)
+        for other in members.get(neighbour, ())
+    }
+    return relations | {(a, b): _SYNONYM for stems in members.values() for a in stems for b in stems if a < b}
+
+
+def _listed_relations(language: Language) -> Iterator[tuple[str, str]]:
+    pack = language.pack
+    listings: Iterable[WordMap] = (
+        pack.abbreviations,
+        pack.archaic_forms,
+        pack.archaic_words,
+        pack.regional_words,
+        pack.spellings,
+        pack.synonyms,
+    )
+    yield from ((word, other) for listing in listings for word, others in listing.items() for other in others)
+    yield from ((word, str(value)) for word, value in pack.numbers.items())
+    yield from ((word, lemma) for word in language.grammar for lemma in language.lemmas(word))

@@ -1,0 +1,1 @@
+"""Decide which passages of two versions belong together."""

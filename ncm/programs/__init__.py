@@ -1,0 +1,1 @@
+"""Programs: the substitutions, insertions, deletions and moves that turn a source into its target."""

@@ -1,0 +1,129 @@
+"""Describe each edit: which rule it applies, what it looks like, and how far its place vouches for it."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.arrays.kernels import Floats, Ints, kernel, leaf
+from ncm.arrays.tables import mix
+from ncm.channel.aligner import UNLINKED, Links
+from ncm.programs.edits import Edits, Op, has_lacuna
+from ncm.programs.units import LONGEST_PHRASE, Facts, is_word
+
+
+class Shape(IntEnum):
+    """What can be said of a rule without knowing its language. The first three may be variants."""
+
+    WORD = 0
+    PHRASE = 1
+    CASE = 2
+    TYPOGRAPHY = 3  # another apostrophe or encoding, or diacritics that the user folds away
+    PUNCTUATION = 4
+    ADDITION = 5
+    OMISSION = 6
+    TRANSPOSITION = 7
+    REWRITE = 8
+    LACUNA = 9
+
+
+class Features(NamedTuple):
+    shapes: Ints
+    rules: Ints  # hash of the operation and the forms
+    variants: Ints  # hash of the keys; of the plain forms for a change of case
+    evidence: Floats  # from 0 to 1, that the two sides stand for each other here
+
+
+@kernel
+def describe_edits(facts: Facts, links: Links, edits: Edits) -> Features:
+    count = len(edits.ops)
+    features = Features(
+        np.empty(count, np.int8), np.empty(count, np.int64), np.empty(count, np.int64), np.zeros(count, np.float32)
+    )
+    _describe(facts, links, edits, features)
+    return features
+
+
+@leaf
+def _describe(facts: Facts, links: Links, edits: Edits, features: Features) -> None:
+    for at, op in enumerate(edits.ops):
+        start, end, other_start, other_end = (
+            edits.starts[at],
+            edits.ends[at],
+            edits.other_starts[at],
+            edits.other_ends[at],
+        )
+        if op == Op.MOVE:  # the rule is the block; what changes inside it has rules of its own
+            other_start, other_end = start, end
+        shape = _shape(facts, op, start, end, other_start, other_end)
+        compared = facts.plains if shape == Shape.CASE else facts.keys
+        features.shapes[at] = shape.value
+        features.rules[at] = _hash(facts.forms, op, start, end, other_start, other_end)
+        features.variants[at] = _hash(compared, shape.value, start, end, other_start, other_end)
+        if shape == Shape.CASE:  # after a sign, case follows from the punctuation
+            features.evidence[at] = start > 0 and is_word(facts, start - 1) and is_word(facts, other_start - 1)
+        elif shape in (Shape.WORD, Shape.PHRASE):
+            features.evidence[at] = _evidence(facts, links, start, end, other_start, other_end)
+
+
+@leaf
+def _hash(numbers: Ints, seed: int, start: int, end: int, other_start: int, other_end: int) -> int:
+    state = mix(mix(0, seed), end - start)
+    for token in range(start, end):
+        state = mix(state, numbers[token])
+    for token in range(other_start, other_end):
+        state = mix(state, numbers[token])
+    return state
+
+
+@leaf
+def _count_words(facts: Facts, start: int, end: int) -> int:
+    count = 0
+    for token in range(start, end):
+        count += is_word(facts, token)
+    return count
+
+
+@leaf
+def _shape(facts: Facts, op: int, start: int, end: int, other_start: int, other_end: int) -> Shape:
+    length, other_length = end - start, other_end - other_start
+    words = _count_words(facts, start, end) + _count_words(facts, other_start, other_end)
+    if has_lacuna(facts, start, end) or has_lacuna(facts, other_start, other_end):
+        return Shape.LACUNA
+    if words == 0:
+        return Shape.PUNCTUATION
+    if op != Op.SUBSTITUTE:
+        return Shape.ADDITION if op == Op.INSERT else Shape.OMISSION if op == Op.DELETE else Shape.TRANSPOSITION
+    if words < length + other_length or max(length, other_length) > LONGEST_PHRASE:
+        return Shape.REWRITE
+    if words > 2:
+        return Shape.PHRASE
+    if facts.keys[start] != facts.keys[other_start]:
+        return Shape.WORD
+    return Shape.TYPOGRAPHY if facts.plains[start] == facts.plains[other_start] else Shape.CASE
+
+
+@leaf
+def _edge(facts: Facts, links: Links, token: int, other: int) -> float:
+    """How well the two tokens beside an edit bound it: best if they stand for each other."""
+    if not is_word(facts, token) and not is_word(facts, other):
+        return 1.0
+    if links.partners[token] == other or links.partners[other] == token:
+        return 1.0 if facts.stems[token] == facts.stems[other] or links.supports[token] > 4 else 0.6
+    # A word without a partner may be the rest of a phrase.
+    loose = 0
+    for beside in (token, other):
+        loose += is_word(facts, beside) and (links.partners[beside] == UNLINKED or links.supports[beside] < 2)
+    return 0.5 - 0.25 * loose
+
+
+@leaf
+def _evidence(facts: Facts, links: Links, start: int, end: int, other_start: int, other_end: int) -> float:
+    support = -2.0
+    for token in range(start, end):
+        if other_start <= links.partners[token] < other_end:
+            support = max(support, links.strengths[token] * links.supports[token])
+    # Before the first token of a shard, the index wraps round to a closing token: a sign, as it should be.
+    edges = _edge(facts, links, start - 1, other_start - 1) + _edge(facts, links, end, other_end)
+    extra_words = end - start + other_end - other_start - 2
+    return float(1 / (1 + np.exp(3.2 - 0.4 * min(support, 12.0) - 2.2 * edges + 0.15 * extra_words)))

@@ -1,0 +1,22 @@
+"""Tell pairs whose sides say the same from pairs that only share an id."""
+
+import numpy as np
+
+from ncm.arrays.kernels import Flags, Floats, Ints
+from ncm.channel.model import Channel
+
+# Below this many bits of words, two sides cannot show that they do not match.
+_LEAST_INFORMATION = 45.0
+_LEAST_MATCH = 0.16
+
+
+def match_scores(words: Ints, texts: Ints, supports: Floats, channel: Channel, pairs: int) -> tuple[Floats, Flags]:
+    """For each pair the share of its words' information that their links explain, and whether that is too little.
+
+    The arrays have an entry for each word: its number, the text that it stands in, and its link's support.
+    """
+    information = -np.log2(np.where(texts % 2, channel.forward.frequency[words], channel.backward.frequency[words]))
+    explained = np.bincount(texts // 2, np.clip(supports, 0, information), pairs) / 2
+    sides = np.bincount(texts, information, 2 * pairs).reshape(pairs, 2)
+    scores = explained / np.maximum(np.sqrt(sides.prod(axis=1)), 1)
+    return scores, (scores < _LEAST_MATCH) & (sides.min(axis=1) > _LEAST_INFORMATION)

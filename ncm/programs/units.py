@@ -1,0 +1,215 @@
+"""From links to units: spans that stand for each other, each either in order or moved.
+
+A link with little to speak for it makes no unit. Its words are left to the gap that they stand in,
+which becomes one rule, so that a phrase does not fall apart into pairs of unrelated words.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.arrays.kernels import Flags, Floats, Ints, kernel, leaf
+from ncm.channel.aligner import UNLINKED, Links
+from ncm.channel.lexicon import ARTICLE, NUMBER
+from ncm.text.keys import Kind
+
+LONGEST_PHRASE = 4
+DROPPED, IN_ORDER, MOVED = range(3)
+
+_LEAST_STRENGTH, _LEAST_SUPPORT, _LEAST_ATTACHED = 0.4, 2.0, 0.6
+_FURTHEST_GRAMMATICAL_MOVE = 6
+_SIGN_WEIGHT = 0.01
+
+
+class Facts(NamedTuple):
+    """What is known of each token of a shard."""
+
+    forms: Ints
+    plains: Ints
+    keys: Ints
+    words: Ints
+    kinds: Ints
+    stems: Ints
+    groups: Ints
+
+
+class Units(NamedTuple):
+    """The units of one pair, in the order of the source."""
+
+    starts: Ints
+    ends: Ints
+    other_starts: Ints
+    other_ends: Ints
+    heads: Ints
+    states: Ints
+
+
+@kernel
+def find_units(facts: Facts, links: Links, start: int, middle: int, end: int) -> Units:
+    """The source's tokens run from `start` and the target's from `middle`, each with its closing token."""
+    rows = np.empty((6, middle - start), np.int64)
+    count = _collect(facts, links, start, middle, Units(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5]))
+    units = Units(rows[0, :count], rows[1, :count], rows[2, :count], rows[3, :count], rows[4, :count], rows[5, :count])
+    size = end - middle + 1
+    _choose_backbone(facts, links, units, middle, np.zeros(size), np.full(size, -1), np.empty(count, np.int64))
+    _review_moves(facts, units)
+    return units
+
+
+@leaf
+def is_word(facts: Facts, token: int) -> bool:
+    return bool(facts.kinds[token] <= Kind.CHARACTER)
+
+
+@leaf
+def block_end(units: Units, first: int) -> int:
+    """The end of the moved units that stand together with this one on both sides."""
+    end = first + 1
+    while (
+        end < len(units.states)
+        and units.states[end] == MOVED
+        and units.starts[end] == units.ends[end - 1]
+        and units.other_starts[end] == units.other_ends[end - 1]
+    ):
+        end += 1
+    return end
+
+
+@leaf
+def _collect(facts: Facts, links: Links, start: int, middle: int, units: Units) -> int:
+    count = 0
+    for head in range(start, middle - 1):
+        partner = links.partners[head]
+        if partner == UNLINKED or links.partners[partner] != head:
+            continue
+        first, end = _widen(facts, links, head, partner)
+        other_first, other_end = _widen(facts, links, partner, head)
+        is_firm = links.strengths[head] >= _LEAST_STRENGTH and links.supports[head] >= _LEAST_SUPPORT
+        is_divided = _is_divided(links, first, end, head) or _is_divided(links, other_first, other_end, partner)
+        if is_firm or is_divided or facts.stems[head] == facts.stems[partner] or not is_word(facts, head):
+            units.starts[count], units.ends[count], units.heads[count] = first, end, head
+            units.other_starts[count], units.other_ends[count], units.states[count] = other_first, other_end, MOVED
+            count += 1
+    return count
+
+
+@leaf
+def _is_divided(links: Links, first: int, end: int, head: int) -> bool:
+    return bool(end - first > 1 and links.strengths[first if first != head else end - 1] == 1)
+
+
+@leaf
+def _widen(facts: Facts, links: Links, head: int, partner: int) -> tuple[int, int]:
+    """A head with the words that are firmly attached beside it. "The LORD" for "Yahweh" leaves the article out."""
+    first, end = head, head + 1
+    while first and links.partners[first - 1] == partner and links.strengths[first - 1] >= _LEAST_ATTACHED:
+        first -= 1
+    while links.partners[end] == partner and links.strengths[end] >= _LEAST_ATTACHED:
+        end += 1
+    if first < head and facts.groups[first] == ARTICLE and links.strengths[first] < 1:
+        first += 1
+    if end > head + 1 and facts.groups[end - 1] == ARTICLE and links.strengths[end - 1] < 1:
+        end -= 1
+    return first, end
+
+
+@leaf
+def _choose_backbone(
+    facts: Facts, links: Links, units: Units, middle: int, totals: Floats, lasts: Ints, previous: Ints
+) -> None:
+    """Keep in order the heaviest units that can be: rare words outweigh frequent ones, and words outweigh signs.
+
+    `totals` and `lasts` are a Fenwick tree over target positions, of the best chain that ends before each.
+    """
+    best, best_total = -1, 0.0
+    for unit, head in enumerate(units.heads):
+        total, previous[unit] = 0.0, -1
+        node = units.other_starts[unit] - middle
+        while node > 0:
+            if totals[node] > total:
+                total, previous[unit] = totals[node], lasts[node]
+            node &= node - 1
+        if is_word(facts, head):
+            total += 1 + max(links.supports[head], 0) / 10 + 0.5 * (facts.groups[head] >= NUMBER)
+        else:
+            total += _SIGN_WEIGHT
+        node = units.other_ends[unit] - middle
+        while node < len(totals):
+            if total > totals[node]:
+                totals[node], lasts[node] = total, unit
+            node += node & -node
+        if total > best_total:
+            best, best_total = unit, total
+    while best >= 0:
+        units.states[best] = IN_ORDER
+        best = previous[best]
+
+
+@leaf
+def _review_moves(facts: Facts, units: Units) -> None:
+    """Drop the moves that a reader would not call one."""
+    first = 0
+    while first < len(units.states):
+        if units.states[first] != MOVED:
+            first += 1
+            continue
+        end = following = block_end(units, first)
+        while first < end and not is_word(facts, units.heads[first]):
+            units.states[first] = DROPPED
+            first += 1
+        while first < end and not is_word(facts, units.heads[end - 1]):
+            units.states[end - 1] = DROPPED
+            end -= 1
+        if first < end:
+            low, high = _crossed(units, first, end)
+            if _is_phrase(facts, units, low, high):
+                units.states[low:high] = DROPPED
+            elif end - first == 1 and _is_stray(facts, units, first, high - low - 1):
+                units.states[first] = DROPPED
+        first = following
+
+
+@leaf
+def _crossed(units: Units, first: int, end: int) -> tuple[int, int]:
+    """The units that a block passes on its way, with the block itself. Far moves are not followed to their end."""
+    low, high, most = first, end, _FURTHEST_GRAMMATICAL_MOVE + 1
+    while low > max(first - most, 0) and units.other_starts[low - 1] > units.other_starts[first]:
+        low -= 1
+    while high < min(end + most, len(units.states)) and units.other_starts[high] < units.other_starts[first]:
+        high += 1
+    return low, high
+
+
+@leaf
+def _is_stray(facts: Facts, units: Units, unit: int, passed: int) -> bool:
+    head = units.heads[unit]
+    return bool(facts.groups[head] == ARTICLE or (facts.groups[head] < NUMBER and passed > _FURTHEST_GRAMMATICAL_MOVE))
+
+
+@leaf
+def _is_phrase(facts: Facts, units: Units, low: int, high: int) -> bool:
+    """Is a short change of order part of a change of wording, as "deferred not" is to "did not delay"?"""
+    other_start, other_end = units.other_starts[low], units.other_ends[low]
+    kept = changed = False
+    for unit in range(low, high):
+        head, other = units.heads[unit], units.other_starts[unit]
+        other_start, other_end = min(other_start, other), max(other_end, units.other_ends[unit])
+        is_content = facts.groups[head] >= NUMBER
+        if not is_word(facts, head) or (is_content and facts.words[head] == facts.words[other]):
+            return False
+        kept |= facts.stems[head] == facts.stems[other]
+        changed |= is_content
+    length, other_length = units.ends[high - 1] - units.starts[low], other_end - other_start
+    if high - low < 2 or max(length, other_length) > LONGEST_PHRASE or not changed:
+        return False
+    before = units.starts[low] - units.ends[low - 1] if low else 0
+    other_before = other_start - units.other_ends[low - 1] if low else 0
+    return bool(not kept or length != other_length or (before, other_before) in ((0, 1), (1, 0)))
+
+
+@leaf
+def mark_taken(units: Units, taken: Flags) -> None:
+    for unit in range(len(units.states)):
+        if units.states[unit] != DROPPED:
+            taken[units.starts[unit] : units.ends[unit]] = True
+            taken[units.other_starts[unit] : units.other_ends[unit]] = True

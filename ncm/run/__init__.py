@@ -1,0 +1,1 @@
+"""A run: the folder that mining writes and every later command reads."""

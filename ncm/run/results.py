@@ -1,0 +1,164 @@
+"""Read a run."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ncm.classes.verdicts import CLASS_OF_TYPE
+from ncm.errors import file_error
+from ncm.programs.replay import Edit, Program, program_of
+from ncm.run import store
+from ncm.run.folder import read_manifest
+from ncm.variants.listing import list_variants
+
+VERSIONS = ["source_version", "target_version"]
+IDS = ["source_id", "target_id"]
+_BITS_DIGITS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class MinedPair:
+    source_version: str
+    target_version: str
+    source_id: str
+    target_id: str
+    source: str
+    target: str
+    status: str
+    bits: float
+    program: Program
+
+
+@dataclass(frozen=True)
+class Run:
+    """A mined run. Its tables are read when they are asked for."""
+
+    folder: Path
+    manifest: dict[str, Any]
+
+    def comparisons(self) -> pd.DataFrame:
+        """For each pair of versions: its pairs by status, its words, and the length of its code."""
+        table = self._comparisons.assign(bits=self._comparisons["book_bits"] + self._comparisons["program_bits"])
+        return table.round(_BITS_DIGITS)
+
+    def variants(self) -> pd.DataFrame:
+        """The word and phrase pairs that the run stands behind, best supported first."""
+        return list_variants(self.candidates).reset_index(drop=True)
+
+    def rules(self) -> pd.DataFrame:
+        """The rules of the programs for each pair of versions, commonest first, with the mean bits of one use."""
+        rules = self.stored_rules[~self.stored_rules["lacuna"]]
+        rules = rules.iloc[np.lexsort((-rules["count"], rules["comparison"]))]
+        columns = [*VERSIONS, "op", "source", "target", "class", "type", "count", "bits"]
+        return self._with_versions(rules)[columns].round(_BITS_DIGITS)
+
+    def pairs(self) -> pd.DataFrame:
+        """All pairs, unchanged ones too, with the bits of their programs."""
+        return pd.concat(self.pair_parts(), ignore_index=True)
+
+    def edits(self) -> pd.DataFrame:
+        """Each application of a rule."""
+        return pd.concat(self.edit_parts(), ignore_index=True)
+
+    def pair_parts(self) -> Iterator[pd.DataFrame]:
+        """The table of `pairs`, in parts that fit in memory."""
+        columns = [*IDS, "source", "target", "bits", "status"]
+        for shard in self.shards(["comparison", *columns]):
+            yield self._with_versions(shard.to_pandas())[[*VERSIONS, *columns]].round(_BITS_DIGITS)
+
+    def edit_parts(self) -> Iterator[pd.DataFrame]:
+        """The table of `edits`, in parts that fit in memory."""
+        columns = [*VERSIONS, *IDS, "op", "class", "type", "source", "target", *store.SPANS, "bits"]
+        for shard in self.shards():
+            edits = self.edits_of(shard)
+            yield edits[~edits["lacuna"]][columns].round(_BITS_DIGITS)
+
+    def passage(self, passage_id: str) -> list[MinedPair]:
+        """The pairs at the place of a passage, each with its program."""
+        with store.reading(self.folder, "pairs") as file:
+            index = file.read([*IDS, "place"])
+        named = [
+            pc.match_substring(pc.binary_join_element_wise("+", index[side], "+", ""), f"+{passage_id}+")
+            for side in IDS
+        ]
+        places = pc.unique(index["place"].filter(pc.or_(*named)))
+        if not len(places):
+            first = index["source_id"][0].as_py() or index["target_id"][0].as_py()
+            raise file_error(self.folder, f"no passage has the id {passage_id!r}; the first is {first!r}")
+        return self.mined_pairs(self.take_pairs(np.flatnonzero(pc.is_in(index["place"], places))))
+
+    def shards(self, columns: list[str] | None = None) -> Iterator[pa.Table]:
+        """The stored pairs, a shard at a time."""
+        with store.reading(self.folder, "pairs") as file:
+            for number in range(file.num_row_groups):
+                yield file.read_row_group(number, columns)
+
+    def take_pairs(self, rows: Iterable[int]) -> pa.Table:
+        """Some stored pairs, in the order of the store."""
+        wanted = np.unique(np.fromiter(rows, np.int64))
+        with store.reading(self.folder, "pairs") as file:
+            bounds = np.cumsum([0, *(file.metadata.row_group(n).num_rows for n in range(file.num_row_groups))])
+            groups = np.searchsorted(bounds, wanted, "right") - 1
+            parts = [file.read_row_group(n).take(wanted[groups == n] - bounds[n]) for n in np.unique(groups).tolist()]
+            return pa.concat_tables([file.schema_arrow.empty_table(), *parts])
+
+    def edits_of(self, pairs: pa.Table) -> pd.DataFrame:
+        """The edits of some stored pairs, each with the row of its pair, its rule and its text."""
+        from ncm.arrays.strings import substrings
+
+        rows = np.array(pc.list_parent_indices(pairs["edits"]), np.int64)
+        edits: pd.DataFrame = pa.Table.from_struct_array(pc.list_flatten(pairs["edits"]).combine_chunks()).to_pandas()
+        for side in ("source", "target"):
+            spans = (edits[f"{side}_{edge}"].to_numpy() for edge in ("start", "end"))
+            edits[side] = pd.array(substrings(pairs[side], rows, *spans), "str")
+        rules = (
+            self.stored_rules[["op", "class", "type", "candidate", "lacuna"]].take(edits["rule"]).reset_index(drop=True)
+        )
+        owners = pairs.select(["comparison", "status", *IDS]).take(rows).to_pandas()
+        return self._with_versions(pd.concat([owners, rules, edits.astype({"bits": float})], axis=1).assign(pair=rows))
+
+    def mined_pairs(self, pairs: pa.Table) -> list[MinedPair]:
+        edits: list[list[Edit]] = [[] for _ in range(len(pairs))]
+        table = self.edits_of(pairs)
+        table.loc[table["lacuna"], ["class", "type"]] = "", "lacuna"
+        for row, *fields in table[["pair", "op", "source", "target", *store.SPANS, "class", "type", "bits"]].itertuples(
+            False
+        ):
+            edits[row].append(Edit(*fields))
+        described = self._with_versions(pairs.drop_columns("edits").to_pandas())
+        return [
+            MinedPair(*row, Program(()) if row.status == "gap" else program_of(row.source, row.target, own))
+            for row, own in zip(
+                described[[*VERSIONS, *IDS, "source", "target", "status", "bits"]].itertuples(False), edits, strict=True
+            )
+        ]
+
+    @cached_property
+    def candidates(self) -> pd.DataFrame:
+        """Every word and phrase pair of the programs, listed or not."""
+        return store.read_table(self.folder, "candidates")
+
+    @cached_property
+    def stored_rules(self) -> pd.DataFrame:
+        rules = store.read_table(self.folder, "rules").astype({"op": "str"})
+        return rules.assign(**{"class": rules["type"].map(CLASS_OF_TYPE).astype("str")})
+
+    @cached_property
+    def _comparisons(self) -> pd.DataFrame:
+        return store.read_table(self.folder, "comparisons")
+
+    def _with_versions(self, table: pd.DataFrame) -> pd.DataFrame:
+        names = self._comparisons[VERSIONS].take(table["comparison"]).reset_index(drop=True)
+        return pd.concat([names, table.reset_index(drop=True)], axis=1)
+
+
+def open_run(folder: str | PathLike[str]) -> Run:
+    return Run(Path(folder), read_manifest(Path(folder)))

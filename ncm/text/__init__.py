@@ -1,0 +1,1 @@
+"""Passages, and the tokens that they are read as."""

@@ -1,0 +1,51 @@
+"""The records that every reader yields and every later stage takes."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A piece of text as written, with the id that a reader finds it by."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    name: str
+    passages: tuple[Passage, ...]
+
+
+Side = tuple[Passage, ...]
+"""One side of a pair: no passage, one, or several that stand for one on the other side."""
+
+
+class Status(StrEnum):
+    """What is known about how the sides of a pair belong together."""
+
+    PAIRED = "paired"
+    MISMATCHED = "mismatched"  # the sides do not say the same
+    MISSING = "missing"  # one version lacks this passage
+    GAP = "gap"  # one version lacks the whole part that it stands in
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two sides to be compared. Pairs of different versions at one spot in the work share their `place`."""
+
+    source_version: str
+    target_version: str
+    source: Side
+    target: Side
+    place: int
+    status: Status = Status.PAIRED
+
+
+def side_text(side: Side) -> str:
+    return side[0].text if len(side) == 1 else " ".join(passage.text for passage in side)
+
+
+def side_id(side: Side) -> str:
+    return side[0].id if len(side) == 1 else "+".join(passage.id for passage in side)

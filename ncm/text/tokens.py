@@ -1,0 +1,160 @@
+"""Split text into tokens: spans that leave out nothing but white space.
+
+A word is a run of letters with their marks, and keeps its inner hyphens and apostrophes. A script that
+is written without spaces gives a token for each character. Any other sign is a token, together with
+its repeats ("--", "..."). Each text closes with an empty token, so that all white space, the trailing
+too, is the gap before some token.
+"""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from ncm.arrays.kernels import Ints, kernel, leaf, offsets_of
+from ncm.arrays.tables import mix
+
+APOSTROPHES = "'`\N{RIGHT SINGLE QUOTATION MARK}\N{MODIFIER LETTER APOSTROPHE}\N{ACUTE ACCENT}\N{GREEK KORONIS}"
+HYPHENS = "-\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{DOUBLE OBLIQUE HYPHEN}"
+INVISIBLES = "\N{SOFT HYPHEN}\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}\N{WORD JOINER}"
+WORD_SIGNS = "&%$£\N{TIRONIAN SIGN ET}"
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+_SIGN, _SPACE, _LETTER, _GREEK, _DIGIT, _MARK, _UNSPACED, _JOINER, _APOSTROPHE, _DECIMAL, _LACUNA, _INSIDE = range(12)
+
+# Later patterns override earlier ones.
+_CHARACTER_CLASSES = (
+    (_LETTER, r"[\p{L}\p{N}\p{Co}]"),
+    (_GREEK, r"[\p{Greek}&&\p{L}]"),
+    (_DIGIT, r"\p{Nd}"),
+    (_UNSPACED, rf"[[{UNSPACED_SCRIPTS}]&&\p{{L}}]"),
+    (_MARK, rf"[\p{{M}}{INVISIBLES}]"),
+    (_JOINER, f"[{HYPHENS}\N{HEBREW PUNCTUATION GERESH}\N{HEBREW PUNCTUATION GERSHAYIM}]"),
+    (_APOSTROPHE, f"[{APOSTROPHES}]"),
+    (_DECIMAL, "[.,]"),
+    (_SPACE, r"[\s\x1c-\x1f]"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Tokenizer:
+    """How text is split, and how its tokens are compared."""
+
+    at_spaces: bool = False  # the text is tokenised already
+    lacunae: tuple[str, ...] = ()  # signs for lost text; each is one token
+    fold_diacritics: bool = False
+
+
+class Spans(NamedTuple):
+    """The tokens of many texts, located in the texts' concatenation, with hashes of each and of the gap before it."""
+
+    starts: Ints
+    ends: Ints
+    form_hashes: Ints
+    gap_hashes: Ints
+    offsets: Ints
+
+
+def code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le"), np.int32)
+
+
+def split_texts(joined: str, bounds: Ints, tokenizer: Tokenizer) -> Spans:
+    """Tokenise texts that were joined end to end; `bounds` says where each starts."""
+    codes = code_points(joined)
+    classes = _character_classes()[codes]
+    if tokenizer.at_spaces:
+        classes[classes != _SPACE] = _LETTER
+    for lacuna in sorted(tokenizer.lacunae, key=len):
+        for match in regex.finditer(regex.escape(lacuna), joined):
+            classes[match.start()], classes[match.start() + 1 : match.end()] = _LACUNA, _INSIDE
+    return _split(codes, classes, bounds)
+
+
+def token_spans(text: str, tokenizer: Tokenizer) -> list[tuple[int, int]]:
+    spans = split_texts(text, offsets_of([len(text)]), tokenizer)
+    return list(zip(spans.starts[:-1].tolist(), spans.ends[:-1].tolist(), strict=True))
+
+
+def text_bounds(texts: Sequence[str]) -> Ints:
+    return offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
+
+
+@cache
+def _character_classes() -> NDArray[np.uint8]:
+    classes = np.full(sys.maxunicode + 1, _SIGN, np.uint8)
+    # Planes 4 to 13 are unassigned, and 15 and 16 are for private use.
+    for first, end in ((0, 0x40000), (0xE0000, 0xE1000)):
+        characters = np.arange(first, end, dtype=np.int32).tobytes().decode("utf-32-le", "surrogatepass")
+        for number, pattern in _CHARACTER_CLASSES:
+            for match in regex.finditer(f"(?V1){pattern}+", characters):
+                classes[first + match.start() : first + match.end()] = number
+    classes[0xF0000:] = _LETTER
+    return classes
+
+
+@leaf
+def _word_end(classes: NDArray[np.uint8], at: int, limit: int) -> int:
+    while at < limit:
+        here = classes[at]
+        if not _LETTER <= here <= _MARK:
+            before, after = classes[at - 1], classes[at + 1] if at + 1 < limit else _SPACE
+            joins_letters = (here in (_JOINER, _APOSTROPHE)) and _LETTER <= after <= _DIGIT
+            joins_digits = here == _DECIMAL and before == _DIGIT and after == _DIGIT
+            if not (joins_letters or joins_digits):
+                # After Greek letters an apostrophe marks elision; elsewhere it may close a quotation.
+                return at + 1 if here == _APOSTROPHE and before == _GREEK else at
+        at += 1
+    return at
+
+
+@leaf
+def _token_end(codes: Ints, classes: NDArray[np.uint8], start: int, limit: int) -> int:
+    first, at = classes[start], start + 1
+    if _LETTER <= first <= _DIGIT:
+        return _word_end(classes, at, limit)
+    if first == _LACUNA:
+        while at < limit and classes[at] == _INSIDE:
+            at += 1
+        return at
+    while first != _UNSPACED and at < limit and codes[at] == codes[start] and classes[at] == first:
+        at += 1
+    while at < limit and classes[at] == _MARK:
+        at += 1
+    return at
+
+
+@leaf
+def _hash(codes: Ints, start: int, end: int) -> int:
+    state = 0
+    for at in range(start, end):
+        state = mix(state, codes[at])
+    return state
+
+
+@kernel
+def _split(codes: Ints, classes: NDArray[np.uint8], bounds: Ints) -> Spans:
+    most = len(codes) + len(bounds)
+    starts, ends = np.empty(most, np.int32), np.empty(most, np.int32)
+    forms, gaps = np.empty(most, np.int64), np.empty(most, np.int64)
+    offsets = np.zeros(len(bounds), np.int64)
+    count = 0
+    for text in range(len(bounds) - 1):
+        at, limit = bounds[text], bounds[text + 1]
+        while True:
+            start = at
+            while start < limit and classes[start] == _SPACE:
+                start += 1
+            end = _token_end(codes, classes, start, limit) if start < limit else limit
+            starts[count], ends[count] = start, end
+            forms[count], gaps[count] = _hash(codes, start, end), _hash(codes, at, start)
+            count, at = count + 1, end
+            if start == limit:
+                break
+        offsets[text + 1] = count
+    return Spans(starts[:count], ends[:count], forms[:count], gaps[:count], offsets)

@@ -1,0 +1,1 @@
+"""From the edits of all pairs to the variant list."""

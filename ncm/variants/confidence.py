@@ -1,0 +1,27 @@
+"""Systematic or noise: how sure it is that the two sides of a pair stand for each other.
+
+The confidence adds up log odds from four sources. The weights are set by judgement, from reading lists.
+"""
+
+import numpy as np
+import pandas as pd
+
+from ncm.arrays.kernels import Floats
+
+LEAST_CONFIDENCE = 0.8
+
+# Two words that an aligner threw together are seldom related.
+_RELATION_ODDS = {"other": 0.0, "phrase": -0.3, "cohyponym": 1.0, "synonym": 2.0, "archaic-synonym": 2.0}
+_CLOSE_RELATION_ODDS = 3.0
+
+
+def confidence(variants: pd.DataFrame) -> Floats:
+    """From the columns evidence, best, count, lift, witnesses and type."""
+    evidence = np.clip((variants["evidence"] + variants["best"]).to_numpy() / 2, 0.01, 0.99)
+    places = np.log(evidence / (1 - evidence))
+    relation = variants["type"].map(lambda type_: _RELATION_ODDS.get(type_, _CLOSE_RELATION_ODDS)).to_numpy(float)
+    # Repetition speaks for a pair only as far as chance does not explain it.
+    surprise = np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1)
+    repetition = np.minimum(np.log(variants["count"].to_numpy()), 3) * surprise + np.minimum(surprise - 0.5, 0) * 2
+    support = np.log(variants["witnesses"].to_numpy() - 1)
+    return np.round(1 / (1 + np.exp(-(places + relation + repetition + support))), 3)

@@ -1,0 +1,68 @@
+"""Count each variant's distinct places, however many pairs of versions show it there."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ncm.arrays.kernels import Floats, Ints, kernel
+from ncm.arrays.tables import mix_all, number_keys
+from ncm.programs.search import Programs
+
+_MOST_IN_MEMORY = 8_000_000
+
+
+class Sightings(NamedTuple):
+    """The edits of a shard that may be variants."""
+
+    variants: Ints
+    spots: Ints  # hash of the variant, the place, and how often the pair showed the variant before
+    evidence: Floats
+    edits: Ints
+
+
+def sight_variants(programs: Programs) -> Sightings:
+    rows = np.flatnonzero(programs.features.evidence > 0)
+    variants, pairs = programs.features.variants[rows], programs.pairs[rows]
+    repeats = _count_repeats(number_keys(mix_all(variants, pairs.astype(np.int64)))[0])
+    spots = mix_all(mix_all(variants, programs.shard.places[pairs]), repeats)
+    return Sightings(variants, spots, programs.features.evidence[rows], rows)
+
+
+def count_places(sightings: Iterable[Sightings], total: int) -> pd.DataFrame:
+    """By variant: count, the mean evidence of its places, the best, and the edit that has it.
+
+    `sightings` is read once for each share of the variants that fits in memory.
+    """
+    shares = total // _MOST_IN_MEMORY + 1
+    return pd.concat(_count_share(sightings, share, shares) for share in range(shares))
+
+
+def _count_share(sightings: Iterable[Sightings], share: int, shares: int) -> pd.DataFrame:
+    parts = [[column[part.variants % shares == share] for column in part] for part in sightings]
+    variants, spots, evidence, edits = (np.concatenate(columns) for columns in zip(*parts, strict=True))
+    at_spots = _best_rows(*number_keys(spots), evidence)
+    variants, evidence, edits = variants[at_spots], evidence[at_spots], edits[at_spots]
+    numbers, firsts = number_keys(variants)
+    counts, best = np.bincount(numbers), _best_rows(numbers, firsts, evidence)
+    columns = {"count": counts, "evidence": np.bincount(numbers, evidence) / counts, "best": evidence[best]}
+    return pd.DataFrame(columns | {"edit": edits[best]}, index=variants[firsts])
+
+
+@kernel
+def _count_repeats(numbers: Ints) -> Ints:
+    seen, repeats = np.zeros(len(numbers), np.int64), np.empty(len(numbers), np.int64)
+    for at, number in enumerate(numbers):
+        repeats[at] = seen[number]
+        seen[number] += 1
+    return repeats
+
+
+@kernel
+def _best_rows(numbers: Ints, firsts: Ints, values: Floats) -> Ints:
+    best = firsts.copy()
+    for at, number in enumerate(numbers):
+        if values[at] > values[best[number]]:
+            best[number] = at
+    return best

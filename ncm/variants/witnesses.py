@@ -1,0 +1,47 @@
+"""Which versions attest a variant, and how many independent witnesses they amount to."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ncm.arrays.kernels import Floats, Ints, offsets_of
+from ncm.arrays.tables import mix_all, number_keys
+from ncm.shards.corpus import Comparison
+
+MOST_NAMED = 12
+# Two versions that differ in this share of their words count as about one and a half witnesses.
+_INDEPENDENCE = 0.15
+
+
+def witnesses(variants: Ints, comparisons: Ints, names: Sequence[Comparison], distances: Floats) -> pd.DataFrame:
+    """The columns versions and witnesses, given each distinct (variant, comparison). Variants are numbered from 0.
+
+    `distances` has the share of words that change in each comparison.
+    """
+    order = np.lexsort((comparisons, variants))
+    members, bounds = comparisons[order].astype(np.int64), offsets_of(np.bincount(variants))
+    sets, firsts = number_keys(np.bitwise_xor.reduceat(mix_all(members, members), bounds[:-1]))
+    apart = {frozenset(name): distance for name, distance in zip(names, distances.tolist(), strict=True)}
+    rank = {version: n for n, version in enumerate(dict.fromkeys(version for name in names for version in name))}
+    labels, weights = [], []
+    for first in firsts.tolist():
+        attested = [names[number] for number in members[bounds[first] : bounds[first + 1]].tolist()]
+        sides = [sorted(set(side), key=rank.__getitem__) for side in zip(*attested, strict=True)]
+        labels.append(" > ".join(map(_label, sides)))
+        weights.append(sum(_independent(side[:MOST_NAMED], apart) for side in sides))
+    return pd.DataFrame({"versions": pd.array(labels, "str").take(sets), "witnesses": np.array(weights)[sets]})
+
+
+def _label(versions: Sequence[str]) -> str:
+    more = f" and {len(versions) - MOST_NAMED} more" if len(versions) > MOST_NAMED else ""
+    return ", ".join(versions[:MOST_NAMED]) + more
+
+
+def _independent(versions: Sequence[str], apart: Mapping[frozenset[str], float]) -> float:
+    """Each version counts as one over the number of its copies, so that a copy is no second witness."""
+
+    def likeness(a: str, b: str) -> float:
+        return 1.0 if a == b else float(2.718 ** (-apart.get(frozenset((a, b)), 1) / _INDEPENDENCE))
+
+    return sum(1 / sum(likeness(a, b) for b in versions) for a in versions)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ncm.api.mining import AnyPath, linked_pairs
 from ncm.arrays.kernels import owners
-from ncm.channel.aligner import UNLINKED
+from ncm.channel.links import UNLINKED
 from ncm.channel.model import Channel
 from ncm.channel.signs import link_tokens
 from ncm.run.learning import learn

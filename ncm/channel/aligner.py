@@ -8,22 +8,15 @@ from ncm.arrays.kernels import Floats, Ints, kernel, leaf
 from ncm.arrays.tables import pack
 from ncm.channel.hmm import FREE, Side, Trellis, new_trellis, posteriors
 from ncm.channel.letters import likeness_scratch, spells
-from ncm.channel.lexicon import NUMBER
+from ncm.channel.lexicon import NEGATION, NUMBER
+from ncm.channel.links import UNLINKED, Links
 from ncm.channel.model import Channel, counted_links, kinship
 from ncm.channel.pins import pin_matches
 from ncm.channel.windows import WIDEST, Words
 
-UNLINKED = -1
 _LEAST_COUNTED, _LEAST_LINKED, _LEAST_ATTACHED, _FIRM_BELIEF = 0.05, 0.12, 0.15, 0.4
+_CLOSE_KIN, _MUCH_CLOSER = 0.01, 8
 _HOLDING_SUPPORT, _FIRM_SUPPORT = 2.0, 3.0
-
-
-class Links(NamedTuple):
-    """For each word of a shard. Words that are each other's partner head a link; others are attached to a head."""
-
-    partners: Ints
-    strengths: Floats  # the model's belief in the link
-    supports: Floats  # bits by which the partner makes the word likelier, apart from its position
 
 
 class Expected(NamedTuple):
@@ -60,9 +53,10 @@ def link_words(shard: Words, channel: Channel) -> tuple[Links, Expected]:
         target = Side(other_words, places[1], places[3, : _list_free(places[1, : len(other_words)], places[3])])
         _fill_chances(channel, source, target, grids, scratch)
         _agree(channel, source, target, grids, trellis)
-        used = _record_expected(source, target, grids.agreed, expected, used)
         _link_heads(channel, source, target, start, other_start, grids, links)
         _drop_strays(channel, source, target, start, other_start, links)
+        _link_far_kin(channel, source, target, start, other_start, grids, links)
+        used = _record_expected(source, target, grids.agreed, expected, used)
         _attach(channel, source, target, start, other_start, grids.forward, links)
         _attach(channel, target, source, other_start, start, grids.backward, links)
     return links, Expected(expected.pairs[:used], expected.beliefs[:used])
@@ -143,14 +137,68 @@ def _link_heads(
                         best, best_i, best_j = grids.agreed[i, j], i, j
         if best_i < 0:
             return
-        at, other_at = source.free[best_i], target.free[best_j]
-        support = 0.5 * np.log2(
-            grids.forward_chances[best_j, best_i]
-            * grids.backward_chances[best_i, best_j]
-            / (channel.forward.frequency[target.words[other_at]] * channel.backward.frequency[source.words[at]])
-        )
-        _join(links, start + at, other_start + other_at, best, support)
-        _join(links, other_start + other_at, start + at, best, support)
+        _link_free(channel, source, target, start, other_start, grids, links, best_i, best_j)
+
+
+@leaf
+def _link_free(
+    channel: Channel,
+    source: Side,
+    target: Side,
+    start: int,
+    other_start: int,
+    grids: _Grids,
+    links: Links,
+    i: int,
+    j: int,
+) -> None:
+    at, other_at = source.free[i], target.free[j]
+    by_chance = channel.forward.frequency[target.words[other_at]] * channel.backward.frequency[source.words[at]]
+    support = 0.5 * np.log2(_closeness(grids, i, j) / by_chance)
+    _join(links, start + at, other_start + other_at, grids.agreed[i, j], support)
+    _join(links, other_start + other_at, start + at, grids.agreed[i, j], support)
+
+
+@leaf
+def _closeness(grids: _Grids, i: int, j: int) -> float:
+    return float(grids.forward_chances[j, i] * grids.backward_chances[i, j])
+
+
+@leaf
+def _link_far_kin(
+    channel: Channel, source: Side, target: Side, start: int, other_start: int, grids: _Grids, links: Links
+) -> None:
+    """Let a word that is left over claim its close kin from a word that merely stands in the right place.
+
+    In "the house of the LORD" and "Yahweh's house", order would go on teaching the model the/Yahweh's.
+    """
+    groups = channel.lexicon.groups
+    for i, at in enumerate(source.free):
+        for j, other_at in enumerate(target.free):
+            partner, other_partner = links.partners[start + at], links.partners[other_start + other_at]
+            if partner != UNLINKED and other_partner != UNLINKED:
+                continue
+            group, other_group = groups[source.words[at]], groups[target.words[other_at]]
+            is_kin = min(group, other_group) >= NUMBER and _closeness(grids, i, j) > _CLOSE_KIN
+            if not (is_kin or (group == other_group == NEGATION and partner == other_partner)):
+                continue
+            if partner != other_partner:
+                rival_i = i if partner != UNLINKED else _index(source.free, other_partner - start)
+                rival_j = j if other_partner != UNLINKED else _index(target.free, partner - other_start)
+                if _closeness(grids, i, j) < _MUCH_CLOSER * _closeness(grids, rival_i, rival_j):
+                    continue
+                grids.agreed[rival_i, rival_j] = 0
+                _join(links, max(partner, other_partner), UNLINKED, 0.0, 0.0)
+            grids.agreed[i, j] = max(grids.agreed[i, j], 0.7)
+            _link_free(channel, source, target, start, other_start, grids, links, i, j)
+
+
+@leaf
+def _index(places: Ints, place: int) -> int:
+    at = 0
+    while places[at] != place:
+        at += 1
+    return at
 
 
 @leaf

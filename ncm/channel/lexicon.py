@@ -11,7 +11,7 @@ from ncm.arrays.tables import Table, pack_all, table_of
 
 # Groups of words that tend to replace one another. Grammatical ones run from ARTICLE to just below
 # NUMBER, and the parts of speech follow CONTENT.
-ARTICLE, GRAMMATICAL, NUMBER, NAME, CONTENT, GROUPS = 0, 1, 16, 17, 18, 24
+ARTICLE, NEGATION, GRAMMATICAL, NUMBER, NAME, CONTENT, GROUPS = 0, 1, 2, 16, 17, 18, 24
 ALPHABET = 96
 LONGEST_WORD = 40  # letters beyond these do not count towards likeness
 

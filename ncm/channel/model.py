@@ -38,6 +38,7 @@ class Channel(NamedTuple):
     affinity: Floats  # how much oftener than by chance a word of one group becomes another word of another
     forward: Direction
     backward: Direction
+    companions: Table
 
 
 @leaf

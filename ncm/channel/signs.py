@@ -3,7 +3,9 @@
 import numpy as np
 
 from ncm.arrays.kernels import Ints, leaf
-from ncm.channel.aligner import UNLINKED, Links, link_words
+from ncm.channel.aligner import link_words
+from ncm.channel.companions import attach_companions
+from ncm.channel.links import UNLINKED, Links
 from ncm.channel.model import Channel
 from ncm.channel.windows import words_of
 from ncm.text.keys import Kind
@@ -16,7 +18,9 @@ def link_tokens(tokens: Tokens, forms: FormTable, channel: Channel) -> Links:
     """The links of all tokens of a shard."""
     kinds = forms.kinds[tokens.forms]
     places = np.flatnonzero(kinds <= Kind.CHARACTER)
-    words, _ = link_words(words_of(tokens, forms), channel)
+    shard = words_of(tokens, forms)
+    words, _ = link_words(shard, channel)
+    attach_companions(shard, words, channel.companions)
     links = Links(np.full(len(kinds), UNLINKED, np.int32), *np.zeros((2, len(kinds)), np.float32))
     links.partners[places] = np.where(words.partners == UNLINKED, UNLINKED, places[words.partners])
     links.strengths[places], links.supports[places] = words.strengths, words.supports

@@ -11,7 +11,9 @@ import numpy as np
 
 from ncm.arrays.kernels import Floats, Ints, owners
 from ncm.arrays.tables import Table, Tally, add_tallies, pack_all, table_of, tally, unpack_all
-from ncm.channel.aligner import UNLINKED, link_words
+from ncm.channel.aligner import link_words
+from ncm.channel.links import UNLINKED
+from ncm.channel.companions import companion_table, count_companions
 from ncm.channel.letters import learn_costs, likeness_all, plain_costs
 from ncm.channel.lexicon import GROUPS, NUMBER, Lexicon
 from ncm.channel.model import LONGEST_JUMP, Channel, Direction
@@ -40,6 +42,7 @@ class Counts(NamedTuple):
     words: Tally  # by side and word
     stays: Tally  # by side and word: how often it brought forth a further word
     jumps: Floats  # by side and distance
+    companions: Tally
 
 
 def prior_channel(lexicon: Lexicon, word_counts: Floats) -> Channel:
@@ -72,6 +75,7 @@ def _count(shard: Words, channel: Channel) -> Counts:
         tally(pack_all(texts % 2, shard.words)[has_counterpart]),
         tally(pack_all(sides[stayed], shard.words[origins[1:][follows][stayed]])),
         jumps.reshape(2, _JUMPS).astype(np.float64),
+        count_companions(shard, links),
     )
 
 
@@ -81,6 +85,7 @@ def _add_counts(parts: Sequence[Counts]) -> Counts:
         add_tallies(part.words for part in parts),
         add_tallies(part.stays for part in parts),
         sum((part.jumps for part in parts), np.zeros((2, _JUMPS))),
+        add_tallies(part.companions for part in parts),
     )
 
 
@@ -106,6 +111,7 @@ def _estimate(lexicon: Lexicon, counts: Counts, word_counts: Floats) -> Channel:
         _affinity(lexicon.groups, word_counts, sources, targets, sums),
         _direction(0, lexicon.groups, counts, word_counts),
         _direction(1, lexicon.groups, counts, word_counts),
+        companion_table(counts.companions),
     )
 
 

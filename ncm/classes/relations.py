@@ -15,7 +15,7 @@ from ncm.languages.language import Language
 from ncm.languages.pack import WordMap
 from ncm.text.keys import without_diacritics
 
-_ALIKE, _VERY_ALIKE, _ALIKE_NAMES = 0.68, 0.74, 0.55
+_ALIKE, _ALIKE_NAMES = 0.68, 0.55
 
 
 def hyphen(pair: WordPair, language: Language) -> Verdict | None:
@@ -55,14 +55,11 @@ def regional(pair: WordPair, language: Language) -> Verdict | None:
         for form, pattern in one.regional:
             if form == other.standard and not pair.is_name and (one.is_known or other.is_known):
                 return Verdict("regional", f"regional pattern {pattern}")
-    first, second = language.varieties.get(pair.source.key), language.varieties.get(pair.target.key)
-    if (
-        first
-        and second
-        and first != second
-        and Levenshtein.normalized_similarity(pair.source.key, pair.target.key) >= 0.5
-    ):
-        if pair.source.key[-1] == pair.target.key[-1] or not _share_ending_set(pair, language):
+    source, target = pair.source, pair.target
+    first, second = language.varieties.get(source.key), language.varieties.get(target.key)
+    if first and second and first != second and not (source.regional or target.regional):
+        same_form = (source.key in source.lemmas) == (target.key in target.lemmas) or source.key[-2:] == target.key[-2:]
+        if same_form and Levenshtein.normalized_similarity(source.key, target.key) >= 0.5:
             return Verdict("regional", f"{first} against {second} spelling")
     return None
 
@@ -115,8 +112,9 @@ def inflection(pair: WordPair, language: Language) -> Verdict | None:
 
 
 def other_ending(pair: WordPair, language: Language) -> Verdict | None:
-    """Anakims/Anakim: an inflection of a word that the dictionary lacks."""
-    if not (pair.source.lemmas and pair.target.lemmas) and _share_ending_set(pair, language):
+    """Anakims/Anakim, lodged/lodging: an inflection that the dictionary lacks."""
+    is_grammatical = pair.source.standard in language.grammar or pair.target.standard in language.grammar
+    if not is_grammatical and _share_ending_set(pair, language):
         return Verdict("inflection", "one stem with two endings")
     return None
 
@@ -124,15 +122,18 @@ def other_ending(pair: WordPair, language: Language) -> Verdict | None:
 def like_letters(pair: WordPair, language: Language) -> Verdict | None:
     """Booz/Boaz, shew/show: like letters, where one side is no word or the later version has given it up."""
     source, target = pair.source, pair.target
-    if pair.is_name:
-        is_spelling = pair.likeness >= _ALIKE_NAMES and not _affix(source, target)
+    if pair.likeness < _ALIKE_NAMES or _affix(source, target):
+        return None
+    distance = Levenshtein.distance(source.skeleton, target.skeleton)
+    length = max(len(source.skeleton), len(target.skeleton))
+    if pair.is_name and not (source.is_known and target.is_known):
+        is_spelling = True
     elif not language.dictionary:
         is_spelling = pair.likeness >= _ALIKE and not (pair.survives and pair.preexists)
     elif _is_standard(source, language) and _is_standard(target, language):
-        is_spelling = pair.likeness >= _VERY_ALIKE and not pair.survives and source.key == source.standard
-        is_spelling &= not _affix(source, target)
+        is_spelling = not pair.survives and source.key == source.standard and distance <= min(length // 4, 2)
     else:
-        is_spelling = pair.likeness >= _ALIKE and not _affix(source, target)
+        is_spelling = pair.likeness >= _ALIKE and distance <= 0.4 * length
     return Verdict("letters", "like letters") if is_spelling else None
 
 
@@ -166,6 +167,8 @@ def synonym(pair: WordPair, language: Language) -> Verdict | None:
 
 def affix(pair: WordPair, language: Language) -> Verdict | None:
     """bearing/childbearing, ambush/ambushment"""
+    if pair.source.standard in language.grammar and pair.target.standard in language.grammar:
+        return None
     return _affix(pair.source, pair.target)
 
 

@@ -1,5 +1,6 @@
 """The `ncm` command, and how it ends when something goes wrong."""
 
+import gc
 import io
 import signal
 import sys
@@ -25,6 +26,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(200_000)  # a corpus is a million small records without cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         cli(prog_name="ncm")

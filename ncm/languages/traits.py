@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from ncm.arrays.kernels import Floats
-from ncm.channel.lexicon import ARTICLE, CONTENT, GRAMMATICAL, NAME, NUMBER, Traits
+from ncm.channel.lexicon import ARTICLE, CONTENT, GRAMMATICAL, NAME, NEGATION, NUMBER, Traits
 from ncm.languages.language import Language
 from ncm.languages.pack import WordMap
 from ncm.languages.thesaurus import PARTS_OF_SPEECH
@@ -87,7 +87,8 @@ def _stemmer(code: str) -> Callable[[str], str] | None:
 
 def _group(key: str, lemma: str, language: Language) -> int:
     if group := language.grammar.get(key):
-        return ARTICLE if group == "articles" else min(GRAMMATICAL + [*language.pack.grammar].index(group), NUMBER - 1)
+        other = min(GRAMMATICAL + [*language.pack.grammar].index(group), NUMBER - 1)
+        return {"articles": ARTICLE, "negations": NEGATION}.get(group, other)
     if key[:1].isdigit() or key in language.pack.numbers:
         return NUMBER
     senses = language.thesaurus.sense_counts(lemma)

@@ -9,7 +9,7 @@ import pyarrow as pa
 from ncm.arrays.kernels import Ints, offsets_of, owners, ranges
 from ncm.arrays.strings import substrings
 from ncm.arrays.tables import Tally, add_tallies, mix_all, number_keys, pack_all, tally
-from ncm.channel.aligner import UNLINKED
+from ncm.channel.links import UNLINKED
 from ncm.programs.edits import Op
 from ncm.programs.search import Programs
 from ncm.shards.corpus import STATUS_CODES

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.arrays.kernels import Flags, Ints, kernel, leaf
-from ncm.channel.aligner import UNLINKED, Links
-from ncm.programs.units import DROPPED, IN_ORDER, Facts, Units, block_end, find_units, is_word, mark_taken
+from ncm.channel.links import UNLINKED, Links
+from ncm.programs.units import DROPPED, IN_ORDER, Facts, Units, block_end, find_units, is_word
 from ncm.text.keys import Kind
 
 
@@ -54,8 +54,7 @@ def find_edits(facts: Facts, links: Links, offsets: Ints, treatments: Ints) -> t
         if treatment == Treatment.REPLACE:
             _write_change(out, start, middle - 1, middle, end - 1)
         elif treatment == Treatment.ALIGN:
-            units = find_units(facts, links, start, middle, end)
-            mark_taken(units, out.taken)
+            units = find_units(facts, links, start, middle, end, out.taken)
             _write_pair(facts, links, units, out, start, middle, end)
     rows = out.rows[:, : out.count[0]].copy()
     return Edits(rows[0], rows[1], rows[2], rows[3], rows[4]), out.origins

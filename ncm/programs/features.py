@@ -7,7 +7,8 @@ import numpy as np
 
 from ncm.arrays.kernels import Floats, Ints, kernel, leaf
 from ncm.arrays.tables import mix
-from ncm.channel.aligner import UNLINKED, Links
+from ncm.channel.lexicon import NEGATION
+from ncm.channel.links import UNLINKED, Links
 from ncm.programs.edits import Edits, Op, has_lacuna
 from ncm.programs.units import LONGEST_PHRASE, Facts, is_word
 
@@ -126,4 +127,16 @@ def _evidence(facts: Facts, links: Links, start: int, end: int, other_start: int
     # Before the first token of a shard, the index wraps round to a closing token: a sign, as it should be.
     edges = _edge(facts, links, start - 1, other_start - 1) + _edge(facts, links, end, other_end)
     extra_words = end - start + other_end - other_start - 2
-    return float(1 / (1 + np.exp(3.2 - 0.4 * min(support, 12.0) - 2.2 * edges + 0.15 * extra_words)))
+    odds = -3.2 + 0.4 * min(support, 12.0) + 2.2 * edges - 0.15 * extra_words
+    if extra_words:  # two phrases that stand for each other agree in being negated
+        negated, other_negated = _is_negated(facts, start, end), _is_negated(facts, other_start, other_end)
+        odds += 2.0 * (negated and other_negated) - 1.0 * (negated != other_negated)
+    return float(1 / (1 + np.exp(-odds)))
+
+
+@leaf
+def _is_negated(facts: Facts, start: int, end: int) -> bool:
+    found = False
+    for token in range(start, end):
+        found |= facts.groups[token] == NEGATION
+    return found

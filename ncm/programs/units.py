@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.arrays.kernels import Flags, Floats, Ints, kernel, leaf
-from ncm.channel.aligner import UNLINKED, Links
-from ncm.channel.lexicon import ARTICLE, NUMBER
+from ncm.channel.links import UNLINKED, Links
+from ncm.channel.lexicon import ARTICLE, NEGATION, NUMBER
 from ncm.text.keys import Kind
 
 LONGEST_PHRASE = 4
 DROPPED, IN_ORDER, MOVED = range(3)
 
-_LEAST_STRENGTH, _LEAST_SUPPORT, _LEAST_ATTACHED = 0.4, 2.0, 0.6
+_LEAST_STRENGTH, _LEAST_SUPPORT, _LEAST_ATTACHED, _LEAST_ATTACHED_CONTENT = 0.4, 2.0, 0.6, 0.3
 _FURTHEST_GRAMMATICAL_MOVE = 6
 _SIGN_WEIGHT = 0.01
 
@@ -45,14 +45,19 @@ class Units(NamedTuple):
 
 
 @kernel
-def find_units(facts: Facts, links: Links, start: int, middle: int, end: int) -> Units:
-    """The source's tokens run from `start` and the target's from `middle`, each with its closing token."""
+def find_units(facts: Facts, links: Links, start: int, middle: int, end: int, taken: Flags) -> Units:
+    """The source's tokens run from `start` and the target's from `middle`, each with its closing token.
+
+    The tokens of the units are marked in `taken`.
+    """
     rows = np.empty((6, middle - start), np.int64)
     count = _collect(facts, links, start, middle, Units(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5]))
     units = Units(rows[0, :count], rows[1, :count], rows[2, :count], rows[3, :count], rows[4, :count], rows[5, :count])
     size = end - middle + 1
     _choose_backbone(facts, links, units, middle, np.zeros(size), np.full(size, -1), np.empty(count, np.int64))
     _review_moves(facts, units)
+    _mark_taken(units, taken)
+    _complete_moved_phrases(facts, units, taken)
     return units
 
 
@@ -86,7 +91,8 @@ def _collect(facts: Facts, links: Links, start: int, middle: int, units: Units) 
         other_first, other_end = _widen(facts, links, partner, head)
         is_firm = links.strengths[head] >= _LEAST_STRENGTH and links.supports[head] >= _LEAST_SUPPORT
         is_divided = _is_divided(links, first, end, head) or _is_divided(links, other_first, other_end, partner)
-        if is_firm or is_divided or facts.stems[head] == facts.stems[partner] or not is_word(facts, head):
+        is_kin = facts.stems[head] == facts.stems[partner] or facts.groups[head] == facts.groups[partner] == NEGATION
+        if is_firm or is_divided or is_kin or not is_word(facts, head):
             units.starts[count], units.ends[count], units.heads[count] = first, end, head
             units.other_starts[count], units.other_ends[count], units.states[count] = other_first, other_end, MOVED
             count += 1
@@ -99,12 +105,19 @@ def _is_divided(links: Links, first: int, end: int, head: int) -> bool:
 
 
 @leaf
+def _is_attached(facts: Facts, links: Links, token: int, head: int, partner: int) -> bool:
+    eager = facts.groups[token] >= NUMBER and facts.stems[head] != facts.stems[partner]
+    least = _LEAST_ATTACHED_CONTENT if eager else _LEAST_ATTACHED
+    return bool(links.partners[token] == partner and links.strengths[token] >= least)
+
+
+@leaf
 def _widen(facts: Facts, links: Links, head: int, partner: int) -> tuple[int, int]:
     """A head with the words that are firmly attached beside it. "The LORD" for "Yahweh" leaves the article out."""
     first, end = head, head + 1
-    while first and links.partners[first - 1] == partner and links.strengths[first - 1] >= _LEAST_ATTACHED:
+    while first and _is_attached(facts, links, first - 1, head, partner):
         first -= 1
-    while links.partners[end] == partner and links.strengths[end] >= _LEAST_ATTACHED:
+    while _is_attached(facts, links, end, head, partner):
         end += 1
     if first < head and facts.groups[first] == ARTICLE and links.strengths[first] < 1:
         first += 1
@@ -208,8 +221,43 @@ def _is_phrase(facts: Facts, units: Units, low: int, high: int) -> bool:
 
 
 @leaf
-def mark_taken(units: Units, taken: Flags) -> None:
+def _mark_taken(units: Units, taken: Flags) -> None:
     for unit in range(len(units.states)):
         if units.states[unit] != DROPPED:
             taken[units.starts[unit] : units.ends[unit]] = True
             taken[units.other_starts[unit] : units.other_ends[unit]] = True
+
+
+@leaf
+def _loose_words(facts: Facts, taken: Flags, start: int, end: int) -> tuple[int, int]:
+    """A span with the loose words beside it, as far as the outermost content word."""
+    first, last = start - 1, end
+    while first >= 0 and is_word(facts, first) and not taken[first]:
+        start = first if facts.groups[first] >= NUMBER else start
+        first -= 1
+    while is_word(facts, last) and not taken[last]:
+        end = last + 1 if facts.groups[last] >= NUMBER else end
+        last += 1
+    return start, end
+
+
+@leaf
+def _complete_moved_phrases(facts: Facts, units: Units, taken: Flags) -> None:
+    """A changed word that moves from one run of loose words to another takes them along, as one phrase."""
+    for unit, head in enumerate(units.heads):
+        start, end, other_start, other_end = (
+            units.starts[unit],
+            units.ends[unit],
+            units.other_starts[unit],
+            units.other_ends[unit],
+        )
+        if units.states[unit] != MOVED or facts.stems[head] == facts.stems[other_start]:
+            continue
+        first, last = _loose_words(facts, taken, start, end)
+        other_first, other_last = _loose_words(facts, taken, other_start, other_end)
+        both_grow = last - first > end - start and other_last - other_first > other_end - other_start
+        if both_grow and max(last - first, other_last - other_first) <= LONGEST_PHRASE:
+            units.starts[unit], units.ends[unit] = first, last
+            units.other_starts[unit], units.other_ends[unit] = other_first, other_last
+            taken[first:last] = True
+            taken[other_first:other_last] = True

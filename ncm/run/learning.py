@@ -1,6 +1,5 @@
 """Learn the channel of a corpus. Mining and aligning both start here."""
 
-
 import numpy as np
 
 from ncm.arrays.kernels import Floats, owners

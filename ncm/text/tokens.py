@@ -6,7 +6,6 @@ its repeats ("--", "..."). Each text closes with an empty token, so that all whi
 too, is the gap before some token.
 """
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -67,7 +66,7 @@ def code_points(text: str) -> Ints:
 def split_texts(joined: str, bounds: Ints, tokenizer: Tokenizer) -> Spans:
     """Tokenise texts that were joined end to end; `bounds` says where each starts."""
     codes = code_points(joined)
-    classes = _character_classes()[codes]
+    classes = _classes_of(codes)
     if tokenizer.at_spaces:
         classes[classes != _SPACE] = _LETTER
     for lacuna in sorted(tokenizer.lacunae, key=len):
@@ -85,16 +84,21 @@ def text_bounds(texts: Sequence[str]) -> Ints:
     return offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
 
 
+def _classes_of(codes: Ints) -> NDArray[np.uint8]:
+    blocks = np.flatnonzero(np.bincount(codes >> 8)).tolist()
+    table = np.empty((max(blocks, default=0) + 1, 256), np.uint8)
+    for block in blocks:
+        table[block] = _block_classes(block)
+    return table.ravel()[codes]
+
+
 @cache
-def _character_classes() -> NDArray[np.uint8]:
-    classes = np.full(sys.maxunicode + 1, _SIGN, np.uint8)
-    # Planes 4 to 13 are unassigned, and 15 and 16 are for private use.
-    for first, end in ((0, 0x40000), (0xE0000, 0xE1000)):
-        characters = np.arange(first, end, dtype=np.int32).tobytes().decode("utf-32-le", "surrogatepass")
-        for number, pattern in _CHARACTER_CLASSES:
-            for match in regex.finditer(f"(?V1){pattern}+", characters):
-                classes[first + match.start() : first + match.end()] = number
-    classes[0xF0000:] = _LETTER
+def _block_classes(block: int) -> NDArray[np.uint8]:
+    """The classes of 256 code points."""
+    characters, classes = "".join(map(chr, range(block << 8, block + 1 << 8))), np.full(256, _SIGN, np.uint8)
+    for number, pattern in _CHARACTER_CLASSES:
+        for match in regex.finditer(f"(?V1){pattern}+", characters):
+            classes[match.start() : match.end()] = number
     return classes
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ncm.arrays.kernels import Floats, Ints, kernel, leaf
 
@@ -24,6 +25,7 @@ class Table(NamedTuple):
 
     keys: Ints
     values: Floats
+    marks: NDArray[np.uint8]  # a bit for each key's hash: small enough for the cache, and it answers most misses
 
 
 @leaf
@@ -114,19 +116,30 @@ def add_tallies(tallies: Iterable[Tally]) -> Tally:
     return tally(np.concatenate([part.keys for part in parts]), np.concatenate([part.sums for part in parts]))
 
 
+@leaf
+def _mark_of(marks: NDArray[np.uint8], key: int) -> tuple[int, int]:
+    hashed = key * _MULTIPLIER >> 29
+    return hashed >> 3 & len(marks) - 1, 1 << (hashed & 7)
+
+
 @kernel
 def table_of(keys: Ints, values: Floats) -> Table:
     slots = empty_slots(len(keys))
-    stored = np.zeros(len(slots), values.dtype)
+    stored, marks = np.zeros(len(slots), values.dtype), np.zeros(len(slots), np.uint8)
     for at in range(len(keys)):
         slot = slot_of(slots, keys[at])
         slots[slot], stored[slot] = keys[at], values[at]
-    return Table(slots, stored)
+        byte, bit = _mark_of(marks, keys[at])
+        marks[byte] |= bit
+    return Table(slots, stored, marks)
 
 
 @leaf
 def look_up(table: Table, key: int) -> float:
     """A key's value, or 0."""
+    byte, bit = _mark_of(table.marks, key)
+    if not table.marks[byte] & bit:
+        return 0.0
     slot = slot_of(table.keys, key)
     return table.values[slot] if table.keys[slot] == key else 0.0
 

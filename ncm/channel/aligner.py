@@ -179,7 +179,8 @@ def _link_far_kin(
             if partner != UNLINKED and other_partner != UNLINKED:
                 continue
             group, other_group = groups[source.words[at]], groups[target.words[other_at]]
-            is_kin = min(group, other_group) >= NUMBER and _closeness(grids, i, j) > _CLOSE_KIN
+            least = _CLOSE_KIN if min(group, other_group) >= NUMBER else 3 * _CLOSE_KIN
+            is_kin = max(group, other_group) >= NUMBER and _closeness(grids, i, j) > least
             if not (is_kin or (group == other_group == NEGATION and partner == other_partner)):
                 continue
             if partner != other_partner:

@@ -31,11 +31,9 @@ def learn_costs(lexicon: Lexicon, sources: Ints, targets: Ints) -> Floats:
 
 @leaf
 def _bit_count(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
+    bits -= bits >> 1 & 0x5555555555555555
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333)
+    return (bits + (bits >> 4) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56 & 0x7F
 
 
 @leaf

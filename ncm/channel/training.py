@@ -12,10 +12,10 @@ import numpy as np
 from ncm.arrays.kernels import Floats, Ints, owners
 from ncm.arrays.tables import Table, Tally, add_tallies, pack_all, table_of, tally, unpack_all
 from ncm.channel.aligner import link_words
-from ncm.channel.links import UNLINKED
-from ncm.channel.companions import companion_table, count_companions
+from ncm.channel.companions import attach_companions, companion_table
 from ncm.channel.letters import learn_costs, likeness_all, plain_costs
 from ncm.channel.lexicon import GROUPS, NUMBER, Lexicon
+from ncm.channel.links import UNLINKED
 from ncm.channel.model import LONGEST_JUMP, Channel, Direction
 from ncm.channel.windows import Words
 from ncm.shards.spool import Spool
@@ -75,7 +75,7 @@ def _count(shard: Words, channel: Channel) -> Counts:
         tally(pack_all(texts % 2, shard.words)[has_counterpart]),
         tally(pack_all(sides[stayed], shard.words[origins[1:][follows][stayed]])),
         jumps.reshape(2, _JUMPS).astype(np.float64),
-        count_companions(shard, links),
+        tally(attach_companions(shard, links, channel.companions)),
     )
 
 

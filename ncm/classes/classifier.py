@@ -75,7 +75,8 @@ def _learned_spellings(
         key: target.standard
         for key, row in commonest.items()
         if verdicts[row].class_ == "spelling"
-        and not (words[key].is_known or words[key].updates or words[key].standard != key)
+        and not (words[key].is_known or (words[key].updates and words[key].standard == key))
+        and words[key].standard != words[targets[row]].standard
         and ((target := words[targets[row]]).is_known or target.updates)
     }
 
@@ -99,5 +100,7 @@ def classify_phrase(source: str, target: str, language: Language) -> Verdict:
     if value := same_number(source, target, language):
         return Verdict("number", f"both stand for {value}")
     if Levenshtein.distance(first, second, score_cutoff=3) <= 3 and len(set(language.skeletons([first, second]))) == 1:
+        if all(map(language.is_known, f"{source} {target}".split())):
+            return SHAPE_VERDICTS[Shape.PHRASE]
         return Verdict("letters", "interchangeable letters, divided otherwise")
     return SHAPE_VERDICTS[Shape.PHRASE]

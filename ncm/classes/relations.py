@@ -13,7 +13,6 @@ from ncm.classes.verdicts import Verdict
 from ncm.classes.words import Word, WordPair
 from ncm.languages.language import Language
 from ncm.languages.pack import WordMap
-from ncm.text.keys import without_diacritics
 
 _ALIKE, _ALIKE_NAMES = 0.68, 0.55
 
@@ -53,7 +52,7 @@ def regional(pair: WordPair, language: Language) -> Verdict | None:
         return Verdict("regional", "listed as regional")
     for one, other in pair.both_ways():
         for form, pattern in one.regional:
-            if form == other.standard and not pair.is_name and (one.is_known or other.is_known):
+            if form == other.bare and not pair.is_name and (one.is_known or other.is_known):
                 return Verdict("regional", f"regional pattern {pattern}")
     source, target = pair.source, pair.target
     first, second = language.varieties.get(source.key), language.varieties.get(target.key)
@@ -87,6 +86,18 @@ def archaic_inflection(pair: WordPair, language: Language) -> Verdict | None:
     return None
 
 
+def weak_past(pair: WordPair, language: Language) -> Verdict | None:
+    """digged/dug: a regular ending that today's language has given up for this word."""
+    old, new = pair.source, pair.target
+    if old.is_known or old.standard != old.key or not new.is_known or new.key in old.lemmas:
+        return None
+    for ending in language.pack.replaced_endings:
+        irregular = not (ending.old.search(new.key) or any(new.key.startswith(stem) for stem in old.lemmas))
+        if irregular and not new.lemmas.isdisjoint(set(ending.results(old.key)) - {new.key}):
+            return Verdict("archaic-inflection", f"older regular {ending.name}")
+    return None
+
+
 def same_skeleton(pair: WordPair, language: Language) -> Verdict | None:
     """vnto/unto and bee/be, but not fed/feed."""
     source, target = pair.source, pair.target
@@ -104,10 +115,10 @@ def inflection(pair: WordPair, language: Language) -> Verdict | None:
     source, target = pair.source, pair.target
     if not (shared := source.lemmas & target.lemmas):
         return None
-    is_current = language.is_known(source.standard) or bool(source.updates)
-    if not is_current and not pair.is_name and target.is_known:
-        if pair.likeness >= _ALIKE and not _share_ending_set(pair, language):
-            return None
+    # The dictionary has a lemma for some old spellings, which are no words today.
+    is_outdated = not (language.is_known(source.standard) or source.updates or pair.is_name) and target.is_known
+    if is_outdated and pair.likeness >= _ALIKE and not _share_ending_set(pair, language):
+        return None
     return Verdict("inflection", f"forms of {min(shared)}")
 
 
@@ -130,10 +141,10 @@ def like_letters(pair: WordPair, language: Language) -> Verdict | None:
         is_spelling = True
     elif not language.dictionary:
         is_spelling = pair.likeness >= _ALIKE and not (pair.survives and pair.preexists)
-    elif _is_standard(source, language) and _is_standard(target, language):
-        is_spelling = not pair.survives and source.key == source.standard and distance <= min(length // 4, 2)
+    elif _is_current(source) and _is_current(target):
+        is_spelling = not pair.survives and source.letters[0] == target.letters[0] and distance <= min(length // 4, 2)
     else:
-        is_spelling = pair.likeness >= _ALIKE and distance <= 0.4 * length
+        is_spelling = distance <= 1 or (pair.likeness >= _ALIKE and distance <= 0.4 * length)
     return Verdict("letters", "like letters") if is_spelling else None
 
 
@@ -196,6 +207,7 @@ TESTS: tuple[Callable[[WordPair, Language], Verdict | None], ...] = (
     archaic_word,
     archaic_inflection,
     same_skeleton,
+    weak_past,
     inflection,
     other_ending,
     like_letters,
@@ -220,8 +232,8 @@ def _is_listed(pair: WordPair, listing: WordMap) -> bool:
     return target in listing.get(source, ()) or source in listing.get(target, ())
 
 
-def _is_standard(word: Word, language: Language) -> bool:
-    return word.is_known or word.standard != word.key or bool(word.updates)
+def _is_current(word: Word) -> bool:
+    return word.is_known or (bool(word.updates) and word.standard == word.key)
 
 
 def _are_two_words(pair: WordPair) -> bool:
@@ -234,7 +246,7 @@ def _is_respelling(form: str, word: Word, language: Language) -> bool:
 
 
 def _share_ending_set(pair: WordPair, language: Language) -> bool:
-    first, second = without_diacritics(pair.source.standard), without_diacritics(pair.target.standard)
+    first, second = pair.source.bare, pair.target.bare
     shared = Prefix.similarity(first, second)
     return any(
         first[cut:] in endings and second[cut:] in endings

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ncm.languages.language import Language
-from ncm.text.keys import letters_of
+from ncm.text.keys import letters_of, without_diacritics
 
 _SENSES_WITH_SIBLINGS = 2
 
@@ -15,6 +15,7 @@ class Word:
     skeleton: str
     is_known: bool
     standard: str  # today's spelling, where that can be told; the fields below describe it
+    bare: str  # without diacritics
     updates: tuple[tuple[str, str], ...]  # today's forms for an older inflection, and what is old about it
     lemmas: frozenset[str]
     synsets: frozenset[int]
@@ -39,6 +40,7 @@ def describe_word(key: str, standard: str, skeleton: str, language: Language) ->
     updates = tuple(language.updated(standard))
     forms = [form.removesuffix("'s") for form in (standard, *(form for form, _ in updates))]
     lemmas = frozenset(lemma for form in forms for lemma in language.lemmas(form))
+    bare = without_diacritics(standard)
     thesaurus = language.thesaurus
     # WordNet knows "in" as an inch and "will" as a testament.
     senses = () if standard in language.grammar else lemmas
@@ -48,6 +50,7 @@ def describe_word(key: str, standard: str, skeleton: str, language: Language) ->
         skeleton,
         language.is_known(key),
         standard,
+        bare,
         updates,
         lemmas,
         frozenset(synset for lemma in senses for synset in thesaurus.senses(lemma)),
@@ -57,5 +60,5 @@ def describe_word(key: str, standard: str, skeleton: str, language: Language) ->
             for synset in thesaurus.senses(lemma, _SENSES_WITH_SIBLINGS)
             for above in thesaurus.hypernyms(synset)
         ),
-        tuple((form, rule.name) for rule in language.pack.regional_patterns for form in rule.results(standard)),
+        tuple((form, rule.name) for rule in language.pack.regional_patterns for form in rule.results(bare)),
     )

@@ -58,11 +58,14 @@ class Language:
         """What remains of each word without the differences that spelling alone makes."""
         return [_rewritten(letters_of(key), self.pack.skeleton) for key in keys]
 
+    def citation_form(self, key: str) -> str:
+        """The key as the pack and the dictionary would write it: καὶ is καί."""
+        if not self.pack.lookup:
+            return key
+        return unicodedata.normalize("NFC", _rewritten(unicodedata.normalize("NFD", key), self.pack.lookup))
+
     def _entries(self, key: str) -> list[str]:
-        forms = [key, key.capitalize()]
-        if self.pack.lookup:
-            form = unicodedata.normalize("NFC", _rewritten(unicodedata.normalize("NFD", key), self.pack.lookup))
-            forms += [form, form.capitalize()] if form != key else []
+        forms = dict.fromkeys(form for base in (key, self.citation_form(key)) for form in (base, base.capitalize()))
         return [lemma.lower() for form in forms if (lemma := self.dictionary.get(form))]
 
 

@@ -21,7 +21,7 @@ _LAYOUT: dict[Any, Any] = {
     "inflection": {"endings": [str]},
     "spelling": {"skeleton": [[str]], "lookup": [[str]], "words": {str: str}},
     "abbreviations": {str: str},
-    "archaic": {"endings": [_REWRITE], "forms": {str: str}, "words": {str: str}},
+    "archaic": {"endings": [_REWRITE], "regular": [_REWRITE], "forms": {str: str}, "words": {str: str}},
     "regional": {"patterns": [_REWRITE], "words": {str: str}},
     "numbers": {str: int},
     "lemmas": {str: str},
@@ -53,6 +53,7 @@ class Pack:
     spellings: WordMap
     abbreviations: WordMap
     archaic_endings: tuple[Rewrite, ...]
+    replaced_endings: tuple[Rewrite, ...]
     archaic_forms: WordMap
     archaic_words: WordMap
     regional_patterns: tuple[Rewrite, ...]
@@ -99,6 +100,7 @@ def read_packs(paths: Iterable[Path]) -> Pack:
         spellings=words("spelling", "words"),
         abbreviations=words("abbreviations"),
         archaic_endings=rewrites("archaic", "endings"),
+        replaced_endings=rewrites("archaic", "regular"),
         archaic_forms=words("archaic", "forms"),
         archaic_words=words("archaic", "words"),
         regional_patterns=rewrites("regional", "patterns"),

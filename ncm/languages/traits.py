@@ -50,8 +50,7 @@ def word_traits(forms: Forms, form_counts: Floats, language: Language) -> Traits
 
 def standard_spellings(keys: Sequence[str], counts: Sequence[float], language: Language) -> list[str]:
     """Each key, or for an unknown one the commonest known key with the same skeleton: sonnes gives sons."""
-    if not language.pack.skeleton:
-        return list(keys)
+    keys = [language.citation_form(key) for key in keys]
     known = [language.is_known(key) or bool(language.updated(key)) for key in keys]
     skeletons = language.skeletons(keys)
     standard = {skeletons[at]: keys[at] for at in np.argsort(counts, kind="stable").tolist() if known[at]}

@@ -7,7 +7,7 @@ import numpy as np
 
 from ncm.arrays.kernels import Floats, Ints, kernel, leaf
 from ncm.arrays.tables import mix
-from ncm.channel.lexicon import NEGATION
+from ncm.channel.lexicon import ARTICLE, NEGATION
 from ncm.channel.links import UNLINKED, Links
 from ncm.programs.edits import Edits, Op, has_lacuna
 from ncm.programs.units import LONGEST_PHRASE, Facts, is_word
@@ -105,8 +105,17 @@ def _shape(facts: Facts, op: int, start: int, end: int, other_start: int, other_
 
 
 @leaf
-def _edge(facts: Facts, links: Links, token: int, other: int) -> float:
+def _is_loose_article(facts: Facts, links: Links, token: int) -> bool:
+    partner = links.partners[token]
+    return bool(facts.groups[token] == ARTICLE and (partner == UNLINKED or links.partners[partner] != token))
+
+
+@leaf
+def _edge(facts: Facts, links: Links, token: int, other: int, step: int) -> float:
     """How well the two tokens beside an edit bound it: best if they stand for each other."""
+    if links.partners[token] != other:  # an article comes and goes without changing what its noun stands for
+        token += step * _is_loose_article(facts, links, token)
+        other += step * _is_loose_article(facts, links, other)
     if not is_word(facts, token) and not is_word(facts, other):
         return 1.0
     if links.partners[token] == other or links.partners[other] == token:
@@ -125,7 +134,7 @@ def _evidence(facts: Facts, links: Links, start: int, end: int, other_start: int
         if other_start <= links.partners[token] < other_end:
             support = max(support, links.strengths[token] * links.supports[token])
     # Before the first token of a shard, the index wraps round to a closing token: a sign, as it should be.
-    edges = _edge(facts, links, start - 1, other_start - 1) + _edge(facts, links, end, other_end)
+    edges = _edge(facts, links, start - 1, other_start - 1, -1) + _edge(facts, links, end, other_end, 1)
     extra_words = end - start + other_end - other_start - 2
     odds = -3.2 + 0.4 * min(support, 12.0) + 2.2 * edges - 0.15 * extra_words
     if extra_words:  # two phrases that stand for each other agree in being negated

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.arrays.kernels import Flags, Floats, Ints, kernel, leaf
-from ncm.channel.links import UNLINKED, Links
 from ncm.channel.lexicon import ARTICLE, NEGATION, NUMBER
+from ncm.channel.links import UNLINKED, Links
 from ncm.text.keys import Kind
 
 LONGEST_PHRASE = 4

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ncm.arrays.kernels import Floats, Ints
 from ncm.arrays.tables import Tally, look_up_all, number_keys, pack_all, table_of, tally, unpack_all
 from ncm.channel.letters import likeness_all
-from ncm.channel.lexicon import NAME
+from ncm.channel.lexicon import ARTICLE, NAME, NUMBER
 from ncm.channel.model import Channel
 from ncm.classes.classifier import SHAPE_VERDICTS, classify_phrase, classify_words
 from ncm.languages.language import Language
@@ -56,6 +56,7 @@ def find_candidates(usage: Usage, places: pd.DataFrame, knowledge: Knowledge) ->
     table["lift"] = _lift(table, np.bincount(variants, shown.sums))
     table = table.join(witnesses(variants, comparisons, knowledge.comparisons, _distances(usage, knowledge)))
     facts = _word_facts(examples, variants, comparisons, usage, knowledge)
+    table["kinship"] = facts.pop("kinship").where(shapes == Shape.WORD, 0)
     table = table.join(_classify(table, shapes, facts, usage, knowledge))
     table["confidence"] = np.where(table["count"] > 0, confidence(table.assign(count=table["count"].clip(1))), 0)
     return table, rows
@@ -104,10 +105,17 @@ def _word_facts(
         {
             "likeness": likeness_all(channel.lexicon, channel.letter_costs, words, other_words),
             "is_name": (groups[words] == NAME) & (groups[other_words] == NAME),
+            "kinship": _group_kinship(groups[words], groups[other_words]),
             "survives": source_after > _SURVIVAL * source_before,
             "preexists": target_before > _SURVIVAL * target_after,
         }
     )
+
+
+def _group_kinship(first: Ints, second: Ints) -> Ints:
+    """0 for words that could fill one slot, and less for a grammatical word against one of another kind."""
+    is_rigid = (np.minimum(first, second) == ARTICLE) | (first == NAME) | (second == NAME)
+    return np.where((np.minimum(first, second) >= NUMBER) | (first == second), 0, -1 - is_rigid)
 
 
 def _classify(

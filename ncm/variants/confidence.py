@@ -16,12 +16,16 @@ _CLOSE_RELATION_ODDS = 3.0
 
 
 def confidence(variants: pd.DataFrame) -> Floats:
-    """From the columns evidence, best, count, lift, witnesses and type."""
+    """From the columns evidence, best, count, lift, witnesses, kinship and type."""
     evidence = np.clip((variants["evidence"] + variants["best"]).to_numpy() / 2, 0.01, 0.99)
     places = np.log(evidence / (1 - evidence))
     relation = variants["type"].map(lambda type_: _RELATION_ODDS.get(type_, _CLOSE_RELATION_ODDS)).to_numpy(float)
-    # Repetition speaks for a pair only as far as chance does not explain it.
-    surprise = np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1)
-    repetition = np.minimum(np.log(variants["count"].to_numpy()), 3) * surprise + np.minimum(surprise - 0.5, 0) * 2
+    # Repetition speaks for a pair as far as chance does not explain it. It does not for a pair of unrelated
+    # words that is mostly found with loose words beside it: that is a piece of a phrase, however often.
+    counts, surprise = np.log(variants["count"].to_numpy()), np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1)
+    wholeness = np.where(relation > 1, 1, np.clip((variants["evidence"].to_numpy() - 0.72) / 0.12, -1, 1))
+    repetition = np.minimum(counts, 3) * np.minimum(surprise, wholeness) + 1.5 * np.minimum(surprise - 0.3, 0)
+    kinship = variants["kinship"].to_numpy() * (relation <= 1)
+    relation, repetition = relation + 1.2 * kinship, np.where(kinship < -1, np.minimum(repetition, 0), repetition)
     support = np.log(variants["witnesses"].to_numpy() - 1)
     return np.round(1 / (1 + np.exp(-(places + relation + repetition + support))), 3)

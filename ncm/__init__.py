@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from ncm.api.aligning import align
     from ncm.api.exporting import export
     from ncm.api.mining import demo, mine, mine_pairs
+    from ncm.api.reviewing import Review, review
     from ncm.programs.replay import Edit, Program, replay
     from ncm.run.results import MinedPair, Run, open_run
+    from ncm.run.selection import Selection
     from ncm.run.settings import Settings
     from ncm.text.passages import Passage, Version
 
@@ -20,6 +22,8 @@ _HOMES = {
     "api.aligning": ("align",),
     "api.exporting": ("export",),
     "api.mining": ("demo", "mine", "mine_pairs"),
+    "api.reviewing": ("Review", "review"),
+    "run.selection": ("Selection",),
     "programs.replay": ("Edit", "Program", "replay"),
     "run.results": ("MinedPair", "Run", "open_run"),
     "run.settings": ("Settings",),
@@ -27,8 +31,8 @@ _HOMES = {
 }
 
 __all__ = [
-    "Edit", "MinedPair", "NcmError", "Passage", "Program", "Run", "Settings", "Version", "__version__", "align", "demo",
-    "export", "mine", "mine_pairs", "open_run", "replay",
+    "Edit", "MinedPair", "NcmError", "Passage", "Program", "Review", "Run", "Selection", "Settings", "Version", "__version__", "align", "demo",
+    "export", "mine", "mine_pairs", "open_run", "replay", "review",
 ]  # fmt: skip
 
 

@@ -6,10 +6,14 @@ from itertools import combinations
 from os import PathLike
 from pathlib import Path
 
+import pandas as pd
+
 from ncm.errors import NcmError
+from ncm.formats.files import check_readable
 from ncm.formats.passage_tables import pair_of, read_pairs, read_version
 from ncm.pairing.by_id import Match, join_by_id, make_pairs
 from ncm.resources import shipped_folder
+from ncm.run import store
 from ncm.run.folder import file_hash, write_manifest, writing_run
 from ncm.run.mining import mine_into
 from ncm.run.results import Run, open_run
@@ -17,6 +21,7 @@ from ncm.run.settings import Settings
 from ncm.run.tables import write_tables
 from ncm.shards.workers import Progress, start_workers
 from ncm.text.passages import Pair, Passage, Version, side_text
+from ncm.variants.listing import REVIEW_COLUMNS
 
 AnyPath = str | PathLike[str]
 SAMPLE = ("tyndale", "kjv", "asv", "web")
@@ -90,10 +95,20 @@ def _write_run(
     progress: Progress | None,
 ) -> Run:
     with writing_run(out) as folder, start_workers(threads, progress) as workers:
+        for path in settings.files():
+            check_readable(path)
+        verdicts = _earlier_verdicts(out)
         manifest = mine_into(folder, pairs, settings, workers)
-        manifest["inputs"] = [{"name": path.name, "sha256": file_hash(path)} for path in inputs]
+        manifest["inputs"] = [{"name": path.name, "sha256": file_hash(path)} for path in (*inputs, *settings.files())]
+        store.write_table(folder, "review", verdicts)
         workers.progress.step("Writing tables", 0, None)
         write_tables(folder, Run(folder, manifest))
         write_manifest(folder, manifest)
         workers.progress.step("Writing tables", 1, 1)
     return open_run(out)
+
+
+def _earlier_verdicts(out: Path) -> pd.DataFrame:
+    if store.path_of(out, "review").exists():
+        return store.read_table(out, "review")
+    return pd.DataFrame(columns=REVIEW_COLUMNS, dtype="str")

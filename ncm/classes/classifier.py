@@ -10,8 +10,8 @@ from ncm.classes.numbers import same_number
 from ncm.classes.relations import classify_pair
 from ncm.classes.verdicts import Verdict
 from ncm.classes.words import Word, WordPair, describe_word
+from ncm.languages.entries import Entry, lemmas_of
 from ncm.languages.language import Language
-from ncm.languages.traits import standard_spellings
 from ncm.programs.features import Shape
 from ncm.text.keys import letters_of, without_diacritics
 
@@ -31,23 +31,17 @@ SHAPE_VERDICTS = {
 
 class Classified(NamedTuple):
     verdicts: list[Verdict]
-    words: Mapping[str, Word]
+    lemmas: dict[str, str]  # of the words whose standard spelling the pairs have shown
 
 
-def classify_words(pairs: pd.DataFrame, counts: Mapping[str, float], language: Language) -> Classified:
-    """`pairs` has source, target, count and the other fields of a WordPair; `counts` has every key of the corpus.
+def classify_words(pairs: pd.DataFrame, entries: Mapping[str, Entry], language: Language) -> Classified:
+    """`pairs` has source, target, count and the other fields of a WordPair.
 
     The first pass finds spellings that the pack's skeleton misses. The second judges the other pairs
     of those words again, by their standard spelling.
     """
-    keys = list(counts)
-    standards = dict(zip(keys, standard_spellings(keys, list(counts.values()), language), strict=True))
     sources, targets = pairs["source"].tolist(), pairs["target"].tolist()
-    changed = list(dict.fromkeys(sources + targets))
-    words = {
-        key: describe_word(key, standards.get(key, key), skeleton, language)
-        for key, skeleton in zip(changed, language.skeletons(changed), strict=True)
-    }
+    words = {key: describe_word(key, entries[key], language) for key in dict.fromkeys(sources + targets)}
     facts = list(zip(*(pairs[name].tolist() for name in ("likeness", "is_name", "survives", "preexists")), strict=True))
 
     def judge(row: int) -> Verdict:
@@ -55,11 +49,13 @@ def classify_words(pairs: pd.DataFrame, counts: Mapping[str, float], language: L
 
     verdicts = [judge(row) for row in range(len(pairs))]
     learned = _learned_spellings(sources, targets, pairs["count"].tolist(), verdicts, words)
-    words |= {key: describe_word(key, standard, words[key].skeleton, language) for key, standard in learned.items()}
+    words |= {
+        key: describe_word(key, entries[key]._replace(standard=standard), language) for key, standard in learned.items()
+    }
     for row, (source, target) in enumerate(zip(sources, targets, strict=True)):
         if (source in learned or target in learned) and verdicts[row].class_ != "editorial":
             verdicts[row] = judge(row)
-    return Classified(verdicts, words)
+    return Classified(verdicts, {key: lemmas_of(standard, language)[0] for key, standard in learned.items()})
 
 
 def _learned_spellings(

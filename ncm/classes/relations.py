@@ -4,10 +4,12 @@ Tests of meaning and grammar look at a word's standard spelling, so that an old 
 relation, and the deeper change names the class: sonnes/son is an inflection.
 """
 
+import unicodedata
 from collections.abc import Callable
 
 from rapidfuzz.distance import Levenshtein, Prefix
 
+from ncm.classes.letter_changes import VOWELS
 from ncm.classes.numbers import same_number
 from ncm.classes.verdicts import Verdict
 from ncm.classes.words import Word, WordPair
@@ -26,9 +28,14 @@ def hyphen(pair: WordPair, language: Language) -> Verdict | None:
 
 def diacritics(pair: WordPair, language: Language) -> Verdict | None:
     """ἀρχῇ/αρχη, but not Vater/Väter where both versions have both."""
-    if pair.source.letters == pair.target.letters and not _are_two_words(pair):
-        return Verdict("diacritics", "the same but for accents or letter shapes")
-    return None
+    if pair.source.letters != pair.target.letters:
+        return None
+    marks = [unicodedata.normalize("NFD", word.key) for word in (pair.source, pair.target)]
+    if _are_two_words(pair) and any(
+        marks[0].count(mark) != marks[1].count(mark) for mark in language.pack.inflection_marks
+    ):
+        return None
+    return Verdict("diacritics", "the same but for accents or letter shapes")
 
 
 def number(pair: WordPair, language: Language) -> Verdict | None:
@@ -125,7 +132,7 @@ def inflection(pair: WordPair, language: Language) -> Verdict | None:
 def other_ending(pair: WordPair, language: Language) -> Verdict | None:
     """Anakims/Anakim, lodged/lodging: an inflection that the dictionary lacks."""
     is_grammatical = pair.source.standard in language.grammar or pair.target.standard in language.grammar
-    if not is_grammatical and _share_ending_set(pair, language):
+    if not is_grammatical and (_share_ending_set(pair, language) or _differ_at_the_end(pair, language)):
         return Verdict("inflection", "one stem with two endings")
     return None
 
@@ -142,7 +149,8 @@ def like_letters(pair: WordPair, language: Language) -> Verdict | None:
     elif not language.dictionary:
         is_spelling = pair.likeness >= _ALIKE and not (pair.survives and pair.preexists)
     elif _is_current(source) and _is_current(target):
-        is_spelling = not pair.survives and source.letters[0] == target.letters[0] and distance <= min(length // 4, 2)
+        begin_alike = source.letters[0] == target.letters[0] or {source.letters[0], target.letters[0]} <= VOWELS
+        is_spelling = not (pair.survives and pair.preexists) and begin_alike and distance <= min(length // 4, 2)
     else:
         is_spelling = distance <= 1 or (pair.likeness >= _ALIKE and distance <= 0.4 * length)
     return Verdict("letters", "like letters") if is_spelling else None
@@ -242,7 +250,8 @@ def _are_two_words(pair: WordPair) -> bool:
 
 
 def _is_respelling(form: str, word: Word, language: Language) -> bool:
-    return Levenshtein.normalized_similarity(language.skeletons([form])[0], word.skeleton) >= 0.65
+    skeleton = language.skeletons([form])[0]
+    return skeleton[-1:] == word.skeleton[-1:] and Levenshtein.normalized_similarity(skeleton, word.skeleton) >= 0.65
 
 
 def _share_ending_set(pair: WordPair, language: Language) -> bool:
@@ -253,6 +262,15 @@ def _share_ending_set(pair: WordPair, language: Language) -> bool:
         for cut in range(max(3, shared - 2), shared + 1)
         for endings in language.pack.inflections
     )
+
+
+def _differ_at_the_end(pair: WordPair, language: Language) -> bool:
+    short, long = sorted((pair.source.skeleton, pair.target.skeleton), key=len)
+    shared = Prefix.similarity(short, long)
+    if pair.is_name and shared < len(short):
+        return False
+    both_listed = bool(pair.source.lemmas and pair.target.lemmas)
+    return not both_listed and short != long and shared >= max(4, len(long) - language.pack.inflection_reach)
 
 
 def _affix(first: Word, second: Word) -> Verdict | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ncm.languages.entries import Entry
 from ncm.languages.language import Language
 from ncm.text.keys import letters_of, without_diacritics
 
@@ -36,7 +37,8 @@ class WordPair:
         return (self.source, self.target), (self.target, self.source)
 
 
-def describe_word(key: str, standard: str, skeleton: str, language: Language) -> Word:
+def describe_word(key: str, entry: Entry, language: Language) -> Word:
+    standard = entry.standard
     updates = tuple(language.updated(standard))
     forms = [form.removesuffix("'s") for form in (standard, *(form for form, _ in updates))]
     lemmas = frozenset(lemma for form in forms for lemma in language.lemmas(form))
@@ -47,8 +49,8 @@ def describe_word(key: str, standard: str, skeleton: str, language: Language) ->
     return Word(
         key,
         letters_of(key),
-        skeleton,
-        language.is_known(key),
+        entry.skeleton,
+        entry.is_known,
         standard,
         bare,
         updates,

@@ -18,7 +18,7 @@ def cli() -> None:
     """Find, price and classify the changes between versions of a text. Try `ncm demo` first."""
 
 
-for command in (mining.demo, mining.mine, mining.align, reading.show, reading.export):
+for command in (mining.demo, mining.mine, mining.align, reading.show, reading.lookup, reading.review, reading.export):
     cli.add_command(command)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import ncm
-from ncm.commands.options import PATH, settings_options, threads_option
+from ncm.commands.options import PATH, assignments, settings_options, threads_option
 
 
 @click.command()
@@ -27,6 +27,20 @@ def demo(out: Path, threads: int | None) -> None:
 @click.option("-o", "--out", type=PATH, required=True, metavar="RUN", help="The folder to write.")
 @click.option("--pairs", type=PATH, metavar="FILE", help="Linked pairs, with columns source and target.")
 @settings_options
+@click.option(
+    "--variety",
+    "varieties",
+    multiple=True,
+    callback=assignments,
+    metavar="VERSION=NAME",
+    help="Tag a version with its dialect.",
+)
+@click.option(
+    "--method",
+    type=click.Choice(["full", "published"]),
+    default="full",
+    help="published: list only what Büchler's rule finds.",
+)
 @threads_option
 def mine(versions: tuple[Path, ...], out: Path, pairs: Path | None, threads: int | None, **choices: Any) -> None:
     """Mine versions, given oldest first, or linked pairs."""

@@ -17,11 +17,32 @@ threads_option = click.option(
 lang_option = click.option("--lang", metavar="CODE", help="ISO 639 code. Default: told from the text.")
 
 
+def split_commas(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    """--class a,b is --class a --class b."""
+    return tuple(name.strip().lower() for value in values for name in value.split(","))
+
+
+def assignments(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    parts = [value.rpartition("=") for value in values]
+    if not all(name and value for name, _, value in parts):
+        raise click.BadParameter(f"write it as {parameter.metavar}")
+    return {name: value for name, _, value in parts}
+
+
 def settings_options(command: Command) -> Command:
     """One option for each field of Settings that the aligner depends on."""
     for option in (
         click.option("--fold-diacritics", is_flag=True, help="Take words that differ only in accents as the same."),
         click.option("--lacuna", "lacunae", multiple=True, metavar="SIGN", help="A sign for lost text, such as […]."),
+        click.option(
+            "--word-list",
+            "word_lists",
+            multiple=True,
+            type=PATH,
+            metavar="FILE",
+            help="Known words; those in one line are synonyms.",
+        ),
+        click.option("--pack", "packs", multiple=True, type=PATH, metavar="FILE", help="A language pack of your own."),
         lang_option,
     ):
         command = option(command)

@@ -1,11 +1,12 @@
 """The commands that read a run."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 import ncm
-from ncm.commands.options import PATH, run_argument
+from ncm.commands.options import PATH, run_argument, split_commas
 
 
 @click.command()
@@ -20,8 +21,49 @@ def show(run: Path, passage_id: str) -> None:
 
 @click.command()
 @run_argument
-@click.option("--format", "name", required=True, metavar="NAME", help="edits or pairs.")
+@click.argument("word")
+@click.option("--all", "show_all", is_flag=True, help="Every variant, not only the best supported.")
+def lookup(run: Path, word: str, show_all: bool) -> None:
+    """Show the variants of a word or phrase, with examples."""
+    from ncm.commands.word import print_variants
+
+    print_variants(word, ncm.open_run(run).lookup(word), show_all)
+
+
+@click.command()
+@run_argument
+@click.argument("file", type=PATH)
+def review(run: Path, file: Path) -> None:
+    """Take your verdicts from an edited variant list.
+
+    In the column `verdict` write accepted or rejected. To reclassify a pair, change its class or type.
+    """
+    done = ncm.review(ncm.open_run(run), file)
+    counts = done.verdicts["verdict"].replace("", "noted").value_counts()
+    click.echo(f"Took {', '.join(f'{count:,} {verdict}' for verdict, count in counts.items())}.")
+    if len(absent := done.verdicts[~done.verdicts["in_run"]]):
+        first = "/".join(absent.iloc[0][["source", "target"]])
+        click.echo(f"Not in this run, but kept for later ones: {len(absent):,}, such as {first}.", err=True)
+    if done.kept_as:
+        click.echo(f"Your edited file is now {done.kept_as}.", err=True)
+
+
+@click.command()
+@run_argument
+@click.option("--format", "name", required=True, metavar="NAME", help="See above.")
 @click.option("-o", "--out", type=PATH, required=True, metavar="FILE")
-def export(run: Path, name: str, out: Path) -> None:
-    """Write a run's results in another format."""
-    ncm.export(ncm.open_run(run), name, out)
+@click.option("--class", "classes", multiple=True, callback=split_commas, metavar="CLASS", help="Only these classes.")
+@click.option("--type", "types", multiple=True, callback=split_commas, metavar="TYPE", help="Only these types.")
+@click.option("--min-count", type=click.IntRange(0), metavar="N")
+@click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Below 0.8, adds doubtful pairs.")
+@click.option("--references", is_flag=True, help="Add every place of each variant.")
+def export(run: Path, name: str, out: Path, references: bool, **tests: Any) -> None:
+    """Write a run's results in another format.
+
+    \b
+    The variant list:  csv, xlsx, jsonl, tsv
+    A table, in the file type that FILE ends in:
+        variants, rules, edits, pairs, letter_rules, spelling_clusters,
+        synonym_sets, comparisons, coverage, review
+    """
+    ncm.export(ncm.open_run(run), name, out, ncm.Selection(**tests), references=references)

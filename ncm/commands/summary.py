@@ -73,5 +73,8 @@ def _next_steps(run: Run, variants: pd.DataFrame) -> Table:
     table.add_column(overflow="fold")
     table.add_row(str(run.folder / "variants.tsv"), "the variant list, best supported first")
     table.add_row(str(run.folder / "rules.tsv"), "every rule, with its count and its price in bits")
+    table.add_row(str(run.folder / "synonym_sets.tsv"), "sets; see also spelling_clusters.tsv and letter_rules.tsv")
+    if len(variants):
+        table.add_row(f"ncm lookup {folder} {shlex.quote(variants['source'].iloc[0])}", "a word's variants, in context")
     table.add_row(f"ncm show {folder} {shlex.quote(first['source_id'] or first['target_id'])}", "one passage, aligned")
     return table

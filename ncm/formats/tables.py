@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ncm.errors import NcmError, file_error
-from ncm.formats.delimited import HEADER_ROWS, Row, delimited_rows
+from ncm.formats.delimited import HEADER_ROWS, Row
+from ncm.formats.rows import table_rows
 
 
 class Record(NamedTuple):
@@ -26,7 +27,7 @@ def read_records(path: Path, columns: Mapping[str, Sequence[str]], required: Seq
     def is_header(cells: Sequence[str]) -> bool:
         return all(key in _positions(cells, columns) for key in required)
 
-    rows = (row for row in delimited_rows(path, is_header) if row.cells)
+    rows = (row for row in table_rows(path, is_header) if row.cells)
     skipped: list[Row] = []
     for row in islice(rows, HEADER_ROWS):
         if is_header(row.cells):

@@ -4,7 +4,7 @@ import gzip
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from ncm.errors import NcmError
 from ncm.languages.pack import Pack, Rewrite, read_packs
 from ncm.languages.thesaurus import Thesaurus, parse_thesaurus
 from ncm.resources import shipped_folder
-from ncm.text.keys import letters_of
+from ncm.text.keys import key_of, letters_of
 
 UNDETERMINED = "und"
 # Unrelated languages share enough short words to reach about a tenth.
@@ -27,16 +27,19 @@ class Language:
     code: str
     pack: Pack
     dictionary: Mapping[str, str]  # form to lemma
-    words: frozenset[str]  # today's words, where the pack lists them
+    lexicon: frozenset[str]  # today's words, where the pack lists them; otherwise the dictionary's count
+    words: frozenset[str]  # further known words
     varieties: Mapping[str, str]  # word to the only variety that spells it so
     thesaurus: Thesaurus
     grammar: Mapping[str, str]  # grammatical word to its group
 
     def is_known(self, key: str) -> bool:
         """Is this a word of today's language?"""
-        if not self.words:
+        if key in self.words or key in self.grammar:
+            return True
+        if not self.lexicon:
             return bool(self._entries(key))
-        return key in self.words or key in self.grammar or key.removesuffix("'s") in self.words
+        return self.lexicon.issuperset(key.removesuffix("'s").split("-"))
 
     def lemmas(self, key: str) -> tuple[str, ...]:
         """Each lemma that a form may belong to, the likeliest first."""
@@ -78,6 +81,16 @@ def load_language(code: str, packs: Sequence[Path] = ()) -> Language:
     return _build_language(code, packs) if packs else _shipped_language(code)
 
 
+def with_word_lists(language: Language, rows: Iterable[Sequence[str]]) -> Language:
+    """Each word of a row is known, and a synonym of the others in its row."""
+    synonyms, words = dict(language.pack.synonyms), set(language.words)
+    for row in rows:
+        keys = [key_of(word) for word in row]
+        words.update(keys)
+        synonyms |= {key: (*synonyms.get(key, ()), *keys) for key in keys if len(keys) > 1}
+    return replace(language, words=frozenset(words), pack=replace(language.pack, synonyms=synonyms))
+
+
 def detect_language(counts: Mapping[str, float]) -> str:
     """From the counts of a text's words, as bare letters."""
     covered = {
@@ -103,7 +116,8 @@ def _build_language(code: str, packs: Sequence[Path]) -> Language:
         code,
         pack,
         dictionary,
-        frozenset(_lines(pack.files["words"])),
+        frozenset(_lines(pack.files["lexicon"])),
+        frozenset(key_of(line.strip()) for line in _lines(pack.files["words"])),
         dict(line.partition("\t")[::2] for line in _lines(pack.files["varieties"])),
         parse_thesaurus(_lines(pack.files["senses"][-1:]), _lines(pack.files["synsets"][-1:])),
         {word: group for group, words in reversed([*pack.grammar.items()]) for word in sorted(words)},

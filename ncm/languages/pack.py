@@ -16,9 +16,9 @@ WordMap = Mapping[str, tuple[str, ...]]
 _REWRITE = {"name": str, "old": str, "new": [str], "unless_known": bool}
 _LAYOUT: dict[Any, Any] = {
     "name": str,
-    "files": dict.fromkeys(("words", "varieties", "senses", "synsets"), str),
+    "files": dict.fromkeys(("lexicon", "words", "varieties", "senses", "synsets"), str),
     "grammar": {str: str},
-    "inflection": {"endings": [str]},
+    "inflection": {"endings": [str], "reach": int, "marks": str},
     "spelling": {"skeleton": [[str]], "lookup": [[str]], "words": {str: str}},
     "abbreviations": {str: str},
     "archaic": {"endings": [_REWRITE], "regular": [_REWRITE], "forms": {str: str}, "words": {str: str}},
@@ -48,6 +48,8 @@ class Pack:
     files: Mapping[str, tuple[Path, ...]]
     grammar: Mapping[str, frozenset[str]]
     inflections: tuple[frozenset[str], ...]  # sets of endings that one stem may take; "" is no ending
+    inflection_reach: int  # so many letters from the end, any difference but one of spelling is an inflection
+    inflection_marks: str  # the diacritics that can tell two forms of a word apart
     skeleton: tuple[Rewrite, ...]
     lookup: tuple[Rewrite, ...]
     spellings: WordMap
@@ -95,6 +97,8 @@ def read_packs(paths: Iterable[Path]) -> Pack:
             for _, sets in sections("inflection", "endings")
             for endings in sets
         ),
+        inflection_reach=max((reach for _, reach in sections("inflection", "reach")), default=0),
+        inflection_marks="".join(marks for _, marks in sections("inflection", "marks")),
         skeleton=rewrites("spelling", "skeleton"),
         lookup=rewrites("spelling", "lookup"),
         spellings=words("spelling", "words"),

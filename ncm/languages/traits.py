@@ -1,17 +1,16 @@
 """Put what a language says about the words of a corpus into the numbers that the channel takes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from ncm.arrays.kernels import Floats
 from ncm.channel.lexicon import ARTICLE, CONTENT, GRAMMATICAL, NAME, NEGATION, NUMBER, Traits
+from ncm.languages.entries import Entry, lemmas_of
 from ncm.languages.language import Language
 from ncm.languages.pack import WordMap
 from ncm.languages.thesaurus import PARTS_OF_SPEECH
-from ncm.text.keys import key_of
 from ncm.text.vocabulary import Forms, number_strings
 
 # A word that makes up this share of a large text counts as grammatical where no pack says which are.
@@ -20,17 +19,16 @@ _SYNONYM, _NEIGHBOUR = 1.0, 0.3
 _SENSES_WITH_NEIGHBOURS = 3
 
 
-def word_traits(forms: Forms, form_counts: Floats, language: Language) -> Traits:
-    """Stems, groups and relations, for the words that are aligned."""
+def word_traits(forms: Forms, form_counts: Floats, entries: Sequence[Entry], language: Language) -> Traits:
+    """Stems, groups and relations for the words that are aligned, each by the entry of its commonest key."""
     words = forms.table.words
     counts = np.bincount(words, form_counts, len(forms.words))
     capitals = np.bincount(words, form_counts * [form[:1].isupper() for form in forms.written], len(counts))
     commonest = np.zeros(len(counts), np.int64)
     by_count = np.argsort(form_counts, kind="stable")
-    commonest[words[by_count]] = by_count
-    keys = standard_spellings([key_of(forms.written[form]) for form in commonest], counts.tolist(), language)
-
-    lemmas = [_lemmas(key, language) for key in keys]
+    commonest[words[by_count]] = forms.table.keys[by_count]
+    keys = [entries[key].standard for key in commonest.tolist()]
+    lemmas = [entries[key].lemmas for key in commonest.tolist()]
     stem_numbers: dict[str, int] = {}
     stems = number_strings(stem_numbers, (candidates[0] for candidates in lemmas))
     groups = np.array([_group(key, found[0], language) for key, found in zip(keys, lemmas, strict=True)], np.int32)
@@ -43,45 +41,11 @@ def word_traits(forms: Forms, form_counts: Floats, language: Language) -> Traits
             stem_lemmas[stem].update(candidates)
     relations = _relations(stem_lemmas, language)
     for a, b in _listed_relations(language):
-        if (first := _lemmas(a, language)[0]) in stem_numbers and (second := _lemmas(b, language)[0]) in stem_numbers:
+        if (first := lemmas_of(a, language)[0]) in stem_numbers and (
+            second := lemmas_of(b, language)[0]
+        ) in stem_numbers:
             relations[stem_numbers[first], stem_numbers[second]] = _SYNONYM
     return Traits(stems, groups, np.array([*relations], np.int64).reshape(-1, 2), np.array([*relations.values()]))
-
-
-def standard_spellings(keys: Sequence[str], counts: Sequence[float], language: Language) -> list[str]:
-    """Each key, or for an unknown one the commonest known key with the same skeleton: sonnes gives sons."""
-    keys = [language.citation_form(key) for key in keys]
-    known = [language.is_known(key) or bool(language.updated(key)) for key in keys]
-    skeletons = language.skeletons(keys)
-    standard = {skeletons[at]: keys[at] for at in np.argsort(counts, kind="stable").tolist() if known[at]}
-    return [key if known[at] else standard.get(skeletons[at], key) for at, key in enumerate(keys)]
-
-
-def _lemmas(key: str, language: Language) -> tuple[str, ...]:
-    if key in language.grammar:  # is, was and been behave differently, and each is common enough to learn alone
-        return (key,)
-    key = key.removesuffix("'s")
-    forms = (key, *(form for form, _ in language.updated(key)[:1]))
-    return next(filter(None, map(language.lemmas, forms)), ()) or (snowball_stem(key, language.code),)
-
-
-def snowball_stem(key: str, code: str) -> str:
-    """For languages that have a Snowball stemmer and no pack."""
-    stemmer = _stemmer(code)
-    return key if stemmer is None else stemmer(key)
-
-
-@cache
-def _stemmer(code: str) -> Callable[[str], str] | None:
-    names = {"ar": "arabic", "da": "danish", "es": "spanish", "fi": "finnish", "fr": "french", "hu": "hungarian"}
-    names |= {"it": "italian", "nb": "norwegian", "nl": "dutch", "no": "norwegian", "pt": "portuguese"}
-    names |= {"ro": "romanian", "ru": "russian", "sv": "swedish"}
-    if code not in names:
-        return None
-    from nltk.stem import SnowballStemmer  # takes a second to import
-
-    stem: Callable[[str], str] = SnowballStemmer(names[code]).stem
-    return stem
 
 
 def _group(key: str, lemma: str, language: Language) -> int:

@@ -7,7 +7,8 @@ from ncm.channel.model import Channel
 
 # Below this many bits of words, two sides cannot show that they do not match.
 _LEAST_INFORMATION = 45.0
-_LEAST_MATCH = 0.16
+# Chance links explain more where the versions are close, so the bar rises with the better pairs of the shard.
+_LOWEST_BAR, _HIGHEST_BAR, _SHARE_OF_UPPER_QUARTILE = 0.16, 0.36, 0.4
 
 
 def match_scores(words: Ints, texts: Ints, supports: Floats, channel: Channel, pairs: int) -> tuple[Floats, Flags]:
@@ -19,4 +20,5 @@ def match_scores(words: Ints, texts: Ints, supports: Floats, channel: Channel, p
     explained = np.bincount(texts // 2, np.clip(supports, 0, information), pairs) / 2
     sides = np.bincount(texts, information, 2 * pairs).reshape(pairs, 2)
     scores = explained / np.maximum(np.sqrt(sides.prod(axis=1)), 1)
-    return scores, (scores < _LEAST_MATCH) & (sides.min(axis=1) > _LEAST_INFORMATION)
+    bar = np.clip(_SHARE_OF_UPPER_QUARTILE * np.quantile(scores, 0.75), _LOWEST_BAR, _HIGHEST_BAR)
+    return scores, (scores < bar) & (sides.min(axis=1) > _LEAST_INFORMATION)

@@ -1,12 +1,16 @@
 """Learn the channel of a corpus. Mining and aligning both start here."""
 
+from pathlib import Path
+
 import numpy as np
 
 from ncm.arrays.kernels import Floats, owners
 from ncm.channel.lexicon import build_lexicon
 from ncm.channel.training import prior_channel, train
 from ncm.channel.windows import Words, words_of
-from ncm.languages.language import UNDETERMINED, Language, detect_language, load_language
+from ncm.formats.word_lists import read_word_list
+from ncm.languages.entries import look_up_keys
+from ncm.languages.language import UNDETERMINED, Language, detect_language, load_language, with_word_lists
 from ncm.languages.traits import word_traits
 from ncm.run.settings import Settings
 from ncm.shards.corpus import Corpus, Shard
@@ -15,20 +19,21 @@ from ncm.shards.workers import Workers
 from ncm.text.keys import Kind
 from ncm.text.tokens import Tokenizer
 from ncm.text.vocabulary import Forms, FormTable, describe_forms
-from ncm.variants.candidates import Knowledge
+from ncm.variants.knowledge import Knowledge
 
 
 def learn(corpus: Corpus, tokenizer: Tokenizer, settings: Settings, workers: Workers) -> Knowledge:
     forms = describe_forms(corpus.vocabulary, tokenizer)
     counts = _form_counts(corpus, len(forms.written))
     language = _language(forms, counts.sum(axis=0), settings, workers)
-    lexicon = build_lexicon(forms.words, word_traits(forms, counts.sum(axis=0), language))
+    entries = look_up_keys(forms, counts.sum(axis=0), language)
+    lexicon = build_lexicon(forms.words, word_traits(forms, counts.sum(axis=0), entries, language))
     is_word = forms.table.kinds <= Kind.CHARACTER
-    word_counts = np.stack([np.bincount(forms.table.words, side * is_word) for side in counts])
+    word_counts = np.stack([np.bincount(forms.table.words, side * is_word) for side in counts], dtype=float)
     with Spool[Words]() as words:
         words.extend(workers.map("Finding windows", _words, corpus.shards, forms.table, len(corpus.shards)))
         channel = train(prior_channel(lexicon, word_counts), words, workers)
-    return Knowledge(forms, language, channel, corpus.comparisons)
+    return Knowledge(tokenizer, forms, language, entries, channel)
 
 
 def _words(shard: Shard, forms: FormTable) -> Words:
@@ -44,10 +49,11 @@ def _form_counts(corpus: Corpus, size: int) -> Floats:
 
 
 def _language(forms: Forms, counts: Floats, settings: Settings, workers: Workers) -> Language:
-    if settings.lang:
-        return load_language(settings.lang)
-    word_counts = np.bincount(forms.table.words, counts * (forms.table.kinds <= Kind.CHARACTER))
-    code = detect_language(dict(zip(forms.words, word_counts.tolist(), strict=True)))
-    told = "could not be told from the text" if code == UNDETERMINED else f"{code}, told from the text"
-    workers.progress.say(f"Language: {told}; --lang sets it.")
-    return load_language(code)
+    code = settings.lang
+    if not code:
+        word_counts = np.bincount(forms.table.words, counts * (forms.table.kinds <= Kind.CHARACTER))
+        code = detect_language(dict(zip(forms.words, word_counts.tolist(), strict=True)))
+        told = "could not be told from the text" if code == UNDETERMINED else f"{code}, told from the text"
+        workers.progress.say(f"Language: {told}; --lang sets it.")
+    language = load_language(code, [Path(pack) for pack in settings.packs])
+    return with_word_lists(language, (row for path in settings.word_lists for row in read_word_list(Path(path))))

@@ -1,7 +1,6 @@
 """Mine pairs into a folder: align, find the programs, price the rules, classify, and store it all."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,9 +29,11 @@ from ncm.shards.workers import Workers
 from ncm.text.keys import Kind
 from ncm.text.passages import Pair, Status
 from ncm.text.vocabulary import FormTable
-from ncm.variants.candidates import Knowledge, find_candidates
+from ncm.variants.candidates import find_candidates
 from ncm.variants.examples import examples
+from ncm.variants.knowledge import Knowledge
 from ncm.variants.places import Sightings, count_places, sight_variants
+from ncm.variants.published import passes_published_rule
 
 # With fewer matching pairs than this share, the few that seem to match do so by chance.
 _LEAST_MATCHING = 0.25
@@ -59,11 +60,16 @@ def mine_into(folder: Path, pairs: Iterable[Pair], settings: Settings, workers: 
     """Fill the store of a new run, and return what its manifest is to record."""
     tokenizer = settings.tokenizer()
     with shard_pairs(pairs, tokenizer, workers) as corpus, Spool[tuple[Programs, int]]() as programs:
+        _check_varieties(settings, corpus)
         knowledge = learn(corpus, tokenizer, settings, workers)
-        usage, places, comparisons = _search(corpus, knowledge, programs, workers)
+        usage, places, comparisons = _search(corpus, knowledge, settings, programs, workers)
         _check_matches(comparisons)
         workers.progress.step("Classifying", 0, None)
-        candidates, variant_rows = find_candidates(usage, places, knowledge)
+        candidates, variant_rows, words = find_candidates(
+            usage, places, corpus.comparisons, knowledge, settings.varieties
+        )
+        if settings.method == "published":
+            candidates["confidence"] = (candidates["count"] > 0).astype(float)
         workers.progress.step("Classifying", 1, 1)
 
         prices, rule_bits = set_prices(usage)
@@ -86,22 +92,26 @@ def mine_into(folder: Path, pairs: Iterable[Pair], settings: Settings, workers: 
     comparisons["book_bits"] = book_bits(usage, knowledge.forms.written, [*corpus.vocabulary.gaps], len(comparisons))
     comparisons["program_bits"] = program_bits
     store.write_table(folder, "comparisons", comparisons)
+    store.write_table(folder, "words", words)
     store.write_table(folder, "candidates", candidates)
     store.write_table(folder, "rules", _rule_table(usage.rules, spent, variant_rows, candidates))
     language = knowledge.language
     resources = {"pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
-    return {"settings": asdict(settings), "language": {"code": language.code, **resources}}
+    return {"settings": settings.recorded(), "language": {"code": language.code, **resources}}
 
 
 def _search(
-    corpus: Corpus, knowledge: Knowledge, found: Spool[tuple[Programs, int]], workers: Workers
+    corpus: Corpus, knowledge: Knowledge, settings: Settings, found: Spool[tuple[Programs, int]], workers: Workers
 ) -> tuple[Usage, pd.DataFrame, pd.DataFrame]:
     """Spool each shard's programs with the number of its first edit, and sum up rules, places and pairs."""
     usage = RunningSum(add_usage, lambda part: len(part.rules))
     tallies = np.zeros((len(corpus.comparisons), len(Status) + 2), np.int64)
     edits = 0
     with Spool[Sightings]() as sightings:
-        shards, model = zip(corpus.shards, corpus.texts, strict=True), (knowledge.forms.table, knowledge.channel)
+        shards, model = (
+            zip(corpus.shards, corpus.texts, strict=True),
+            (knowledge.forms.table, knowledge.channel, settings.method),
+        )
         for programs, used, sighted, counts in workers.map(
             "Finding programs", _find, shards, model, len(corpus.shards)
         ):
@@ -119,9 +129,13 @@ def _search(
     )
 
 
-def _find(shard: tuple[Shard, pa.Table], model: tuple[FormTable, Channel]) -> tuple[Programs, Usage, Sightings, Ints]:
-    forms, channel = model
+def _find(
+    shard: tuple[Shard, pa.Table], model: tuple[FormTable, Channel, str]
+) -> tuple[Programs, Usage, Sightings, Ints]:
+    forms, channel, method = model
     programs = find_programs(shard[0], forms, channel)
+    if method == "published":
+        programs.features.evidence[:] = passes_published_rule(programs, forms)
     statuses = programs.shard.statuses
     words = _word_counts(programs.shard, forms.kinds) * (statuses != STATUS_CODES[Status.GAP])[:, None]
     counts = np.hstack([statuses[:, None] == np.arange(len(Status)), words])
@@ -131,6 +145,12 @@ def _find(shard: tuple[Shard, pa.Table], model: tuple[FormTable, Channel]) -> tu
 def _word_counts(shard: Shard, kinds: Ints) -> Ints:
     is_word = kinds[shard.tokens.forms] <= Kind.CHARACTER
     return np.add.reduceat(is_word, shard.tokens.offsets[:-1], dtype=np.int32).reshape(-1, 2)
+
+
+def _check_varieties(settings: Settings, corpus: Corpus) -> None:
+    versions = dict.fromkeys(version for comparison in corpus.comparisons for version in comparison)
+    if unknown := [version for version in settings.varieties if version not in versions]:
+        raise NcmError(f"a variety is given for {unknown[0]!r}, but the versions are {', '.join([*versions][:20])}")
 
 
 def _check_matches(comparisons: pd.DataFrame) -> None:

@@ -1,6 +1,6 @@
 """Read a run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -17,7 +17,12 @@ from ncm.errors import file_error
 from ncm.programs.replay import Edit, Program, program_of
 from ncm.run import store
 from ncm.run.folder import read_manifest
-from ncm.variants.listing import list_variants
+from ncm.run.selection import Selection
+from ncm.text.keys import key_of
+from ncm.variants.coverage import coverage
+from ncm.variants.letter_rules import letter_rules
+from ncm.variants.listing import apply_review, list_variants
+from ncm.variants.sets import spelling_clusters, synonym_sets
 
 VERSIONS = ["source_version", "target_version"]
 IDS = ["source_id", "target_id"]
@@ -49,9 +54,43 @@ class Run:
         table = self._comparisons.assign(bits=self._comparisons["book_bits"] + self._comparisons["program_bits"])
         return table.round(_BITS_DIGITS)
 
-    def variants(self) -> pd.DataFrame:
+    def variants(self, selection: Selection | None = None, *, references: bool = False) -> pd.DataFrame:
         """The word and phrase pairs that the run stands behind, best supported first."""
-        return list_variants(self.candidates).reset_index(drop=True)
+        selection = selection or Selection()
+        least = selection.min_confidence
+        table = selection.rows_of(self._listed if least is None else list_variants(self.candidates, least))
+        if references:
+            table = table.assign(references=self._references(table.index))
+        return table.reset_index(drop=True)
+
+    def lookup(self, word: str) -> pd.DataFrame:
+        """The variants with a word or phrase on one side, and after them those with it inside a phrase."""
+        key, candidates = " ".join(key_of(word).split()), self.candidates
+        sides = [candidates[side].str.lower() for side in ("source", "target")]
+        is_whole = (sides[0] == key) | (sides[1] == key)
+        is_inside = (" " + sides[0] + " / " + sides[1] + " ").str.contains(f" {key} ", regex=False)
+        found = (list_variants(candidates[rows]) for rows in (is_whole, is_inside & ~is_whole))
+        return pd.concat(found, ignore_index=True)
+
+    def letter_rules(self) -> pd.DataFrame:
+        """The changes below the word that the spelling and dialect pairs share."""
+        return letter_rules(self._listed)
+
+    def spelling_clusters(self) -> pd.DataFrame:
+        """The spellings of each word under a head form, with who uses which."""
+        return spelling_clusters(self._listed, self.words)
+
+    def synonym_sets(self) -> pd.DataFrame:
+        """Lemmas that replace one another, with who uses which."""
+        return synonym_sets(self._listed, self.words)
+
+    def coverage(self) -> pd.DataFrame:
+        """The share of each version's rarer words for which the list has another form, a synonym or a like word."""
+        return coverage(self._listed, self.words)
+
+    def verdicts(self) -> pd.DataFrame:
+        """What the user has decided in review."""
+        return store.read_table(self.folder, "review")
 
     def rules(self) -> pd.DataFrame:
         """The rules of the programs for each pair of versions, commonest first, with the mean bits of one use."""
@@ -120,7 +159,9 @@ class Run:
             spans = (edits[f"{side}_{edge}"].to_numpy() for edge in ("start", "end"))
             edits[side] = pd.array(substrings(pairs[side], rows, *spans), "str")
         rules = (
-            self.stored_rules[["op", "class", "type", "candidate", "lacuna"]].take(edits["rule"]).reset_index(drop=True)
+            self.stored_rules[["op", "class", "type", "candidate", "lacuna"]]
+            .take(edits["rule"].to_numpy())
+            .reset_index(drop=True)
         )
         owners = pairs.select(["comparison", "status", *IDS]).take(rows).to_pandas()
         return self._with_versions(pd.concat([owners, rules, edits.astype({"bits": float})], axis=1).assign(pair=rows))
@@ -134,30 +175,55 @@ class Run:
         ):
             edits[row].append(Edit(*fields))
         described = self._with_versions(pairs.drop_columns("edits").to_pandas())
+        rows = described[[*VERSIONS, *IDS, "source", "target", "status", "bits"]].to_dict("records")
         return [
-            MinedPair(*row, Program(()) if row.status == "gap" else program_of(row.source, row.target, own))
-            for row, own in zip(
-                described[[*VERSIONS, *IDS, "source", "target", "status", "bits"]].itertuples(False), edits, strict=True
-            )
+            MinedPair(**{str(name): value for name, value in row.items()}, program=_program(row, own))
+            for row, own in zip(rows, edits, strict=True)
         ]
 
     @cached_property
     def candidates(self) -> pd.DataFrame:
-        """Every word and phrase pair of the programs, listed or not."""
-        return store.read_table(self.folder, "candidates")
+        """Every word and phrase pair of the programs, listed or not, after the user's review."""
+        return apply_review(store.read_table(self.folder, "candidates"), self.verdicts())
+
+    @cached_property
+    def words(self) -> pd.DataFrame:
+        """Each word of each version, with its count, lemma and role."""
+        return store.read_table(self.folder, "words")
 
     @cached_property
     def stored_rules(self) -> pd.DataFrame:
         rules = store.read_table(self.folder, "rules").astype({"op": "str"})
+        if len(self.verdicts()):
+            rules["type"] = rules["candidate"].map(self.candidates["type"]).fillna(rules["type"]).astype("str")
         return rules.assign(**{"class": rules["type"].map(CLASS_OF_TYPE).astype("str")})
+
+    @cached_property
+    def _listed(self) -> pd.DataFrame:
+        return list_variants(self.candidates)
+
+    def _references(self, rows: pd.Index) -> "pd.Series[str]":
+        """For some candidates, the source's id at each of their places."""
+        candidates, found = self.stored_rules["candidate"].to_numpy(), []
+        for shard in self.shards(["place", "source_id", "edits"]):
+            edits, owners = pc.list_flatten(shard["edits"]), pc.list_parent_indices(shard["edits"])
+            seen = shard.select(["place", "source_id"]).take(owners).to_pandas()
+            seen["candidate"] = candidates[np.array(pc.struct_field(edits, "rule"), np.int64)]
+            found.append(seen[seen["candidate"].isin(rows) & (np.array(pc.struct_field(edits, "evidence")) > 0)])
+        places = pd.concat(found).drop_duplicates(["candidate", "place"])
+        return places.groupby("candidate")["source_id"].agg("; ".join).astype("str")
 
     @cached_property
     def _comparisons(self) -> pd.DataFrame:
         return store.read_table(self.folder, "comparisons")
 
     def _with_versions(self, table: pd.DataFrame) -> pd.DataFrame:
-        names = self._comparisons[VERSIONS].take(table["comparison"]).reset_index(drop=True)
+        names = self._comparisons[VERSIONS].take(table["comparison"].to_numpy()).reset_index(drop=True)
         return pd.concat([names, table.reset_index(drop=True)], axis=1)
+
+
+def _program(pair: Mapping[Any, Any], edits: list[Edit]) -> Program:
+    return Program(()) if pair["status"] == "gap" else program_of(pair["source"], pair["target"], edits)
 
 
 def open_run(folder: str | PathLike[str]) -> Run:

@@ -1,6 +1,9 @@
 """What the user can choose about mining."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from os import PathLike
+from pathlib import Path
 
 from ncm.errors import NcmError
 from ncm.text.tokens import Tokenizer
@@ -19,9 +22,31 @@ class Settings:
     fold_diacritics: bool = False
     """Take words that differ only in accents or letter shapes as the same word."""
 
+    packs: tuple[str | PathLike[str], ...] = ()
+    """Language packs of your own, which add to the shipped one."""
+
+    word_lists: tuple[str | PathLike[str], ...] = ()
+    """Files of known words. Words that share a line are synonyms."""
+
+    varieties: Mapping[str, str] = field(default_factory=dict)
+    """The variety of the language that each version is in. What regularly divides two varieties is dialect."""
+
+    method: str = "full"
+    """With "published", the variant list holds just what Büchler's rule extracts."""
+
     def __post_init__(self) -> None:
+        if self.method not in ("full", "published"):
+            raise NcmError(f"the method is full or published, not {self.method!r}")
         if any(not sign or sign != sign.strip() for sign in self.lacunae):
             raise NcmError("the sign for a lacuna must not be empty, or begin or end with a space")
+
+    def files(self) -> list[Path]:
+        return [Path(path) for path in (*self.packs, *self.word_lists)]
+
+    def recorded(self) -> dict[str, object]:
+        """For the run's manifest, which names files but not where they were."""
+        names = {name: [Path(path).name for path in getattr(self, name)] for name in ("packs", "word_lists")}
+        return asdict(self) | names
 
     def tokenizer(self, at_spaces: bool = False) -> Tokenizer:
         return Tokenizer(at_spaces, tuple(self.lacunae), self.fold_diacritics)

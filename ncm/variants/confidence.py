@@ -8,8 +8,6 @@ import pandas as pd
 
 from ncm.arrays.kernels import Floats
 
-LEAST_CONFIDENCE = 0.8
-
 # Two words that an aligner threw together are seldom related.
 _RELATION_ODDS = {"other": 0.0, "phrase": -0.3, "cohyponym": 1.0, "synonym": 2.0, "archaic-synonym": 2.0}
 _CLOSE_RELATION_ODDS = 3.0
@@ -22,10 +20,14 @@ def confidence(variants: pd.DataFrame) -> Floats:
     relation = variants["type"].map(lambda type_: _RELATION_ODDS.get(type_, _CLOSE_RELATION_ODDS)).to_numpy(float)
     # Repetition speaks for a pair as far as chance does not explain it. It does not for a pair of unrelated
     # words that is mostly found with loose words beside it: that is a piece of a phrase, however often.
-    counts, surprise = np.log(variants["count"].to_numpy()), np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1)
+    counts, surprise = (
+        np.log(variants["count"].to_numpy().clip(1)),
+        np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1),
+    )
     wholeness = np.where(relation > 1, 1, np.clip((variants["evidence"].to_numpy() - 0.72) / 0.12, -1, 1))
     repetition = np.minimum(counts, 3) * np.minimum(surprise, wholeness) + 1.5 * np.minimum(surprise - 0.3, 0)
     kinship = variants["kinship"].to_numpy() * (relation <= 1)
     relation, repetition = relation + 1.2 * kinship, np.where(kinship < -1, np.minimum(repetition, 0), repetition)
     support = np.log(variants["witnesses"].to_numpy() - 1)
-    return np.round(1 / (1 + np.exp(-(places + relation + repetition + support))), 3)
+    odds = places + relation + repetition + support
+    return np.where(variants["count"] > 0, np.round(1 / (1 + np.exp(-odds)), 3), 0.0)

@@ -1,17 +1,50 @@
-"""The variant list: the candidates that the product stands behind."""
+"""The variant list: the candidates that the product, or its user, stands behind."""
 
 import pandas as pd
 
 from ncm.classes.verdicts import CLASS_OF_TYPE
-from ncm.variants.confidence import LEAST_CONFIDENCE
 
-COLUMNS = ["source", "target", "class", "type", "count", "confidence", "versions", "example", "reason"]
+LEAST_CONFIDENCE = 0.8
+COLUMNS = [
+    "source",
+    "target",
+    "class",
+    "type",
+    "count",
+    "confidence",
+    "versions",
+    "example",
+    "reason",
+    "verdict",
+    "note",
+]
+REVIEW_COLUMNS = ["source", "target", "verdict", "type", "note"]
+ACCEPTED, REJECTED, RECLASSIFIED = "accepted", "rejected", "reclassified"
 
 
-def list_variants(candidates: pd.DataFrame) -> pd.DataFrame:
+def apply_review(candidates: pd.DataFrame, review: pd.DataFrame) -> pd.DataFrame:
+    """The candidates with their class, and with the user's verdicts over the product's."""
+    reviewed = candidates.assign(verdict="", note="")
+    if len(review):
+        mentioned = candidates[candidates["source"].isin(review["source"])][["source", "target"]]
+        verdicts = mentioned.reset_index().merge(review).set_index("index")
+        reviewed.loc[verdicts.index, ["verdict", "note"]] = verdicts[["verdict", "note"]]
+        judged = verdicts[verdicts["verdict"] != ""]
+        reviewed.loc[judged.index, "confidence"] = (judged["verdict"] != REJECTED).astype(float)
+        for verdict, reason in ((RECLASSIFIED, "reclassified in review"), (REJECTED, "rejected in review")):
+            rows = judged[judged["verdict"] == verdict]
+            reviewed.loc[rows.index, "type"] = rows["type"] if verdict == RECLASSIFIED else "rewrite"
+            reviewed.loc[rows.index, "reason"] = reason
+    return reviewed.assign(**{"class": reviewed["type"].map(CLASS_OF_TYPE).astype("str")})
+
+
+def list_variants(candidates: pd.DataFrame, least_confidence: float = LEAST_CONFIDENCE) -> pd.DataFrame:
     """Best supported first. The index is the candidate's row."""
-    listed = candidates[candidates["confidence"] >= LEAST_CONFIDENCE]
-    listed = listed.assign(
-        **{"class": listed["type"].map(CLASS_OF_TYPE)}, support=listed["count"] * listed["confidence"]
-    )
-    return listed.sort_values(["support", "source", "target"], ascending=[False, True, True])[COLUMNS]
+    is_listed = (candidates["confidence"] >= least_confidence) & (candidates["count"] > 0)
+    listed = candidates[is_listed & (candidates["verdict"] != REJECTED)]
+    listed = listed.assign(support=listed["count"] * listed["confidence"])
+    listed = listed.sort_values(["support", "source", "target"], ascending=[False, True, True])
+    # A version's name or an id may begin with a sign that a spreadsheet takes for a formula.
+    for column, word in (("versions", "in "), ("example", "at ")):
+        listed[column] = listed[column].mask(listed[column].str.match(r"""[-=+@"'\s]"""), word + listed[column])
+    return listed[COLUMNS]

@@ -1,5 +1,6 @@
 """Which versions attest a variant, and how many independent witnesses they amount to."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -42,6 +43,6 @@ def _independent(versions: Sequence[str], apart: Mapping[frozenset[str], float])
     """Each version counts as one over the number of its copies, so that a copy is no second witness."""
 
     def likeness(a: str, b: str) -> float:
-        return 1.0 if a == b else float(2.718 ** (-apart.get(frozenset((a, b)), 1) / _INDEPENDENCE))
+        return 1.0 if a == b else math.exp(-apart.get(frozenset((a, b)), 1) / _INDEPENDENCE)
 
     return sum(1 / sum(likeness(a, b) for b in versions) for a in versions)

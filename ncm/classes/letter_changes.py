@@ -1,0 +1,41 @@
+"""The changes below the word that turn one spelling into another."""
+
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+VOWELS = frozenset("aeiouyαεηιουωаеиоуыэюя")
+
+
+class LetterChange(NamedTuple):
+    old: str
+    new: str
+    before: str  # the rest of the source word, on either side
+    after: str
+
+
+def letter_changes(source: str, target: str) -> list[LetterChange]:
+    """Neighbouring edits are one change, and a doubled letter counts whole: sonne to son is nn → n, then e → nothing."""
+    changes: list[LetterChange] = []
+    for tag, start, end, other_start, other_end in Levenshtein.opcodes(source, target).as_list():
+        if tag == "equal":
+            continue
+        old, new = source[start:end], target[other_start:other_end]
+        if changes and len(changes[-1].before + changes[-1].old) == start:
+            last = changes.pop()
+            old, new, start = last.old + old, last.new + new, len(last.before)
+        changes.append(LetterChange(old, new, source[:start], source[end:]))
+    return [part for change in changes for part in _split_doubling(change)]
+
+
+def _split_doubling(change: LetterChange) -> list[LetterChange]:
+    old, new, before, after = change
+    letters = old or new
+    if old and new:
+        return [change]
+    if before.endswith(letters[0]):
+        doubling = LetterChange(letters[0] + old[:1], letters[0] + new[:1], before[:-1], old[1:] + after)
+        return [doubling, *([LetterChange(old[1:], new[1:], before + old[:1], after)] if letters[1:] else [])]
+    if len(letters) == 1 and after.startswith(letters):
+        return [LetterChange(old + letters, new + letters, before, after[1:])]
+    return [change]

@@ -1,0 +1,67 @@
+"""Read the verdicts that a user has entered in a copy of the variant list."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ncm.classes.verdicts import CLASS_OF_TYPE, CLASS_TYPES
+from ncm.errors import file_error
+from ncm.formats.spreadsheets import unguarded
+from ncm.formats.tables import read_records
+from ncm.variants.listing import ACCEPTED, RECLASSIFIED, REJECTED
+
+WITHDRAWN = "withdrawn"
+
+_COLUMNS = {
+    **{name: (name,) for name in ("source", "target", "class", "type", "reason")},
+    "verdict": ("verdict", "review", "status", "decision"),
+    "note": ("note", "notes", "comment"),
+}
+_VERDICTS = {
+    **dict.fromkeys((ACCEPTED, "accept", "yes", "y", "ok", "true"), ACCEPTED),
+    **dict.fromkeys((REJECTED, "reject", "no", "n", "noise", "false"), REJECTED),
+    **dict.fromkeys((RECLASSIFIED, "reclassify"), RECLASSIFIED),
+    **dict.fromkeys((WITHDRAWN, "withdraw"), WITHDRAWN),
+    "": "",
+}
+
+
+class Mark(NamedTuple):
+    """A row as the user left it. Any field but the pair may be empty."""
+
+    line: int
+    source: str
+    target: str
+    verdict: str
+    class_: str
+    type: str
+    reason: str
+    note: str
+
+
+def read_marks(path: Path) -> Iterator[Mark]:
+    for line, cells in read_records(path, _COLUMNS, ("source", "target")):
+        source, target, reason, note = (
+            unguarded(cells.get(name, "")).strip() for name in ("source", "target", "reason", "note")
+        )
+        verdict, class_, type_ = (
+            "-".join(cells.get(name, "").lower().split()) for name in ("verdict", "class", "type")
+        )
+        if verdict in CLASS_TYPES:
+            verdict, class_, type_ = RECLASSIFIED, verdict, ""
+        elif verdict in CLASS_OF_TYPE:
+            verdict, class_, type_ = RECLASSIFIED, "", verdict
+        elif class_ == "noise":
+            verdict, class_ = REJECTED, ""
+        for name, value, allowed in (
+            ("verdict", verdict, _VERDICTS),
+            ("class", class_, CLASS_TYPES),
+            ("type", type_, CLASS_OF_TYPE),
+        ):
+            if value and value not in allowed:
+                choices = (ACCEPTED, REJECTED, RECLASSIFIED, WITHDRAWN) if name == "verdict" else allowed
+                raise file_error(path, f"{value!r} is no {name}; use one of {', '.join(choices)}", line)
+        if source and target:
+            yield Mark(line, source, target, _VERDICTS[verdict], class_, type_, reason, note)
+        elif verdict:
+            raise file_error(path, "a verdict needs a source and a target", line)

@@ -1,0 +1,82 @@
+"""Write a table in the file type that its name asks for."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ncm.errors import NcmError
+from ncm.formats.tsv import write_tsv
+
+XLSX_ROWS, XLSX_CELL = 1_048_576, 32_767
+_FORMULA = r"[-=+@\t\r]|\s+[-=+@]"
+
+
+def write_csv(path: Path, tables: Iterable[pd.DataFrame]) -> None:
+    """With the mark by which Excel knows UTF-8, and an apostrophe before what it would take for a formula."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        for number, table in enumerate(tables):
+            texts = {name: table[name] for name in table if pd.api.types.is_string_dtype(table[name])}
+            guarded = {str(name): cells.mask(cells.str.match(_FORMULA), "'" + cells) for name, cells in texts.items()}
+            table.assign(**guarded).to_csv(file, header=number == 0, index=False, lineterminator="\r\n")
+
+
+def unguarded(cell: str) -> str:
+    """A cell of ours as it was before `write_csv`."""
+    return cell[1:] if re.match(f"'(?:{_FORMULA})", cell) else cell
+
+
+def write_jsonl(path: Path, tables: Iterable[pd.DataFrame]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for table in tables:
+            if len(table):
+                table.to_json(file, orient="records", lines=True, force_ascii=False)
+
+
+def write_xlsx(path: Path, tables: Iterable[pd.DataFrame]) -> None:
+    """Text is always a string cell, never a formula, a link or a number."""
+    from xlsxwriter import Workbook
+
+    with path.open("wb") as file, Workbook(file, {"constant_memory": True}) as book:
+        sheet, written = book.add_worksheet(), 0
+        for table in tables:
+            if not written:
+                sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+                sheet.freeze_panes(1, 0)
+                sheet.set_column(0, len(table.columns) - 1, 16)
+            if written + len(table) >= XLSX_ROWS:
+                raise NcmError(f"a sheet holds {XLSX_ROWS:,} rows and this table has more; write CSV or TSV instead")
+            for row, cells in enumerate(table.itertuples(index=False), written + 1):
+                for column, cell in enumerate(cells):
+                    if not isinstance(cell, str):
+                        sheet.write(row, column, None if pd.isna(cell) else cell)
+                    elif len(cell) > XLSX_CELL:
+                        where = f"row {row + 1}, column {table.columns[column]}"
+                        raise NcmError(f"{where} is too long for a cell of a sheet; write CSV or TSV instead")
+                    elif cell:
+                        _write_text(sheet, row, column, cell)
+            written += len(table)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    # XlsxWriter takes a string in <r> tags for its own rich text, and would not escape it.
+    if text.startswith("<r>") and text.endswith("</r>"):
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+    else:
+        sheet.write_string(row, column, text)
+
+
+WRITERS: dict[str, Callable[[Path, Iterable[pd.DataFrame]], None]] = {
+    "tsv": write_tsv,
+    "csv": write_csv,
+    "xlsx": write_xlsx,
+    "jsonl": write_jsonl,
+}
+
+
+def file_type(path: Path) -> str:
+    """TSV unless the name says otherwise."""
+    suffix = path.suffix.lower().removeprefix(".")
+    return suffix if suffix in WRITERS else "tsv"

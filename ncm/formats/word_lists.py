@@ -1,0 +1,17 @@
+"""Lists of words: one on a line, or several that belong together."""
+
+import re
+from pathlib import Path
+
+from ncm.errors import file_error
+from ncm.formats.files import open_text
+
+
+def read_word_list(path: Path) -> list[list[str]]:
+    """The words of each line, which tabs, commas or semicolons separate. A line that begins with # is a comment."""
+    with open_text(path) as file:
+        lines = (line for line in file if not line.startswith("#"))
+        rows = [[word for cell in re.split("[\t,;]", line) if (word := cell.strip().strip('"'))] for line in lines]
+    if not any(rows):
+        raise file_error(path, "the file is empty")
+    return [row for row in rows if row]

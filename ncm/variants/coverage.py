@@ -1,0 +1,21 @@
+"""How much of each version the variant list says something about (Büchler 2013, section 5.4)."""
+
+import pandas as pd
+
+_LEFT_OUT = 200
+_TYPES = {
+    "lemma": ("inflection", "archaic-inflection"),
+    "synonym": ("synonym", "archaic-synonym"),
+    "variant": ("letters", "diacritics", "abbreviation", "regional", "hyphen", "prefix", "suffix", "composition"),
+}
+
+
+def coverage(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
+    """The share of a version's tokens, but for the commonest, with another form, a synonym or a like word listed."""
+    rarer = words[words.groupby("version")["count"].rank("first", ascending=False) > _LEFT_OUT]
+    covered = rarer[["version", "count"]].copy()
+    for name, types in _TYPES.items():
+        pairs = variants[variants["type"].isin(types)]
+        covered[name] = rarer["count"] * (rarer["word"].isin(pairs["source"]) | rarer["word"].isin(pairs["target"]))
+    sums = covered.groupby("version", sort=False).sum()
+    return sums[list(_TYPES)].div(sums["count"], axis=0).round(3).reset_index()

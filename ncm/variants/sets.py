@@ -1,0 +1,134 @@
+"""Group the pairs of the variant list into spelling clusters and synonym sets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+from Levenshtein import setmedian
+from rapidfuzz.distance import Levenshtein
+
+from ncm.variants.witnesses import MOST_NAMED
+
+COLUMNS = ["head", "members", "size", "count", "usage"]
+
+_SPELLINGS = ("letters", "diacritics", "regional", "hyphen")
+_LISTED_SYNONYMS = ("synonym", "archaic-synonym")
+_UNLISTED_SYNONYMS = ("other", "cohyponym", "composition")
+# A pair must account for this share of its rarer word's uses, or of the changes of its two lemmas.
+_SPELLING_SHARE, _LISTED_SHARE, _UNLISTED_SHARE = 0.3, 0.01, 0.05
+_LEAST_UNLISTED = 3
+_LEAST_LIKENESS = 0.45
+
+
+class _Edge(NamedTuple):
+    first: str
+    second: str
+    places: int
+
+
+def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
+    """Spellings of one word, each in one cluster, under the known form that is closest to all."""
+    uses = _uses(words, "word")
+    known = set(words["word"][words["known"]])
+    pairs = variants[variants["type"].isin(_SPELLINGS)]
+    clusters: dict[str, list[str]] = {}
+    counts: Counter[str] = Counter()
+    for first, second, count in _edges(zip(pairs["source"], pairs["target"], pairs["count"], strict=True)):
+        if first not in uses or second not in uses:
+            continue
+        ours, theirs = clusters.get(first, [first]), clusters.get(second, [second])
+        if ours is not theirs:
+            # Two words of the language share a cluster only where one as a rule gives way to the other.
+            both_known = not known.isdisjoint(ours) and not known.isdisjoint(theirs)
+            is_direct = first in known and second in known
+            share = count / min(max(uses[first].values()), max(uses[second].values()))
+            is_alike = all(Levenshtein.normalized_similarity(a, b) >= _LEAST_LIKENESS for a in ours for b in theirs)
+            if share < _SPELLING_SHARE or (both_known and not is_direct) or not (is_alike or len(ours + theirs) == 2):
+                continue
+            clusters |= dict.fromkeys(ours + theirs, ours + theirs)
+        counts[first] += count
+    rows = []
+    for members in {members[0]: members for members in clusters.values()}.values():
+        heads = sorted(known.intersection(members) or members)
+        head = setmedian(heads, [sum(uses[form].values()) for form in heads])
+        rows.append(_row([head, *sorted(set(members) - {head})], sum(counts[form] for form in members), uses))
+    return _table(rows)
+
+
+def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
+    """Lemmas of which each two replace one another, so that no chain can run through a word of many senses.
+
+    Such a word stands in several sets.
+    """
+    content = words[words["role"].isin(["content", "name"])]
+    lemmas, uses = dict(zip(content["word"], content["lemma"], strict=True)), _uses(content, "lemma")
+    edges = [*_synonym_edges(variants, lemmas)]
+    neighbours: dict[str, dict[str, int]] = defaultdict(dict)
+    for first, second, count in edges:
+        neighbours[first][second] = neighbours[second][first] = count
+    covered: set[tuple[str, str]] = set()
+    rows = []
+    for first, second, _ in edges:
+        if (first, second) in covered:
+            continue
+        members = [first, second]
+        shared = neighbours[first].keys() & neighbours[second].keys()
+        for other in sorted(shared, key=lambda c: (-min(neighbours[first][c], neighbours[second][c]), c)):
+            if all(member in neighbours[other] for member in members):
+                members.append(other)
+        inside = [(a, b) for a in members for b in members if a < b]
+        covered.update(inside)
+        members.sort(key=lambda lemma: (-sum(uses[lemma].values()), lemma))
+        rows.append(_row(members, sum(neighbours[a][b] for a, b in inside), uses))
+    return _table(rows)
+
+
+def _synonym_edges(variants: pd.DataFrame, lemmas: Mapping[str, str]) -> Iterator[_Edge]:
+    def edges_of(types: Sequence[str]) -> list[_Edge]:
+        pairs = variants[variants["type"].isin(types)]
+        rows = zip(*(pairs[name].tolist() for name in ("source", "target", "count")), strict=True)
+        return _edges((lemmas[a], lemmas[b], count) for a, b, count in rows if a in lemmas and b in lemmas)
+
+    listed = {(first, second) for first, second, _ in edges_of(_LISTED_SYNONYMS)}
+    edges = edges_of(_LISTED_SYNONYMS + _UNLISTED_SYNONYMS)
+    changes: Counter[str] = Counter()
+    for first, second, count in edges:
+        changes.update({first: count, second: count})
+    for edge in edges:
+        share = edge.places / (changes[edge.first] * changes[edge.second]) ** 0.5
+        if (
+            share >= _LISTED_SHARE
+            if edge[:2] in listed
+            else share >= _UNLISTED_SHARE and edge.places >= _LEAST_UNLISTED
+        ):
+            yield edge
+
+
+def _edges(pairs: Iterable[tuple[str, str, int]]) -> list[_Edge]:
+    """Both directions together, the heaviest first."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for a, b, count in pairs:
+        if a != b:
+            counts[min(a, b), max(a, b)] += count
+    return [_Edge(*pair, count) for pair, count in counts.most_common()]
+
+
+def _uses(words: pd.DataFrame, column: str) -> dict[str, dict[str, int]]:
+    uses: dict[str, dict[str, int]] = defaultdict(dict)
+    for form, version, count in zip(*(words[name].tolist() for name in (column, "version", "count")), strict=True):
+        uses[form][version] = uses[form].get(version, 0) + count
+    return uses
+
+
+def _row(members: Sequence[str], count: int, uses: Mapping[str, Mapping[str, int]]) -> tuple[str, str, int, int, str]:
+    def users(member: str) -> str:
+        return ", ".join(f"{version} {n}" for version, n in Counter(uses[member]).most_common(MOST_NAMED))
+
+    usage = "; ".join(f"{member}: {users(member)}" for member in members)
+    return members[0], ", ".join(members), len(members), count, usage
+
+
+def _table(rows: Sequence[tuple[str, str, int, int, str]]) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    return table.sort_values(["count", "members"], ascending=[False, True], ignore_index=True)

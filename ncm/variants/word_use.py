@@ -1,0 +1,121 @@
+"""Who uses which word, and what that says about a pair of words."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ncm.arrays.kernels import Flags, Floats, Ints
+from ncm.arrays.tables import Table, Tally, add_tallies, look_up_all, pack_all, table_of, tally, unpack_all
+from ncm.channel.lexicon import NAME, NEGATION, NUMBER
+from ncm.pricing.choices import Usage
+from ncm.shards.corpus import Comparison
+from ncm.text.keys import Kind
+from ncm.variants.knowledge import Knowledge
+
+# A form survives on a side that uses it at least this often for each use on the other side.
+_SURVIVAL = 0.1
+
+
+class Showings(NamedTuple):
+    """Each distinct (variant, comparison), with the first key of each side of the variant."""
+
+    variants: Ints
+    comparisons: Ints
+    sources: Ints
+    targets: Ints
+
+
+def key_counts(usage: Usage, knowledge: Knowledge) -> tuple[Tally, Tally]:
+    """The words of the sources and of the targets, by comparison and key."""
+    table = knowledge.forms.table
+
+    def by_key(counts: Tally) -> Tally:
+        comparisons, forms = unpack_all(counts.keys)
+        is_word = table.kinds[forms] <= Kind.CHARACTER
+        return tally(pack_all(comparisons, table.keys[forms])[is_word], counts.sums[is_word])
+
+    return by_key(usage.sources), by_key(usage.targets)
+
+
+def survival(shown: Showings, counts: tuple[Tally, Tally]) -> pd.DataFrame:
+    """For each variant: how often its source could have been changed, and whether the sides share its forms."""
+    tables = table_of(*counts[0]), table_of(*counts[1])
+    owners = shown.comparisons, shown.comparisons
+    before, after = _uses(shown.variants, shown.sources, tables, owners)
+    target_before, target_after = _uses(shown.variants, shown.targets, tables, owners)
+    return pd.DataFrame(
+        {
+            "chances": before,
+            "survives": after > _SURVIVAL * before,
+            "preexists": target_before > _SURVIVAL * target_after,
+        }
+    )
+
+
+def divides_varieties(
+    shown: Showings, counts: tuple[Tally, Tally], comparisons: Sequence[Comparison], varieties: Mapping[str, str]
+) -> Flags:
+    """For each variant: is it found only between two varieties, each of which keeps to its own form?"""
+    numbers = {variety: number for number, variety in enumerate(dict.fromkeys(varieties.values()), 1)}
+    tags = np.array([[numbers.get(varieties.get(name, ""), 0) for name in names] for names in comparisons])
+    by_variety = table_of(
+        *add_tallies(
+            Tally(pack_all(tags[side.keys >> 32, number], side.keys & 0xFFFFFFFF), side.sums)
+            for number, side in enumerate(counts)
+        )
+    )
+    first, second = tags[shown.comparisons].T
+    tagged = (first > 0) & (second > 0)
+    across = np.bincount(shown.variants, tagged & (first != second)) > 0
+    within = np.bincount(shown.variants, tagged & (first == second)) > 0
+    (before, after), (target_before, target_after) = (
+        _uses(
+            shown.variants, keys, (by_variety, by_variety), (np.where(tagged, first, -1), np.where(tagged, second, -1))
+        )
+        for keys in (shown.sources, shown.targets)
+    )
+    return np.asarray(across & ~within & (after <= _SURVIVAL * before) & (target_before <= _SURVIVAL * target_after))
+
+
+def _uses(variants: Ints, keys: Ints, tables: tuple[Table, Table], owners: tuple[Ints, Ints]) -> list[Floats]:
+    return [
+        np.bincount(variants, look_up_all(table, pack_all(owner.clip(0), keys)) * (owner >= 0)).astype(np.float64)
+        for table, owner in zip(tables, owners, strict=True)
+    ]
+
+
+def word_table(
+    counts: tuple[Tally, Tally], comparisons: Sequence[Comparison], lemmas: Mapping[str, str], knowledge: Knowledge
+) -> pd.DataFrame:
+    """A row for each word of each version, counted in the comparison where the version has it most.
+
+    `lemmas` corrects the dictionary's where the corpus knows better.
+    """
+    forms, names = knowledge.forms, pd.DataFrame(comparisons)
+    sides = (
+        pd.DataFrame(
+            {"version": names[column].array.take(side.keys >> 32), "key": side.keys & 0xFFFFFFFF, "count": side.sums}
+        )
+        for column, side in zip(names, counts, strict=True)
+    )
+    table = pd.concat(sides).groupby(["version", "key"], sort=False, as_index=False).max().astype({"count": np.int64})
+    groups = np.zeros(len(forms.keys), np.int64)
+    groups[forms.table.keys] = knowledge.channel.lexicon.groups[forms.table.words]
+    roles = np.select(
+        [groups == NEGATION, groups < NUMBER, groups == NUMBER, groups == NAME],
+        ["negation", "grammatical", "number", "name"],
+        "content",
+    )
+    described = pd.DataFrame(
+        {
+            "word": forms.keys,
+            "lemma": [
+                lemmas.get(key, entry.lemmas[0]) for key, entry in zip(forms.keys, knowledge.entries, strict=True)
+            ],
+            "known": [entry.is_known for entry in knowledge.entries],
+            "role": roles,
+        }
+    )
+    return table.join(described, on="key").drop(columns="key")

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint fresh-kernels
+
+demo: $(VENV)/.installed fresh-kernels
+	$(BIN)/ncm demo
+
+test: lint fresh-kernels
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# Tests for pip, because a venv that failed half-way already has its python.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ncm needs Python 3.11 or later; name one with PYTHON=")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ $(VENV)/.installed
+
+# numba notices a change to a kernel's own file, but not to the kernels and constants that it takes from others.
+fresh-kernels:
+	@oldest=$$(find ncm -name '*.nbi' -exec ls -tr {} + | head -n 1); \
+	if [ -n "$$oldest" ] && [ -n "$$(find ncm -name '*.py' -newer "$$oldest")" ]; then \
+		find ncm -name '*.nb[ic]' -delete; \
+	fi

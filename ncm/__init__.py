@@ -31,9 +31,26 @@ _HOMES = {
 }
 
 __all__ = [
-    "Edit", "MinedPair", "NcmError", "Passage", "Program", "Review", "Run", "Selection", "Settings", "Version", "__version__", "align", "demo",
-    "export", "mine", "mine_pairs", "open_run", "replay", "review",
-]  # fmt: skip
+    "Edit",
+    "MinedPair",
+    "NcmError",
+    "Passage",
+    "Program",
+    "Review",
+    "Run",
+    "Selection",
+    "Settings",
+    "Version",
+    "__version__",
+    "align",
+    "demo",
+    "export",
+    "mine",
+    "mine_pairs",
+    "open_run",
+    "replay",
+    "review",
+]
 
 
 def __dir__() -> list[str]:

@@ -69,6 +69,11 @@ def build_word_lists() -> None:
     write("words.txt.gz", ([word] for word in sorted(scowl_words("english") | american | british)))
 
 
+def build_irregular_verbs() -> None:
+    lines = (WORDNET / "verb.exc").read_text(encoding="ascii").splitlines()
+    write("forms.tsv.gz", (line.split()[:2] for line in lines if "_" not in line))
+
+
 def copy_licences() -> None:
     for package, name in (("wordnet-base", "WordNet"), ("scowl", "SCOWL")):
         (PACK / f"{name}.LICENSE").write_bytes(Path(f"/usr/share/doc/{package}/copyright").read_bytes())
@@ -77,4 +82,5 @@ def copy_licences() -> None:
 if __name__ == "__main__":
     build_thesaurus()
     build_word_lists()
+    build_irregular_verbs()
     copy_licences()

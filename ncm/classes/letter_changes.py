@@ -15,7 +15,7 @@ class LetterChange(NamedTuple):
 
 
 def letter_changes(source: str, target: str) -> list[LetterChange]:
-    """Neighbouring edits are one change, and a doubled letter counts whole: sonne to son is nn → n, then e → nothing."""
+    """Neighbouring edits are one change, and a doubled letter counts whole: sonne/son has nn → n, and e dropped."""
     changes: list[LetterChange] = []
     for tag, start, end, other_start, other_end in Levenshtein.opcodes(source, target).as_list():
         if tag == "equal":

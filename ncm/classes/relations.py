@@ -145,12 +145,13 @@ def like_letters(pair: WordPair, language: Language) -> Verdict | None:
     distance = Levenshtein.distance(source.skeleton, target.skeleton)
     length = max(len(source.skeleton), len(target.skeleton))
     if pair.is_name and not (source.is_known and target.is_known):
-        is_spelling = True
+        is_spelling = abs(len(source.skeleton) - len(target.skeleton)) <= 2
     elif not language.dictionary:
         is_spelling = pair.likeness >= _ALIKE and not (pair.survives and pair.preexists)
     elif _is_current(source) and _is_current(target):
         begin_alike = source.letters[0] == target.letters[0] or {source.letters[0], target.letters[0]} <= VOWELS
-        is_spelling = not (pair.survives and pair.preexists) and begin_alike and distance <= min(length // 4, 2)
+        most = min(length // 4, 2 - pair.survives - pair.preexists)
+        is_spelling = begin_alike and source.skeleton[-1] == target.skeleton[-1] and distance <= most and most > 0
     else:
         is_spelling = distance <= 1 or (pair.likeness >= _ALIKE and distance <= 0.4 * length)
     return Verdict("letters", "like letters") if is_spelling else None
@@ -267,8 +268,17 @@ def _share_ending_set(pair: WordPair, language: Language) -> bool:
 def _differ_at_the_end(pair: WordPair, language: Language) -> bool:
     short, long = sorted((pair.source.skeleton, pair.target.skeleton), key=len)
     shared = Prefix.similarity(short, long)
-    if pair.is_name and shared < len(short):
-        return False
+    if pair.is_name and shared < len(short):  # Zareathites/Zereathite
+        endings = [{ending for ending in members if len(ending) > 2} for members in language.pack.inflections]
+        return (
+            any(
+                first != second and pair.source.bare.endswith(first) and pair.target.bare.endswith(second)
+                for members in endings
+                for first in members
+                for second in members
+            )
+            and pair.likeness >= _ALIKE_NAMES
+        )
     both_listed = bool(pair.source.lemmas and pair.target.lemmas)
     return not both_listed and short != long and shared >= max(4, len(long) - language.pack.inflection_reach)
 

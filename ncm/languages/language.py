@@ -29,6 +29,7 @@ class Language:
     dictionary: Mapping[str, str]  # form to lemma
     lexicon: frozenset[str]  # today's words, where the pack lists them; otherwise the dictionary's count
     words: frozenset[str]  # further known words
+    forms: Mapping[str, str]  # further forms, each to its lemma
     varieties: Mapping[str, str]  # word to the only variety that spells it so
     thesaurus: Thesaurus
     grammar: Mapping[str, str]  # grammatical word to its group
@@ -43,8 +44,9 @@ class Language:
 
     def lemmas(self, key: str) -> tuple[str, ...]:
         """Each lemma that a form may belong to, the likeliest first."""
+        listed = [self.forms[key]] if key in self.forms else []
         own = [key] if key in self.thesaurus.sense_rows else []
-        return tuple(dict.fromkeys([*self.pack.lemmas.get(key, ()), *self._entries(key), *own]))
+        return tuple(dict.fromkeys([*self.pack.lemmas.get(key, ()), *self._entries(key), *listed, *own]))
 
     def updated(self, key: str) -> list[tuple[str, str]]:
         """Today's forms for an older inflection, each with a name for what is old: loveth gives loves."""
@@ -118,6 +120,7 @@ def _build_language(code: str, packs: Sequence[Path]) -> Language:
         dictionary,
         frozenset(_lines(pack.files["lexicon"])),
         frozenset(key_of(line.strip()) for line in _lines(pack.files["words"])),
+        dict(line.partition("\t")[::2] for line in _lines(pack.files["forms"])),
         dict(line.partition("\t")[::2] for line in _lines(pack.files["varieties"])),
         parse_thesaurus(_lines(pack.files["senses"][-1:]), _lines(pack.files["synsets"][-1:])),
         {word: group for group, words in reversed([*pack.grammar.items()]) for word in sorted(words)},

@@ -16,7 +16,7 @@ WordMap = Mapping[str, tuple[str, ...]]
 _REWRITE = {"name": str, "old": str, "new": [str], "unless_known": bool}
 _LAYOUT: dict[Any, Any] = {
     "name": str,
-    "files": dict.fromkeys(("lexicon", "words", "varieties", "senses", "synsets"), str),
+    "files": dict.fromkeys(("lexicon", "words", "forms", "varieties", "senses", "synsets"), str),
     "grammar": {str: str},
     "inflection": {"endings": [str], "reach": int, "marks": str},
     "spelling": {"skeleton": [[str]], "lookup": [[str]], "words": {str: str}},

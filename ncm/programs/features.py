@@ -7,10 +7,12 @@ import numpy as np
 
 from ncm.arrays.kernels import Floats, Ints, kernel, leaf
 from ncm.arrays.tables import mix
-from ncm.channel.lexicon import ARTICLE, NEGATION
+from ncm.channel.lexicon import ARTICLE, NEGATION, NUMBER
 from ncm.channel.links import UNLINKED, Links
 from ncm.programs.edits import Edits, Op, has_lacuna
 from ncm.programs.units import LONGEST_PHRASE, Facts, is_word
+
+_NEAR = 3
 
 
 class Shape(IntEnum):
@@ -136,11 +138,37 @@ def _evidence(facts: Facts, links: Links, start: int, end: int, other_start: int
     # Before the first token of a shard, the index wraps round to a closing token: a sign, as it should be.
     edges = _edge(facts, links, start - 1, other_start - 1, -1) + _edge(facts, links, end, other_end, 1)
     extra_words = end - start + other_end - other_start - 2
-    odds = -3.2 + 0.4 * min(support, 12.0) + 2.2 * edges - 0.15 * extra_words
-    if extra_words:  # two phrases that stand for each other agree in being negated
+    loose = _loose_content(facts, links, start, end) + _loose_content(facts, links, other_start, other_end)
+    odds = -6.2 + 0.3 * min(support, 8.0) + 3.8 * edges - 0.8 * loose - 0.15 * extra_words
+    if extra_words:  # two phrases that stand for each other agree in having content, and in being negated
+        content, other_content = _has_content(facts, start, end), _has_content(facts, other_start, other_end)
         negated, other_negated = _is_negated(facts, start, end), _is_negated(facts, other_start, other_end)
-        odds += 2.0 * (negated and other_negated) - 1.0 * (negated != other_negated)
+        odds -= 1.5 * (not (content and other_content)) + 1.5 * (negated != other_negated)
+        if negated and other_negated and content and other_content:
+            odds = max(odds, 2.5)
     return float(1 / (1 + np.exp(-odds)))
+
+
+@leaf
+def _loose_content(facts: Facts, links: Links, start: int, end: int) -> int:
+    """Content words without a partner near an edit, within its clause. They may be the rest of its phrase."""
+    count = 0
+    for step in (-1, 1):
+        for distance in range(_NEAR):
+            token = (start - 1 if step < 0 else end) + step * distance
+            if not is_word(facts, token):
+                break
+            partner = links.partners[token]
+            count += facts.groups[token] >= NUMBER and (partner == UNLINKED or links.partners[partner] != token)
+    return count
+
+
+@leaf
+def _has_content(facts: Facts, start: int, end: int) -> bool:
+    found = False
+    for token in range(start, end):
+        found |= facts.groups[token] >= NUMBER
+    return found
 
 
 @leaf

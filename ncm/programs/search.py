@@ -16,6 +16,7 @@ from ncm.text.keys import Kind
 from ncm.text.passages import Status
 from ncm.text.vocabulary import FormTable
 
+_CLOSE_MATCH = 0.6
 _TREATMENTS = {Status.PAIRED: Treatment.ALIGN, Status.GAP: Treatment.SKIP}
 
 
@@ -47,5 +48,8 @@ def find_programs(shard: Shard, forms: FormTable, channel: Channel) -> Programs:
     treatments = np.array([_TREATMENTS.get(status, Treatment.REPLACE) for status in Status], np.int8)[statuses]
     edits, origins = find_edits(facts, links, tokens.offsets, treatments)
     features, pairs = describe_edits(facts, links, edits), texts[edits.starts] // 2
-    features.evidence[treatments[pairs] != Treatment.ALIGN] = 0
+    # The looser a paraphrase is, the less a shared slot says.
+    features.evidence[:] *= np.minimum(matches[pairs] / _CLOSE_MATCH, 1) ** 0.25 * (
+        treatments[pairs] == Treatment.ALIGN
+    )
     return Programs(shard._replace(statuses=statuses), matches, edits, features, pairs, origins)

@@ -55,7 +55,7 @@ def find_units(facts: Facts, links: Links, start: int, middle: int, end: int, ta
     units = Units(rows[0, :count], rows[1, :count], rows[2, :count], rows[3, :count], rows[4, :count], rows[5, :count])
     size = end - middle + 1
     _choose_backbone(facts, links, units, middle, np.zeros(size), np.full(size, -1), np.empty(count, np.int64))
-    _review_moves(facts, units)
+    _review_moves(facts, links, units)
     _mark_taken(units, taken)
     _complete_moved_phrases(facts, units, taken)
     return units
@@ -159,7 +159,7 @@ def _choose_backbone(
 
 
 @leaf
-def _review_moves(facts: Facts, units: Units) -> None:
+def _review_moves(facts: Facts, links: Links, units: Units) -> None:
     """Drop the moves that a reader would not call one."""
     first = 0
     while first < len(units.states):
@@ -175,9 +175,8 @@ def _review_moves(facts: Facts, units: Units) -> None:
             end -= 1
         if first < end:
             low, high = _crossed(units, first, end)
-            if _is_phrase(facts, units, low, high):
-                units.states[low:high] = DROPPED
-            elif end - first == 1 and _is_stray(facts, units, first, high - low - 1):
+            is_merged = _merge_phrase(facts, links, units, low, high)
+            if not is_merged and end - first == 1 and _is_stray(facts, units, first, high - low - 1):
                 units.states[first] = DROPPED
         first = following
 
@@ -200,24 +199,55 @@ def _is_stray(facts: Facts, units: Units, unit: int, passed: int) -> bool:
 
 
 @leaf
-def _is_phrase(facts: Facts, units: Units, low: int, high: int) -> bool:
-    """Is a short change of order part of a change of wording, as "deferred not" is to "did not delay"?"""
+def _is_helper(facts: Facts, links: Links, token: int, start: int, end: int) -> bool:
+    """Is this a grammatical word that belongs to nothing, or to the span on the other side?"""
+    is_loose = links.partners[token] == UNLINKED or start <= links.partners[token] < end
+    return bool(is_word(facts, token) and ARTICLE < facts.groups[token] < NUMBER and is_loose)
+
+
+@leaf
+def _merge_phrase(facts: Facts, links: Links, units: Units, low: int, high: int) -> bool:
+    """Make one unit of a short change of order that is part of a change of wording: deferred not, did not delay."""
+    start, end = units.starts[low], units.ends[high - 1]
     other_start, other_end = units.other_starts[low], units.other_ends[low]
-    kept = changed = False
+    kept = changed = in_order = False
     for unit in range(low, high):
         head, other = units.heads[unit], units.other_starts[unit]
         other_start, other_end = min(other_start, other), max(other_end, units.other_ends[unit])
         is_content = facts.groups[head] >= NUMBER
-        if not is_word(facts, head) or (is_content and facts.words[head] == facts.words[other]):
+        if units.states[unit] == DROPPED or (is_content and facts.words[head] == facts.words[other]):
             return False
         kept |= facts.stems[head] == facts.stems[other]
         changed |= is_content
-    length, other_length = units.ends[high - 1] - units.starts[low], other_end - other_start
-    if high - low < 2 or max(length, other_length) > LONGEST_PHRASE or not changed:
+        in_order |= units.states[unit] == IN_ORDER
+    if not (changed and in_order and _is_closed(facts, links, start, end, other_start, other_end)):
         return False
-    before = units.starts[low] - units.ends[low - 1] if low else 0
-    other_before = other_start - units.other_ends[low - 1] if low else 0
-    return bool(not kept or length != other_length or (before, other_before) in ((0, 1), (1, 0)))
+    helped = _is_helper(facts, links, start - 1, other_start, other_end)
+    if helped != _is_helper(facts, links, other_start - 1, start, end):
+        start, other_start = start - helped, other_start - (not helped)
+    length, other_length = end - start, other_end - other_start
+    if max(length, other_length) > LONGEST_PHRASE or (kept and length == other_length):
+        return False
+    if low and (units.ends[low - 1] > start or other_start < units.other_ends[low - 1] <= other_end):
+        return False
+    units.states[low:high] = DROPPED
+    units.starts[low], units.ends[low], units.states[low] = start, end, IN_ORDER
+    units.other_starts[low], units.other_ends[low] = other_start, other_end
+    return True
+
+
+@leaf
+def _is_closed(facts: Facts, links: Links, start: int, end: int, other_start: int, other_end: int) -> bool:
+    """Are two short spans made of words that have no link outside them?"""
+    if max(end - start, other_end - other_start) > LONGEST_PHRASE:
+        return False
+    closed = True
+    for first, last, low, high in ((start, end, other_start, other_end), (other_start, other_end, start, end)):
+        for token in range(first, last):
+            closed &= is_word(facts, token) and (
+                links.partners[token] == UNLINKED or low <= links.partners[token] < high
+            )
+    return closed
 
 
 @leaf

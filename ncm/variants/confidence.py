@@ -9,7 +9,7 @@ import pandas as pd
 from ncm.arrays.kernels import Floats
 
 # Two words that an aligner threw together are seldom related.
-_RELATION_ODDS = {"other": 0.0, "phrase": -0.3, "cohyponym": 1.0, "synonym": 2.0, "archaic-synonym": 2.0}
+_RELATION_ODDS = {"other": 0.0, "phrase": -0.6, "cohyponym": 1.0, "synonym": 2.0, "archaic-synonym": 2.0}
 _CLOSE_RELATION_ODDS = 3.0
 
 
@@ -24,10 +24,10 @@ def confidence(variants: pd.DataFrame) -> Floats:
         np.log(variants["count"].to_numpy().clip(1)),
         np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1),
     )
-    wholeness = np.where(relation > 1, 1, np.clip((variants["evidence"].to_numpy() - 0.72) / 0.12, -1, 1))
+    wholeness = np.where(relation > 1, 1, np.clip((variants["evidence"].to_numpy() - 0.4) / 0.25, -1, 1))
     repetition = np.minimum(counts, 3) * np.minimum(surprise, wholeness) + 1.5 * np.minimum(surprise - 0.3, 0)
     kinship = variants["kinship"].to_numpy() * (relation <= 1)
     relation, repetition = relation + 1.2 * kinship, np.where(kinship < -1, np.minimum(repetition, 0), repetition)
-    support = np.log(variants["witnesses"].to_numpy() - 1)
+    support = 0.6 * np.log(variants["witnesses"].to_numpy() - 1)
     odds = places + relation + repetition + support
     return np.where(variants["count"] > 0, np.round(1 / (1 + np.exp(-odds)), 3), 0.0)

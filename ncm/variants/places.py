@@ -42,8 +42,13 @@ def count_places(sightings: Iterable[Sightings], total: int) -> pd.DataFrame:
 def _count_share(sightings: Iterable[Sightings], share: int, shares: int) -> pd.DataFrame:
     parts = [[column[part.variants % shares == share] for column in part] for part in sightings]
     variants, spots, evidence, edits = (np.concatenate(columns) for columns in zip(*parts, strict=True))
-    at_spots = _best_rows(*number_keys(spots), evidence)
-    variants, evidence, edits = variants[at_spots], evidence[at_spots], edits[at_spots]
+    numbers, firsts = number_keys(spots)
+    at_spots = _best_rows(numbers, firsts, evidence)
+    variants, evidence, edits = (
+        variants[at_spots],
+        np.bincount(numbers, evidence) / np.bincount(numbers),
+        edits[at_spots],
+    )
     numbers, firsts = number_keys(variants)
     counts, best = np.bincount(numbers), _best_rows(numbers, firsts, evidence)
     columns = {"count": counts, "evidence": np.bincount(numbers, evidence) / counts, "best": evidence[best]}

@@ -62,6 +62,7 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     Such a word stands in several sets.
     """
     content = words[words["role"].isin(["content", "name"])]
+    content = content.assign(lemma=content["lemma"].map(_base_forms(variants, content)).fillna(content["lemma"]))
     lemmas, uses = dict(zip(content["word"], content["lemma"], strict=True)), _uses(content, "lemma")
     edges = [*_synonym_edges(variants, lemmas)]
     neighbours: dict[str, dict[str, int]] = defaultdict(dict)
@@ -82,6 +83,18 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
         members.sort(key=lambda lemma: (-sum(uses[lemma].values()), lemma))
         rows.append(_row(members, sum(neighbours[a][b] for a, b in inside), uses))
     return _table(rows)
+
+
+def _base_forms(variants: pd.DataFrame, words: pd.DataFrame) -> dict[str, str]:
+    """The dictionary takes "living" for a lemma. Where the list shows it as a form of "live", that counts."""
+    lemmas = dict(zip(words["word"], words["lemma"], strict=True))
+    forms = variants[(variants["type"] == "inflection") & (variants["count"] >= _LEAST_UNLISTED)]
+    pairs = (
+        (lemmas[a], lemmas[b])
+        for a, b in zip(forms["source"], forms["target"], strict=True)
+        if a in lemmas and b in lemmas
+    )
+    return {max(pair, key=len): min(pair, key=len) for pair in reversed([*pairs]) if len(pair[0]) != len(pair[1])}
 
 
 def _synonym_edges(variants: pd.DataFrame, lemmas: Mapping[str, str]) -> Iterator[_Edge]:

@@ -1,7 +1,9 @@
 """Mine versions or pairs into a run."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from os import PathLike
 from pathlib import Path
@@ -11,15 +13,16 @@ import pandas as pd
 from ncm.errors import NcmError
 from ncm.formats.files import check_readable
 from ncm.formats.passage_tables import pair_of, read_pairs, read_version
-from ncm.pairing.by_id import Match, join_by_id, make_pairs
+from ncm.formats.word_pairs import read_word_pairs
 from ncm.resources import shipped_folder
 from ncm.run import store
 from ncm.run.folder import file_hash, write_manifest, writing_run
 from ncm.run.mining import mine_into
+from ncm.run.pairing import pair_versions
 from ncm.run.results import Run, open_run
 from ncm.run.settings import Settings
 from ncm.run.tables import write_tables
-from ncm.shards.workers import Progress, start_workers
+from ncm.shards.workers import Progress, Workers, start_workers
 from ncm.text.passages import Pair, Passage, Version, side_text
 from ncm.variants.listing import REVIEW_COLUMNS
 
@@ -43,7 +46,9 @@ def mine(
     if count > 1:
         raise NcmError(f"two versions are named {name!r}; a version is named by its file, so rename one")
     inputs = [Path(version) for version in versions if not isinstance(version, Version)]
-    return _write_run(make_pairs(_joined(read)), inputs, Path(out), settings or Settings(), threads, progress)
+    settings = settings or Settings()
+    pairs = partial(pair_versions, [*combinations(read, 2)], settings)
+    return _write_run(pairs, inputs, Path(out), settings, threads, progress)
 
 
 def mine_pairs(
@@ -57,7 +62,22 @@ def mine_pairs(
     """Mine pairs that are linked already: a file of them, or (source, target) texts."""
     inputs = [Path(pairs)] if isinstance(pairs, str | PathLike) else []
     with_text = (pair for pair in linked_pairs(pairs) if side_text(pair.source + pair.target).strip())
-    return _write_run(with_text, inputs, Path(out), settings or Settings(), threads, progress)
+    return _write_run(lambda _: with_text, inputs, Path(out), settings or Settings(), threads, progress)
+
+
+def mine_word_pairs(
+    pairs: AnyPath | Iterable[tuple[str, str]],
+    out: AnyPath,
+    settings: Settings | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Learn from trusted (old, new) words in running order, or a file of them. The versions are named old and new."""
+    inputs = [Path(pairs)] if isinstance(pairs, str | PathLike) else []
+    words = read_word_pairs(Path(pairs)) if isinstance(pairs, str | PathLike) else pairs
+    trusted = replace(settings or Settings(), method="trusted")
+    return _write_run(lambda _: _numbered(words, "old", "new"), inputs, Path(out), trusted, threads, progress)
 
 
 def demo(out: AnyPath = "demo-run", *, threads: int | None = None, progress: Progress | None = None) -> Run:
@@ -69,25 +89,16 @@ def demo(out: AnyPath = "demo-run", *, threads: int | None = None, progress: Pro
 def linked_pairs(pairs: AnyPath | Iterable[tuple[str, str]]) -> Iterator[Pair]:
     if isinstance(pairs, str | PathLike):
         return read_pairs(Path(pairs))
-    return (
-        pair_of("source", "target", Passage(str(number), source), Passage(str(number), target))
-        for number, (source, target) in enumerate(pairs, 1)
-    )
+    return _numbered(pairs, "source", "target")
 
 
-def _joined(versions: Sequence[Version]) -> Iterator[tuple[Version, Version, list[Match]]]:
-    for source, target in combinations(versions, 2):
-        matches = join_by_id(source, target)
-        if not any(match.source and match.target for match in matches):
-            first, other = source.passages[0].id, target.passages[0].id
-            raise NcmError(
-                f"{source.name} and {target.name} have no id in common: their first are {first!r} and {other!r}"
-            )
-        yield source, target, matches
+def _numbered(texts: Iterable[tuple[str, str]], source_version: str, target_version: str) -> Iterator[Pair]:
+    for number, (source, target) in enumerate(texts, 1):
+        yield pair_of(source_version, target_version, Passage(str(number), source), Passage(str(number), target))
 
 
 def _write_run(
-    pairs: Iterable[Pair],
+    pairs: Callable[[Workers], Iterable[Pair]],
     inputs: Sequence[Path],
     out: Path,
     settings: Settings,
@@ -98,7 +109,7 @@ def _write_run(
         for path in settings.files():
             check_readable(path)
         verdicts = _earlier_verdicts(out)
-        manifest = mine_into(folder, pairs, settings, workers)
+        manifest = mine_into(folder, pairs(workers), settings, workers)
         manifest["inputs"] = [{"name": path.name, "sha256": file_hash(path)} for path in (*inputs, *settings.files())]
         store.write_table(folder, "review", verdicts)
         workers.progress.step("Writing tables", 0, None)

@@ -23,10 +23,11 @@ def learn_costs(lexicon: Lexicon, sources: Ints, targets: Ints) -> Floats:
     spans = np.stack([offsets[sources], offsets[sources + 1], offsets[targets], offsets[targets + 1]], axis=1)
     for start, end, other_start, other_end in spans.tolist():
         a, b = letters[start:end], letters[other_start:other_end]
-        for operation, i, j in Levenshtein.editops(a, b).as_list():
-            changes[NO_LETTER if operation == "insert" else a[i], NO_LETTER if operation == "delete" else b[j]] += 1
+        for step in Levenshtein.editops(a, b):
+            old = NO_LETTER if step.tag == "insert" else a[step.src_pos]
+            changes[old, NO_LETTER if step.tag == "delete" else b[step.dest_pos]] += 1
     shares = (changes + changes.T) / (len(sources) + 200)
-    return np.clip(np.log(shares + 1e-9) / np.log(0.002), _CHEAPEST, 1).astype(np.float32)
+    return np.asarray(np.clip(np.log(shares + 1e-9) / np.log(0.002), _CHEAPEST, 1), np.float32)
 
 
 @leaf

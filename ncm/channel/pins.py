@@ -5,6 +5,7 @@ from ncm.channel.hmm import FREE
 from ncm.channel.lexicon import NUMBER
 
 _SHORTEST_RUN = 3
+_SHORTEST_FRAME = 12  # words that the two sides begin and end with, together
 
 
 @leaf
@@ -34,6 +35,25 @@ def pin_matches(source: Ints, target: Ints, groups: Ints, pins: Ints, runs: Ints
     for j in range(len(target)):
         if pins[1, j] != FREE and pins[0, pins[1, j]] != j:
             pins[1, j] = FREE
+    _pin_frame(source, target, groups, pins)
+
+
+@leaf
+def _pin_frame(source: Ints, target: Ints, groups: Ints, pins: Ints) -> None:
+    """Pin what both sides begin and end with. In a litany every run has rivals, and only its place tells."""
+    shorter, head, tail = min(len(source), len(target)), 0, 0
+    while head < shorter and source[head] == target[head]:
+        head += 1
+    while head + tail < shorter and source[-1 - tail] == target[-1 - tail]:
+        tail += 1
+    if head + tail < _SHORTEST_FRAME:
+        return
+    for step in range(head + tail):
+        i = step if step < head else len(source) - head - tail + step
+        j = step if step < head else len(target) - head - tail + step
+        may_belong_to_change = head - 1 <= step <= head and groups[source[i]] < NUMBER
+        if pins[0, i] == FREE and pins[1, j] == FREE and not may_belong_to_change:
+            pins[0, i], pins[1, j] = j, i
 
 
 @leaf

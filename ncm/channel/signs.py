@@ -24,8 +24,25 @@ def link_tokens(tokens: Tokens, forms: FormTable, channel: Channel) -> Links:
     links = Links(np.full(len(kinds), UNLINKED, np.int32), *np.zeros((2, len(kinds)), np.float32))
     links.partners[places] = np.where(words.partners == UNLINKED, UNLINKED, places[words.partners])
     links.strengths[places], links.supports[places] = words.strengths, words.supports
+    _prefer_same_form(tokens.forms, forms.words[tokens.forms], links)
     _link_signs(forms.keys[tokens.forms], kinds, tokens.offsets, links.partners)
     return links
+
+
+@leaf
+def _prefer_same_form(forms: Ints, words: Ints, links: Links) -> None:
+    """The model sees one word twice in "The the". Give the link to the one that is written as its partner is."""
+    partners, strengths, supports = links
+    for at, partner in enumerate(partners):
+        if partner == UNLINKED or partners[partner] != at or forms[at] == forms[partner]:
+            continue
+        for twin in (at - 1, at + 1):  # a closing token, which is no word, stands between two texts
+            is_free = partners[twin] == UNLINKED or partners[twin] == partner
+            if is_free and words[twin] == words[at] and forms[twin] == forms[partner]:
+                partners[twin], strengths[twin], supports[twin] = partner, strengths[at], supports[at]
+                partners[at], strengths[at], supports[at] = UNLINKED, 0, 0
+                partners[partner] = twin
+                break
 
 
 @leaf

@@ -17,10 +17,11 @@ class LetterChange(NamedTuple):
 def letter_changes(source: str, target: str) -> list[LetterChange]:
     """Neighbouring edits are one change, and a doubled letter counts whole: sonne/son has nn → n, and e dropped."""
     changes: list[LetterChange] = []
-    for tag, start, end, other_start, other_end in Levenshtein.opcodes(source, target).as_list():
-        if tag == "equal":
+    for step in Levenshtein.opcodes(source, target):
+        if step.tag == "equal":
             continue
-        old, new = source[start:end], target[other_start:other_end]
+        start, end = step.src_start, step.src_end
+        old, new = source[start:end], target[step.dest_start : step.dest_end]
         if changes and len(changes[-1].before + changes[-1].old) == start:
             last = changes.pop()
             old, new, start = last.old + old, last.new + new, len(last.before)

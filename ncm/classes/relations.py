@@ -64,7 +64,7 @@ def regional(pair: WordPair, language: Language) -> Verdict | None:
     source, target = pair.source, pair.target
     first, second = language.varieties.get(source.key), language.varieties.get(target.key)
     if first and second and first != second and not (source.regional or target.regional):
-        same_form = (source.key in source.lemmas) == (target.key in target.lemmas) or source.key[-2:] == target.key[-2:]
+        same_form = (source.key in source.lemmas and target.key in target.lemmas) or source.key[-2:] == target.key[-2:]
         if same_form and Levenshtein.normalized_similarity(source.key, target.key) >= 0.5:
             return Verdict("regional", f"{first} against {second} spelling")
     return None

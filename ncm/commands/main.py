@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from ncm.commands import mining, reading
+from ncm.commands import mining, normalizing, reading
 from ncm.errors import NcmError
 from ncm.version import __version__
 
@@ -18,7 +18,16 @@ def cli() -> None:
     """Find, price and classify the changes between versions of a text. Try `ncm demo` first."""
 
 
-for command in (mining.demo, mining.mine, mining.align, reading.show, reading.lookup, reading.review, reading.export):
+for command in (
+    mining.demo,
+    mining.mine,
+    mining.align,
+    reading.show,
+    reading.lookup,
+    reading.review,
+    reading.export,
+    normalizing.normalize,
+):
     cli.add_command(command)
 
 

@@ -26,6 +26,7 @@ def demo(out: Path, threads: int | None) -> None:
 @click.argument("versions", nargs=-1, type=PATH)
 @click.option("-o", "--out", type=PATH, required=True, metavar="RUN", help="The folder to write.")
 @click.option("--pairs", type=PATH, metavar="FILE", help="Linked pairs, with columns source and target.")
+@click.option("--word-pairs", type=PATH, metavar="FILE", help="Trusted lines of old<TAB>new, in running order.")
 @settings_options
 @click.option(
     "--variety",
@@ -42,17 +43,26 @@ def demo(out: Path, threads: int | None) -> None:
     help="published: list only what Büchler's rule finds.",
 )
 @threads_option
-def mine(versions: tuple[Path, ...], out: Path, pairs: Path | None, threads: int | None, **choices: Any) -> None:
+def mine(
+    versions: tuple[Path, ...],
+    out: Path,
+    pairs: Path | None,
+    word_pairs: Path | None,
+    threads: int | None,
+    **choices: Any,
+) -> None:
     """Mine versions, given oldest first, or linked pairs."""
     from ncm.commands.summary import print_summary
     from ncm.commands.terminal import progress_bars
 
-    if bool(versions) == bool(pairs):
-        raise click.UsageError("give either two or more versions, or --pairs")
+    if bool(versions) + bool(pairs) + bool(word_pairs) != 1:
+        raise click.UsageError("give one of: two or more versions, --pairs, --word-pairs")
     settings = ncm.Settings(**choices)
     with progress_bars() as progress:
         if pairs:
             run = ncm.mine_pairs(pairs, out, settings, threads=threads, progress=progress)
+        elif word_pairs:
+            run = ncm.mine_word_pairs(word_pairs, out, settings, threads=threads, progress=progress)
         else:
             run = ncm.mine(versions, out, settings, threads=threads, progress=progress)
     print_summary(run)

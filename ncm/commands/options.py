@@ -47,3 +47,44 @@ def settings_options(command: Command) -> Command:
     ):
         command = option(command)
     return command
+
+
+def _protected_words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    from ncm.formats.word_lists import read_word_list
+
+    def words(value: str) -> list[str]:
+        # No word has a file's suffix, so a mistyped file name is not taken for one.
+        if Path(value).suffix or Path(value).name != value:
+            return [word for row in read_word_list(Path(value)) for word in row]
+        return [word.strip() for word in value.split(",")]
+
+    return tuple(word for value in values for word in words(value))
+
+
+def goal_options(command: Command) -> Command:
+    """One option for each field of Goal."""
+    for option in (
+        click.option(
+            "--lexicon", "lexicons", multiple=True, type=PATH, metavar="FILE", help="Further words of the target."
+        ),
+        click.option(
+            "--protect",
+            multiple=True,
+            callback=_protected_words,
+            metavar="WORDS",
+            help="Words to leave alone: a,b or a file such as names.txt.",
+        ),
+        click.option(
+            "--add",
+            multiple=True,
+            callback=split_commas,
+            metavar="KINDS",
+            help="Beyond spelling: archaic, inflections, synonyms.",
+        ),
+        click.option(
+            "--from", "sources", multiple=True, metavar="VERSION", help="Learn from this version. Default: all others."
+        ),
+        click.option("--to", metavar="VERSION", help="The version to normalise towards. Default: the last."),
+    ):
+        command = option(command)
+    return command

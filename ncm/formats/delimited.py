@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from ncm.errors import file_error
 from ncm.formats.files import open_text
@@ -24,12 +24,8 @@ class Row(NamedTuple):
 
 
 def delimited_rows(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Iterator[Row]:
-    """The separator is the one with which the header can be read, or else the commonest in the first lines."""
     with open_text(path) as file:
-        head = list(islice(file, HEADER_ROWS))
-        delimiter = _delimiter(head, is_header, "," if path.suffix.lower() == ".csv" else "\t")
-        quoted = delimiter not in "\t|" or _has_quoted_cells("".join([*head, *file.readlines(_SAMPLE_CHARACTERS)]))
-        file.seek(0)
+        delimiter, quoted = dialect_of(path, file, is_header)
         reader = csv.reader(
             file, delimiter=delimiter, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE, strict=True
         )
@@ -41,6 +37,18 @@ def delimited_rows(path: Path, is_header: Callable[[Sequence[str]], bool]) -> It
         except csv.Error as error:
             cause = 'a cell that opens with " must close with one, and double those inside it'
             raise file_error(path, f"{cause} ({error})", line) from error
+
+
+def dialect_of(path: Path, file: TextIO, is_header: Callable[[Sequence[str]], bool]) -> tuple[str, bool]:
+    """The separator, and whether cells may be quoted. The file is left at its start.
+
+    The separator is the one with which the header can be read, or else the commonest in the first lines.
+    """
+    head = list(islice(file, HEADER_ROWS))
+    delimiter = _delimiter(head, is_header, "," if path.suffix.lower() == ".csv" else "\t")
+    quoted = delimiter not in "\t|" or _has_quoted_cells("".join([*head, *file.readlines(_SAMPLE_CHARACTERS)]))
+    file.seek(0)
+    return delimiter, quoted
 
 
 def _delimiter(head: Sequence[str], is_header: Callable[[Sequence[str]], bool], usual: str) -> str:

@@ -9,7 +9,8 @@ from ncm.formats.tables import read_records
 from ncm.text.passages import Pair, Passage, Status, Version
 
 _ID_NAMES = ("id", "ref", "reference", "osisid", "osis_id", "vref", "verse_id", "passage_id", "key", "verse")
-_PASSAGE_COLUMNS = {"id": _ID_NAMES, "text": ("text", "content", "passage", "verse_text")}
+TEXT_NAMES = ("text", "content", "passage", "verse_text")
+_PASSAGE_COLUMNS = {"id": _ID_NAMES, "text": TEXT_NAMES}
 _PAIR_COLUMNS = {
     "source": ("source", "source_text"),
     "target": ("target", "target_text"),

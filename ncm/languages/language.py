@@ -42,6 +42,10 @@ class Language:
             return bool(self._entries(key))
         return self.lexicon.issuperset(key.removesuffix("'s").split("-"))
 
+    def vouches_for(self, key: str) -> bool:
+        """Is it surely one? A lemma dictionary also has old and rare forms, so only word lists count."""
+        return key in self.words or key in self.grammar or (bool(self.lexicon) and self.is_known(key))
+
     def lemmas(self, key: str) -> tuple[str, ...]:
         """Each lemma that a form may belong to, the likeliest first."""
         listed = [self.forms[key]] if key in self.forms else []

@@ -48,7 +48,7 @@ def _number_bits(usage: Usage, comparisons: int) -> Floats:
     def per_comparison(keys: Ints, bits: Floats | Ints) -> Floats:
         return np.bincount(keys >> 32, bits, comparisons).astype(np.float64)
 
-    def gamma(counts: Floats) -> Ints:
+    def gamma(counts: Floats | Ints) -> Ints:
         return gamma_bits(counts.astype(np.int64) + 1)
 
     contexts, is_insertion = pack_all(owner, form), op == Op.INSERT

@@ -22,6 +22,7 @@ class Treatment(IntEnum):
     ALIGN = 0
     REPLACE = 1  # as a whole
     SKIP = 2
+    TRUST = 3  # one edit, for what differs
 
 
 class Edits(NamedTuple):
@@ -36,7 +37,7 @@ class Edits(NamedTuple):
 
 class _Writer(NamedTuple):
     rows: Ints  # one for each field of Edits
-    count: Ints  # a single number
+    filled: Ints  # a single number
     origins: Ints
     taken: Flags
 
@@ -53,18 +54,20 @@ def find_edits(facts: Facts, links: Links, offsets: Ints, treatments: Ints) -> t
         out.origins[end - 1] = middle - 1
         if treatment == Treatment.REPLACE:
             _write_change(out, start, middle - 1, middle, end - 1)
+        elif treatment == Treatment.TRUST:
+            _write_minimal(facts, out, start, middle - 1, middle, end - 1)
         elif treatment == Treatment.ALIGN:
             units = find_units(facts, links, start, middle, end, out.taken)
             _write_pair(facts, links, units, out, start, middle, end)
-    rows = out.rows[:, : out.count[0]].copy()
+    rows = out.rows[:, : out.filled[0]].copy()
     return Edits(rows[0], rows[1], rows[2], rows[3], rows[4]), out.origins
 
 
 @leaf
 def _write(out: _Writer, op: int, start: int, end: int, other_start: int, other_end: int) -> None:
-    at, rows = out.count[0], out.rows
+    at, rows = out.filled[0], out.rows
     rows[0, at], rows[1, at], rows[2, at], rows[3, at], rows[4, at] = op, start, end, other_start, other_end
-    out.count[0] += 1
+    out.filled[0] += 1
 
 
 @leaf

@@ -145,7 +145,7 @@ def _evidence(facts: Facts, links: Links, start: int, end: int, other_start: int
         negated, other_negated = _is_negated(facts, start, end), _is_negated(facts, other_start, other_end)
         odds -= 1.5 * (not (content and other_content)) + 1.5 * (negated != other_negated)
         if negated and other_negated and content and other_content:
-            odds = max(odds, 2.5)
+            odds = max(odds, 3.0)
     return float(1 / (1 + np.exp(-odds)))
 
 

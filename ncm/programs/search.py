@@ -29,7 +29,8 @@ class Programs(NamedTuple):
     origins: Ints  # for each target token, the source token that it copies
 
 
-def find_programs(shard: Shard, forms: FormTable, channel: Channel) -> Programs:
+def find_programs(shard: Shard, forms: FormTable, channel: Channel, trusted: bool = False) -> Programs:
+    """With `trusted`, the two sides of each pair are known to stand for each other as wholes."""
     tokens, lexicon = shard.tokens, channel.lexicon
     links = link_tokens(tokens, forms, channel)
     words, texts = forms.words[tokens.forms], owners(tokens.offsets)
@@ -44,12 +45,15 @@ def find_programs(shard: Shard, forms: FormTable, channel: Channel) -> Programs:
     )
     is_word = facts.kinds <= Kind.CHARACTER
     matches, unlike = match_scores(words[is_word], texts[is_word], links.supports[is_word], channel, len(shard.places))
-    statuses = np.where(unlike, STATUS_CODES[Status.MISMATCHED], shard.statuses).astype(np.int8)
+    statuses = np.where(unlike & (not trusted), STATUS_CODES[Status.MISMATCHED], shard.statuses).astype(np.int8)
     treatments = np.array([_TREATMENTS.get(status, Treatment.REPLACE) for status in Status], np.int8)[statuses]
+    if trusted:
+        treatments[treatments == Treatment.ALIGN] = Treatment.TRUST
     edits, origins = find_edits(facts, links, tokens.offsets, treatments)
     features, pairs = describe_edits(facts, links, edits), texts[edits.starts] // 2
     # The looser a paraphrase is, the less a shared slot says.
     features.evidence[:] *= np.minimum(matches[pairs] / _CLOSE_MATCH, 1) ** 0.25 * (
         treatments[pairs] == Treatment.ALIGN
     )
+    features.evidence[treatments[pairs] == Treatment.TRUST] = 1
     return Programs(shard._replace(statuses=statuses), matches, edits, features, pairs, origins)

@@ -94,6 +94,6 @@ def _files_in(folder: Path) -> list[str]:
     names = (
         path.relative_to(folder).as_posix()
         for path in folder.rglob("*")
-        if not path.is_dir() and path.name not in _LITTER
+        if (path.is_symlink() or not path.is_dir()) and path.name not in _LITTER
     )
     return sorted(name for name in names if name != MANIFEST)

@@ -68,7 +68,7 @@ def mine_into(folder: Path, pairs: Iterable[Pair], settings: Settings, workers: 
         candidates, variant_rows, words = find_candidates(
             usage, places, corpus.comparisons, knowledge, settings.varieties
         )
-        if settings.method == "published":
+        if settings.method != "full":
             candidates["confidence"] = (candidates["count"] > 0).astype(float)
         workers.progress.step("Classifying", 1, 1)
 
@@ -96,6 +96,7 @@ def mine_into(folder: Path, pairs: Iterable[Pair], settings: Settings, workers: 
     store.write_table(folder, "candidates", candidates)
     store.write_table(folder, "rules", _rule_table(usage.rules, spent, variant_rows, candidates))
     language = knowledge.language
+    store.write_table(folder, "own_words", pd.DataFrame({"word": sorted(language.words)}, dtype="str"))
     resources = {"pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
     return {"settings": settings.recorded(), "language": {"code": language.code, **resources}}
 
@@ -133,7 +134,7 @@ def _find(
     shard: tuple[Shard, pa.Table], model: tuple[FormTable, Channel, str]
 ) -> tuple[Programs, Usage, Sightings, Ints]:
     forms, channel, method = model
-    programs = find_programs(shard[0], forms, channel)
+    programs = find_programs(shard[0], forms, channel, trusted=method == "trusted")
     if method == "published":
         programs.features.evidence[:] = passes_published_rule(programs, forms)
     statuses = programs.shard.statuses

@@ -49,6 +49,16 @@ class Run:
     folder: Path
     manifest: dict[str, Any]
 
+    def versions(self) -> list[str]:
+        """Oldest first, as far as the pairs tell."""
+        sources, targets = (self._comparisons[name].tolist() for name in VERSIONS)
+        return list(dict.fromkeys([*sources, *targets]))
+
+    def own_words(self) -> list[str]:
+        """The known words that the user's packs and lists have added."""
+        words: list[str] = store.read_table(self.folder, "own_words")["word"].tolist()
+        return words
+
     def comparisons(self) -> pd.DataFrame:
         """For each pair of versions: its pairs by status, its words, and the length of its code."""
         table = self._comparisons.assign(bits=self._comparisons["book_bits"] + self._comparisons["program_bits"])
@@ -211,7 +221,7 @@ class Run:
             seen["candidate"] = candidates[np.array(pc.struct_field(edits, "rule"), np.int64)]
             found.append(seen[seen["candidate"].isin(rows) & (np.array(pc.struct_field(edits, "evidence")) > 0)])
         places = pd.concat(found).drop_duplicates(["candidate", "place"])
-        return places.groupby("candidate")["source_id"].agg("; ".join).astype("str")
+        return pd.Series(places.groupby("candidate")["source_id"].agg("; ".join), dtype="str")
 
     @cached_property
     def _comparisons(self) -> pd.DataFrame:

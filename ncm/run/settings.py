@@ -32,10 +32,10 @@ class Settings:
     """The variety of the language that each version is in. What regularly divides two varieties is dialect."""
 
     method: str = "full"
-    """With "published", the variant list holds just what Büchler's rule extracts."""
+    """With "published", the variant list holds just what Büchler's rule extracts. Word pairs are "trusted"."""
 
     def __post_init__(self) -> None:
-        if self.method not in ("full", "published"):
+        if self.method not in ("full", "published", "trusted"):
             raise NcmError(f"the method is full or published, not {self.method!r}")
         if any(not sign or sign != sign.strip() for sign in self.lacunae):
             raise NcmError("the sign for a lacuna must not be empty, or begin or end with a space")

@@ -16,6 +16,8 @@ class Passage:
 class Version:
     name: str
     passages: tuple[Passage, ...]
+    has_ids: bool = True
+    """False for running text, whose ids only say where in the file a passage stands."""
 
 
 Side = tuple[Passage, ...]

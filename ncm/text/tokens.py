@@ -9,6 +9,7 @@ too, is the gap before some token.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -69,9 +70,11 @@ def split_texts(joined: str, bounds: Ints, tokenizer: Tokenizer) -> Spans:
     classes = _classes_of(codes)
     if tokenizer.at_spaces:
         classes[classes != _SPACE] = _LETTER
-    for lacuna in sorted(tokenizer.lacunae, key=len):
-        for match in regex.finditer(regex.escape(lacuna), joined):
-            classes[match.start()], classes[match.start() + 1 : match.end()] = _LACUNA, _INSIDE
+    if tokenizer.lacunae:
+        lacuna = regex.compile("|".join(map(regex.escape, sorted(tokenizer.lacunae, key=len, reverse=True))))
+        for start, end in pairwise(bounds.tolist()):
+            for match in lacuna.finditer(joined, start, end):
+                classes[match.start()], classes[match.start() + 1 : match.end()] = _LACUNA, _INSIDE
     return _split(codes, classes, bounds)
 
 

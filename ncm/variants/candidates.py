@@ -95,10 +95,10 @@ def _listed_forms(texts: pa.ChunkedArray, shapes: Ints, knowledge: Knowledge) ->
     )
 
 
-def _group_kinship(first: Ints, second: Ints) -> Ints:
-    """0 for words that could fill one slot, and less for a grammatical word against one of another kind."""
+def _group_kinship(first: Ints, second: Ints) -> Floats:
+    """1 for grammatical words of one kind, 0 for content words, and less for words that seldom fill one slot."""
     is_rigid = (np.minimum(first, second) == ARTICLE) | (first == NAME) | (second == NAME)
-    return np.where((np.minimum(first, second) >= NUMBER) | (first == second), 0, -1 - is_rigid)
+    return np.select([np.minimum(first, second) >= NUMBER, first == second, is_rigid], [0, 1, -2], -0.5)
 
 
 def _lift(table: pd.DataFrame, seen: Floats) -> Floats:

@@ -9,7 +9,7 @@ import pandas as pd
 from ncm.arrays.kernels import Floats
 
 # Two words that an aligner threw together are seldom related.
-_RELATION_ODDS = {"other": 0.0, "phrase": -0.6, "cohyponym": 1.0, "synonym": 2.0, "archaic-synonym": 2.0}
+_RELATION_ODDS = {"other": -0.6, "phrase": -1.0, "cohyponym": 1.0, "synonym": 2.0, "archaic-synonym": 2.0}
 _CLOSE_RELATION_ODDS = 3.0
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ncm.arrays.kernels import Floats, Ints, kernel
 from ncm.arrays.tables import mix_all, number_keys
+from ncm.programs.features import Shape
 from ncm.programs.search import Programs
 
 _MOST_IN_MEMORY = 8_000_000
@@ -23,7 +24,7 @@ class Sightings(NamedTuple):
 
 
 def sight_variants(programs: Programs) -> Sightings:
-    rows = np.flatnonzero(programs.features.evidence > 0)
+    rows = np.flatnonzero((programs.features.evidence > 0) & (programs.features.shapes <= Shape.CASE))
     variants, pairs = programs.features.variants[rows], programs.pairs[rows]
     repeats = _count_repeats(number_keys(mix_all(variants, pairs.astype(np.int64)))[0])
     spots = mix_all(mix_all(variants, programs.shard.places[pairs]), repeats)

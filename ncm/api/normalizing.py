@@ -1,0 +1,95 @@
+"""Normalise text with what a run has learned."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from ncm.errors import file_error
+from ncm.formats.passage_tables import TEXT_NAMES
+from ncm.formats.tables import column_name
+from ncm.formats.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_pieces
+from ncm.formats.word_lists import read_word_list
+from ncm.languages.language import load_language, with_word_lists
+from ncm.normalizing.dictionary import chosen_types
+from ncm.normalizing.lessons import Lessons
+from ncm.normalizing.normalizer import Normalizer, apply_changes
+from ncm.run.lessons import read_lessons
+from ncm.run.results import Run
+
+_BATCH_CHARACTERS = 500_000
+_CHANGE_COLUMNS = ["line", "start", "end", "old", "new", "reason", "confidence"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Goal:
+    """What to normalise towards, and how far."""
+
+    to: str | None = None
+    """A version of the run; by default the last."""
+
+    sources: tuple[str, ...] = ()
+    """The versions to learn from; by default all others."""
+
+    add: tuple[str, ...] = ()
+    """Beyond spelling: any of archaic, inflections and synonyms."""
+
+    protect: tuple[str, ...] = ()
+    """Words that stay as they are."""
+
+    lexicons: tuple[str | PathLike[str], ...] = ()
+    """Files of further words of the target."""
+
+
+def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
+    goal = goal or Goal()
+    return Normalizer(lessons_of(run, goal), goal.protect)
+
+
+def lessons_of(run: Run, goal: Goal) -> Lessons:
+    listed = [[word] for path in goal.lexicons for row in read_word_list(Path(path)) for word in row]
+    language = with_word_lists(
+        load_language(run.manifest["language"]["code"]), [*listed, *([word] for word in run.own_words())]
+    )
+    return read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language)
+
+
+def normalize_file(
+    normalizer: Normalizer, file: str | PathLike[str], *, word_per_line: bool = False, column: str | None = None
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """A file's normalised text in parts, each with its changes. Their offsets count code points from the file's start.
+
+    Of a TSV or CSV file only the text column is changed.
+    """
+    path = Path(file)
+    if path.suffix.lower() in (".xlsx", ".parquet", ".jsonl", ".json", ".xml"):
+        raise file_error(path, "only plain text, TSV and CSV can be normalised; save it as one of those")
+    if column or (path.suffix.lower() in TABLE_SUFFIXES and not word_per_line):
+        pieces = column_pieces(path, [column_name(column)] if column else TEXT_NAMES)
+    else:
+        pieces = line_pieces(path)
+    offset = 0
+    for batch in _batches(pieces):
+        find = normalizer.word_changes if word_per_line else normalizer.changes
+        parts: list[str] = []
+        rows = []
+        for piece, changes in zip(batch, find([piece.text for piece in batch]), strict=True):
+            offset += len(piece.before)
+            parts += piece.before, apply_changes(piece.text, changes), piece.after
+            rows += [(piece.line, offset + change.start, offset + change.end, *change[2:]) for change in changes]
+            offset += len(piece.text) + len(piece.after)
+        yield "".join(parts), pd.DataFrame(rows, columns=_CHANGE_COLUMNS)
+
+
+def _batches(pieces: Iterable[Piece]) -> Iterator[Sequence[Piece]]:
+    """At least one, even of an empty file."""
+    batch, size = [], 0
+    for piece in pieces:
+        batch.append(piece)
+        size += len(piece.before) + len(piece.text) + len(piece.after)
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch

@@ -1,0 +1,21 @@
+"""Write a new word in the manner of the old one."""
+
+from rapidfuzz.distance import Levenshtein
+
+from ncm.text.tokens import APOSTROPHES
+
+
+def in_manner_of(old: str, new: str, apostrophe: str) -> str:
+    """LORDE gives LORD, Iesus gives Jesus, and Beth-El gives BethEl. `new` is in lower case."""
+    new = new.replace("'", next((sign for sign in old if sign in APOSTROPHES), apostrophe))
+    if not any(map(str.isupper, old)):
+        return new
+    if old.isupper() and len(old) > 1:
+        return new.upper()
+    letters = [new[0].title() if old[0].isupper() else new[0], *new[1:]]
+    if any(map(str.isupper, old[1:])):
+        for block in Levenshtein.opcodes([letter.lower() for letter in old], [*new]):
+            places = range(block.src_start, block.src_end), range(block.dest_start, block.dest_end)
+            for at, other_at in zip(*places, strict=False):
+                letters[other_at] = new[other_at].upper() if old[at].isupper() else letters[other_at]
+    return "".join(letters)

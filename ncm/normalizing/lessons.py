@@ -1,0 +1,19 @@
+"""What a normaliser learns from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ncm.languages.language import Language
+
+
+@dataclass(frozen=True, slots=True)
+class Lessons:
+    fates: pd.DataFrame  # source, target, type, count, confidence, is_word; a kept form is its own target
+    barred: frozenset[tuple[str, str]]  # rejected pairs, and those of types that were not chosen
+    source_counts: Mapping[str, int]
+    target_counts: Mapping[str, int]
+    target_texts: Sequence[str]
+    language: Language
+    trusted: bool  # people made the pairs, word by word

@@ -1,0 +1,81 @@
+"""An n-gram model over numbered symbols, with interpolated Kneser-Ney smoothing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.arrays.kernels import Floats, Ints, kernel, leaf, offsets_of
+from ncm.arrays.tables import Table, look_up, mix, mix_all, number_keys, table_of
+
+ORDER = 6
+EDGE = 0  # the symbol before and after each sequence
+_DISCOUNTS = np.array([0, 0.75, 1.1, 1.4])  # for a count of 1, 2, and more
+
+
+class NgramModel(NamedTuple):
+    chances: Table  # by context and symbol: the discounted share
+    leftovers: Table  # by context: the share that goes to the next shorter one
+    floor: float
+
+
+def train_ngrams(sequences: Sequence[Sequence[int]]) -> NgramModel:
+    padding = [EDGE] * (ORDER - 1)
+    symbols = np.array([symbol for sequence in sequences for symbol in (*padding, *sequence, EDGE)], np.int64)
+    starts = offsets_of([len(sequence) + ORDER for sequence in sequences])[:-1]
+    places = np.delete(np.arange(len(symbols)), (starts[:, None] + np.arange(ORDER - 1)).ravel())
+    contexts = [np.zeros(len(places), np.int64)]
+    for distance in range(1, ORDER):
+        contexts.append(mix_all(contexts[-1], symbols[places - distance]))
+    chances, leftovers = [], []
+    rows = np.arange(len(places))  # a shorter n-gram counts once for each different longer one
+    for context in reversed(contexts):
+        keys = mix_all(context[rows], symbols[places[rows]])
+        numbers, firsts = number_keys(keys)
+        counts, rows = np.bincount(numbers), rows[firsts]
+        owners, owner_firsts = number_keys(context[rows])
+        totals, discounts = np.bincount(owners, counts), _DISCOUNTS[counts.clip(max=3)]
+        chances.append((keys[firsts], (counts - discounts) / totals[owners]))
+        leftovers.append((context[rows][owner_firsts], np.bincount(owners, discounts) / totals))
+    tables = (table_of(*map(np.concatenate, zip(*parts, strict=True))) for parts in (chances, leftovers))
+    return NgramModel(next(tables), next(tables), 1 / (symbols.max(initial=0) + 2.0))
+
+
+@leaf
+def find_contexts(model: NgramModel, history: Ints, contexts: Ints, leftovers: Floats) -> int:
+    """Fill in the known contexts of a history (latest symbol first), shortest first, and return their number."""
+    context = 0
+    for length in range(ORDER):
+        leftovers[length], contexts[length] = look_up(model.leftovers, context), context
+        if leftovers[length] == 0:
+            return length
+        context = mix(mix(0, context), history[length])
+    return ORDER
+
+
+@leaf
+def log_chance(model: NgramModel, contexts: Ints, leftovers: Floats, known: int, symbol: int) -> float:
+    chance, seen = model.floor, 1.0
+    for length in range(known):
+        if seen:  # what a short context has not seen, no longer one has
+            seen = look_up(model.chances, mix(mix(0, contexts[length]), symbol))
+        chance = seen + leftovers[length] * chance
+    return float(np.log(chance))
+
+
+@kernel
+def score_sequences(model: NgramModel, symbols: Ints, offsets: Ints) -> Floats:
+    """The log chance of each sequence."""
+    scores = np.zeros(len(offsets) - 1)
+    history, contexts, leftovers = np.empty(ORDER, np.int64), np.empty(ORDER, np.int64), np.empty(ORDER)
+    for row in range(len(scores)):
+        history[:] = EDGE
+        for at in range(offsets[row], offsets[row + 1] + 1):
+            symbol = symbols[at] if at < offsets[row + 1] else EDGE
+            scores[row] += log_chance(
+                model, contexts, leftovers, find_contexts(model, history, contexts, leftovers), symbol
+            )
+            for back in range(ORDER - 1, 0, -1):
+                history[back] = history[back - 1]
+            history[0] = symbol
+    return scores

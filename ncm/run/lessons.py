@@ -1,0 +1,149 @@
+"""Read from a run what a normaliser learns from."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ncm.errors import NcmError
+from ncm.languages.language import Language
+from ncm.normalizing.dictionary import KEPT
+from ncm.normalizing.lessons import Lessons
+from ncm.run.results import Run
+from ncm.text.keys import key_of
+from ncm.text.tokens import Tokenizer
+from ncm.text.vocabulary import number_strings, tokenize
+from ncm.variants.listing import LEAST_CONFIDENCE, REJECTED
+
+_MOST_TARGET_CHARACTERS = 30_000_000
+
+
+def read_lessons(
+    run: Run, to: str | None, sources: Collection[str], types: Collection[str], language: Language
+) -> Lessons:
+    """Towards the version `to` (by default the last), from `sources` (by default all others)."""
+    versions = run.versions()
+    to = to or versions[-1]
+    for name in (to, *sources):
+        if name not in versions:
+            raise NcmError(f"the run has no version {name!r}; it has {', '.join(versions[:20])}")
+    comparisons = run.comparisons()
+    others = [version for version in sources or versions if version != to]
+    forward = np.flatnonzero((comparisons["target_version"] == to) & comparisons["source_version"].isin(others))
+    backward = np.flatnonzero((comparisons["source_version"] == to) & comparisons["target_version"].isin(others))
+    if not len(forward) + len(backward):
+        raise NcmError(f"the run compares {to} with none of the versions to normalise")
+    texts = pa.concat_tables(_texts(run, forward.tolist(), backward.tolist()))
+    if run.manifest["settings"]["method"] == "trusted":
+        return _trusted_lessons(run, texts, bool(len(backward)), language)
+    changes = _changes(run, forward.tolist(), backward.tolist())
+    chosen = changes["type"].isin(types) & (changes["confidence"] >= LEAST_CONFIDENCE)
+    old_counts = _count_forms(texts["old"], {*changes["source"][chosen & changes["source"].str.contains(" ")]})
+    new_counts = _count_forms(texts["new"], ())
+    distinct = pc.unique(texts["new"])
+    fits = np.cumsum(pc.utf8_length(distinct)) <= _MOST_TARGET_CHARACTERS
+    barred = changes[~changes["type"].isin(types) & (changes["type"] != "other") | (changes["verdict"] == REJECTED)]
+    return Lessons(
+        _fates(changes[chosen], old_counts, new_counts, language),
+        frozenset(zip(barred["source"], barred["target"], strict=True)),
+        old_counts,
+        new_counts,
+        distinct.filter(fits).to_pylist(),
+        language,
+        trusted=False,
+    )
+
+
+def _texts(run: Run, forward: Sequence[int], backward: Sequence[int]) -> Iterator[pa.Table]:
+    for shard in run.shards(["comparison", "status", "source", "target"]):
+        is_paired = np.array(pc.equal(shard["status"], "paired"))
+        for comparisons, sides in ((forward, ["source", "target"]), (backward, ["target", "source"])):
+            rows = is_paired & np.isin(shard["comparison"], comparisons)
+            yield shard.select(sides).filter(rows).rename_columns(["old", "new"])
+
+
+def _changes(run: Run, forward: Sequence[int], backward: Sequence[int]) -> pd.DataFrame:
+    """The word and phrase pairs of those comparisons, all turned towards the target, with their counts there."""
+    rules, parts = run.stored_rules, []
+    for comparisons, names in ((forward, {}), (backward, {"source": "target", "target": "source"})):
+        counts = (
+            rules[rules["comparison"].isin(comparisons) & (rules["candidate"] >= 0)].groupby("candidate")["count"].sum()
+        )
+        parts.append(run.candidates.loc[counts.index].assign(count=counts).rename(columns=names))
+    changes = pd.concat(parts).sort_values("count", ascending=False, kind="stable")
+    changes = changes[changes["source"].str.lower() != changes["target"].str.lower()]
+    summed = {"count": "sum", "type": "first", "confidence": "first", "verdict": "max"}
+    return changes.groupby(["source", "target"], sort=False, as_index=False).agg(summed)
+
+
+def _count_forms(texts: pa.ChunkedArray, phrases: Collection[str]) -> Counter[str]:
+    """Every word, and the given phrases."""
+    counts: Counter[str] = Counter()
+    split = [phrase.split() for phrase in phrases]
+    for chunk in (chunk for chunk in texts.chunks if len(chunk)):
+        tokens, forms, _ = tokenize(chunk.to_pylist(), Tokenizer())
+        numbers: dict[str, int] = {}
+        keys = number_strings(numbers, map(key_of, forms))[tokens.forms]
+        counts.update(dict(zip(numbers, np.bincount(keys).tolist(), strict=True)))
+        order = np.argsort(keys, kind="stable")
+        bounds = np.searchsorted(keys[order], np.arange(len(numbers) + 1))
+        for words in split:
+            if all(word in numbers for word in words):
+                places = order[bounds[numbers[words[0]]] : bounds[numbers[words[0]] + 1]]
+                for distance, word in enumerate(words[1:], 1):
+                    places = places[keys[places + distance] == numbers[word]]
+                counts[" ".join(words)] += len(places)
+    del counts[""]
+    return counts
+
+
+def _fates(
+    chosen: pd.DataFrame, old_counts: Counter[str], new_counts: Counter[str], language: Language
+) -> pd.DataFrame:
+    """A form that the target has, or the language, counts as kept wherever no chosen mapping applies."""
+    mapped = Counter(chosen.groupby("source")["count"].sum().to_dict())
+    for phrase, count in chosen[chosen["source"].str.contains(" ")][["source", "count"]].itertuples(index=False):
+        mapped.update(dict.fromkeys(phrase.split(), count))
+    is_word = {
+        form: all(word in new_counts or language.vouches_for(word) for word in form.split()) for form in old_counts
+    }
+    kept = {form: count - mapped[form] for form, count in old_counts.items() if is_word[form]}
+    # A form that the target has only by a stray use is seldom kept there.
+    kept |= {
+        form: min(count, new_counts[form])
+        for form, count in kept.items()
+        if " " not in form and not language.vouches_for(form)
+    }
+    forms = [form for form, count in kept.items() if count > 0]
+    stays = pd.DataFrame({"source": forms, "target": forms, "count": [kept[form] for form in forms]})
+    fates = pd.concat([chosen.drop(columns="verdict"), stays.assign(type=KEPT, confidence=1.0)], ignore_index=True)
+    fates = fates.astype({"source": "str", "target": "str", "count": np.int64})
+    return fates.assign(is_word=np.array([is_word.get(form, False) for form in fates["source"].tolist()], bool))
+
+
+def _trusted_lessons(run: Run, texts: pa.Table, backward: bool, language: Language) -> Lessons:
+    """Every pair counts, whatever its class, unless the user has rejected it."""
+    old, new = ([" ".join(key_of(text).split()) for text in texts[side].to_pylist()] for side in ("old", "new"))
+    sides = ["target", "source"] if backward else ["source", "target"]
+    known = run.candidates.rename(columns=dict(zip(("source", "target"), sides, strict=True)))
+    rejected = known[known["verdict"] == REJECTED]
+    barred = frozenset(zip(rejected["source"], rejected["target"], strict=True))
+    types = dict(zip(zip(known["source"], known["target"], strict=True), known["type"], strict=True))
+    target_counts = Counter(word for text in new for word in text.split())
+    rows = [
+        (
+            source,
+            target,
+            KEPT if source == target else types.get((source, target), "rewrite"),
+            count,
+            1.0,
+            source in target_counts,
+        )
+        for (source, target), count in Counter(zip(old, new, strict=True)).items()
+        if (source, target) not in barred
+    ]
+    fates = pd.DataFrame(rows, columns=["source", "target", "type", "count", "confidence", "is_word"])
+    return Lessons(fates, barred, Counter(old), target_counts, [" ".join(new)], language, trusted=True)

@@ -1,0 +1,1 @@
+"""Reproduce the figures of docs/figures.md. Each script runs as `python -m benchmarks.NAME DATA`."""

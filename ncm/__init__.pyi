@@ -1,4 +1,7 @@
 from .api.aligning import align as align
+from .api.dictionaries import dictionary as dictionary
+from .api.evaluating import evaluate_alignment as evaluate_alignment
+from .api.evaluating import evaluate_normalization as evaluate_normalization
 from .api.exporting import export as export
 from .api.mining import demo as demo
 from .api.mining import mine as mine

@@ -1,6 +1,6 @@
 """Align pairs word by word."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def align(
     tokenized: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
-) -> Iterator[WordLinks]:
+) -> Generator[WordLinks, None, None]:
     """For each pair its links: (source token, target token), counted from 0. This is the aligner of `mine`.
 
     Words and signs are tokens; with `tokenized`, whatever spaces separate is.

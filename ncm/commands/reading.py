@@ -1,12 +1,13 @@
 """The commands that read a run."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
 import ncm
-from ncm.commands.options import PATH, run_argument, split_commas
+from ncm.commands.options import PATH, goal_options, run_argument, split_commas
 
 
 @click.command()
@@ -57,13 +58,18 @@ def review(run: Path, file: Path) -> None:
 @click.option("--min-count", type=click.IntRange(0), metavar="N")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Below 0.8, adds doubtful pairs.")
 @click.option("--references", is_flag=True, help="Add every place of each variant.")
-def export(run: Path, name: str, out: Path, references: bool, **tests: Any) -> None:
+@goal_options
+def export(run: Path, name: str, out: Path, references: bool, **choices: Any) -> None:
     """Write a run's results in another format.
 
     \b
     The variant list:  csv, xlsx, jsonl, tsv
     A table, in the file type that FILE ends in:
         variants, rules, edits, pairs, letter_rules, spelling_clusters,
-        synonym_sets, comparisons, coverage, review
+        synonym_sets, comparisons, coverage, review, mappings
+    The dictionary (mappings has its counts):
+        dictionary, solr, tracer-lemmas, tracer-synonyms, norma-training, norma-mapper
     """
-    ncm.export(ncm.open_run(run), name, out, ncm.Selection(**tests), references=references)
+    goal = ncm.Goal(**{field.name: choices.pop(field.name) for field in fields(ncm.Goal)})
+    if note := ncm.export(ncm.open_run(run), name, out, ncm.Selection(**choices), references=references, goal=goal):
+        click.echo(note, err=True)

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def results_console() -> Console:
@@ -13,6 +17,10 @@ def results_console() -> Console:
     if not console.is_terminal:
         console.width = 120
     return console
+
+
+def print_table(table: "pd.DataFrame") -> None:
+    print(table.to_csv(sep="\t", index=False, lineterminator="\n"), end="")
 
 
 class ProgressBars:

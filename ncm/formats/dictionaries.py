@@ -1,7 +1,7 @@
 """Dictionaries in the formats of other tools. Each function gives the lines, and how many entries it left out."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import pandas as pd
@@ -32,13 +32,17 @@ def _solr_term(term: str) -> str:
     return re.sub(r"[\\,]|=(?=>)|^#", lambda match: f"\\{match[0]}", term)
 
 
-def tracer_lemmas(words: pd.DataFrame, dictionary: pd.DataFrame, parts_of_speech: Mapping[str, str]) -> Lines:
-    """Each form with the lemma of its normal form."""
+def tracer_lemmas(words: pd.DataFrame, dictionary: pd.DataFrame, senses: Callable[[str], list[int]]) -> Lines:
+    """Each form with the lemma of its normal form. `senses` counts a lemma's as noun, verb, adjective and adverb."""
+
+    def tag(lemma: str) -> str:
+        counts = senses(lemma)
+        return "nvad"[counts.index(max(counts))] if any(counts) else "x"
+
     lemmas = dict(zip(words["word"], words["lemma"], strict=True))
     normal = dict(zip(dictionary["source"], dictionary["target"], strict=True))
     bases = {form: lemmas.get(normal.get(form, form), normal.get(form, form)) for form in (*normal, *lemmas)}
-    rows = sorted((form, base, parts_of_speech.get(base, "u")) for form, base in bases.items() if form != base)
-    return _without_spaces(rows)
+    return _without_spaces(sorted((form, base, tag(base)) for form, base in bases.items()))
 
 
 def tracer_synonyms(sets: pd.DataFrame) -> Lines:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from ncm.classes.verdicts import CLASS_OF_TYPE
 from ncm.errors import NcmError
+from ncm.text.keys import key_of
 
 LOSSLESS_TYPES = ("letters", "diacritics", "abbreviation", "regional", "hyphen", "word-division")
 ADDITIONS = {
@@ -26,11 +28,18 @@ def chosen_types(additions: Iterable[str]) -> tuple[str, ...]:
     return (*LOSSLESS_TYPES, *(type_ for name in additions for type_ in ADDITIONS[name]))
 
 
-def dictionary_of(fates: pd.DataFrame) -> pd.DataFrame:
-    """`fates` has a row for each source and target, with type, count, confidence and whether the source is a word."""
+def outcomes(fates: pd.DataFrame, protect: Iterable[str]) -> pd.DataFrame:
+    """The fates with their class and their share of the form's uses, commonest first. A protected word is kept."""
+    protected = frozenset(map(key_of, protect))
     shares = fates["count"] / fates.groupby("source")["count"].transform("sum")
-    is_usual = (shares > _LEAST_SHARE) & (~fates["is_word"] | (shares >= _LEAST_SHARE_OF_WORD))
-    table = fates.assign(share=shares.round(3), **{"class": fates["type"].map(CLASS_OF_TYPE).fillna("").astype("str")})
-    table = table[is_usual & (fates["source"] != fates["target"])]
-    table = table.sort_values(["count", "source"], ascending=[False, True], ignore_index=True)
-    return table[["source", "target", "class", "type", "count", "share", "confidence"]]
+    table = fates.assign(share=shares, **{"class": fates["type"].map(CLASS_OF_TYPE).fillna("").astype("str")})
+    is_free = [protected.isdisjoint([source, *source.split()]) for source in table["source"].tolist()]
+    table = table[np.array(is_free, bool) | (table["source"] == table["target"])]
+    return table.sort_values(["count", "source", "target"], ascending=[False, True, True], ignore_index=True)
+
+
+def dictionary_of(outcomes: pd.DataFrame) -> pd.DataFrame:
+    shares = outcomes["share"]
+    is_usual = (shares > _LEAST_SHARE) & (~outcomes["is_word"] | (shares >= _LEAST_SHARE_OF_WORD))
+    table = outcomes[is_usual & (outcomes["source"] != outcomes["target"])].reset_index(drop=True)
+    return table[["source", "target", "class", "type", "count", "share", "confidence"]].round(3)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ncm.arrays.kernels import Flags, Floats, Ints, offsets_of, owners, ranges
 from ncm.normalizing.casing import in_manner_of
-from ncm.normalizing.dictionary import dictionary_of
+from ncm.normalizing.dictionary import dictionary_of, outcomes
 from ncm.normalizing.lessons import Lessons
 from ncm.normalizing.neighbours import Neighbours, fit_of, learn_neighbours, word_marks
 from ncm.normalizing.readings import Reader, Reading
@@ -62,8 +62,11 @@ class Normalizer:
     @cached_property
     def dictionary(self) -> pd.DataFrame:
         """The mappings that hold without context, with their counts and shares."""
-        table = dictionary_of(self._lessons.fates)
-        return table[~table["source"].isin(self._protected)].reset_index(drop=True)
+        return dictionary_of(outcomes(self._lessons.fates, self._protected))
+
+    def has_seen(self, word: str) -> bool:
+        """Is it in the texts that were learned from, on the old side?"""
+        return " ".join(key_of(word).split()) in self._lessons.source_counts
 
     def changes(self, texts: Sequence[str]) -> list[list[Change]]:
         """The changes to each text. Many texts at once are much faster than one at a time."""

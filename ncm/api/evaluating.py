@@ -1,0 +1,47 @@
+"""Score normalisation and alignment against gold data."""
+
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+
+from ncm.api.aligning import align
+from ncm.api.mining import AnyPath, linked_pairs
+from ncm.errors import file_error
+from ncm.formats.gold_links import read_gold_links
+from ncm.formats.word_pairs import read_word_pairs
+from ncm.normalizing.normalizer import Normalizer, apply_changes
+from ncm.run.settings import Settings
+from ncm.scoring.alignment import score_links
+from ncm.scoring.normalization import score_words
+from ncm.shards.workers import Progress
+from ncm.text.passages import side_text
+
+
+def evaluate_normalization(normalizer: Normalizer, gold: AnyPath) -> pd.DataFrame:
+    """Word accuracy and character error rate on a file of old<TAB>new lines: for all, seen and unseen words."""
+    old, right = zip(*read_word_pairs(Path(gold)), strict=True)
+    new = [*map(apply_changes, old, normalizer.word_changes(old))]
+    return score_words(old, new, right, [*map(normalizer.has_seen, old)])
+
+
+def evaluate_alignment(
+    gold: AnyPath,
+    settings: Settings | None = None,
+    *,
+    more_pairs: AnyPath | None = None,
+    partial: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Align a table with columns source, target and sure, and score the links. `more_pairs` are only learned from."""
+    right = [*read_gold_links(Path(gold))]
+    if not any(pair.sure for pair in right):
+        raise file_error(gold, "no row has a sure link")
+    texts = chain(
+        ((" ".join(pair.source), " ".join(pair.target)) for pair in right),
+        ((side_text(pair.source), side_text(pair.target)) for pair in (linked_pairs(more_pairs) if more_pairs else ())),
+    )
+    with closing(align(texts, settings, tokenized=True, threads=threads, progress=progress)) as links:
+        return score_links(right, links, partial)

@@ -1,0 +1,42 @@
+"""The commands that score results."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import ncm
+from ncm.commands.options import PATH, goal_options, run_argument, settings_options, threads_option
+
+
+@click.group()
+def evaluate() -> None:
+    """Score against your own gold data, or without any. Each prints a TSV table."""
+
+
+@evaluate.command()
+@run_argument
+@click.argument("gold", type=PATH)
+@goal_options
+def normalization(run: Path, gold: Path, **goal: Any) -> None:
+    """Score a run's normaliser on lines of old<TAB>new."""
+    from ncm.commands.terminal import print_table
+
+    print_table(ncm.evaluate_normalization(ncm.load_normalizer(ncm.open_run(run), ncm.Goal(**goal)), gold))
+
+
+@evaluate.command()
+@click.argument("gold", type=PATH)
+@click.option("--pairs", type=PATH, metavar="FILE", help="Further pairs to learn from, without links.")
+@click.option("--partial", is_flag=True, help="GOLD links only some words: judge no link of another.")
+@settings_options
+@threads_option
+def alignment(gold: Path, pairs: Path | None, partial: bool, threads: int | None, **choices: Any) -> None:
+    """Score word links on a table with columns source, target, sure and, if you have it, possible."""
+    from ncm.commands.terminal import print_table, progress_bars
+
+    with progress_bars() as progress:
+        scores = ncm.evaluate_alignment(
+            gold, ncm.Settings(**choices), more_pairs=pairs, partial=partial, threads=threads, progress=progress
+        )
+    print_table(scores)

@@ -1,0 +1,1 @@
+"""Score results against a user's gold data."""

@@ -26,6 +26,6 @@ def test_paragraphs_are_found_and_named_by_their_first_line(layout, tmp_path):
 
 
 def test_a_file_of_white_space_is_refused(tmp_path):
-    (tmp_path / "blank.txt").write_text(" \n\n")
+    (tmp_path / "blank.txt").write_text(" \n\n", "utf-8-sig")
     with pytest.raises(ncm.NcmError, match="empty"):
         read_prose(tmp_path / "blank.txt")

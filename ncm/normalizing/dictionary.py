@@ -34,8 +34,8 @@ def outcomes(fates: pd.DataFrame, protect: Iterable[str]) -> pd.DataFrame:
     shares = fates["count"] / fates.groupby("source")["count"].transform("sum")
     table = fates.assign(share=shares, **{"class": fates["type"].map(CLASS_OF_TYPE).fillna("").astype("str")})
     is_free = [protected.isdisjoint([source, *source.split()]) for source in table["source"].tolist()]
-    table = table[np.array(is_free, bool) | (table["source"] == table["target"])]
-    return table.sort_values(["count", "source", "target"], ascending=[False, True, True], ignore_index=True)
+    free: pd.DataFrame = table[np.array(is_free, bool) | (table["source"] == table["target"])]
+    return free.sort_values(["count", "source", "target"], ascending=[False, True, True], ignore_index=True)
 
 
 def dictionary_of(outcomes: pd.DataFrame) -> pd.DataFrame:

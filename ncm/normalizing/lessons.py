@@ -1,6 +1,6 @@
 """What a normaliser learns from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
 import pandas as pd
@@ -14,6 +14,8 @@ class Lessons:
     barred: frozenset[tuple[str, str]]  # rejected pairs, and those of types that were not chosen
     source_counts: Mapping[str, int]
     target_counts: Mapping[str, int]
+    source_names: Set[str]  # words that always begin with a capital
+    target_names: Set[str]
     target_texts: Sequence[str]
     language: Language
     trusted: bool  # people made the pairs, word by word

@@ -1,12 +1,13 @@
 """An n-gram model over numbered symbols, with interpolated Kneser-Ney smoothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ncm.arrays.kernels import Floats, Ints, kernel, leaf, offsets_of
 from ncm.arrays.tables import Table, look_up, mix, mix_all, number_keys, table_of
+from ncm.text.tokens import code_points
 
 ORDER = 6
 EDGE = 0  # the symbol before and after each sequence
@@ -39,6 +40,15 @@ def train_ngrams(sequences: Sequence[Sequence[int]]) -> NgramModel:
         leftovers.append((context[rows][owner_firsts], np.bincount(owners, discounts) / totals))
     tables = (table_of(*map(np.concatenate, zip(*parts, strict=True))) for parts in (chances, leftovers))
     return NgramModel(next(tables), next(tables), 1 / (symbols.max(initial=0) + 2.0))
+
+
+def train_on_words(words: Iterable[str]) -> NgramModel:
+    """A model of letters."""
+    return train_ngrams([[*map(ord, word)] for word in words])._replace(floor=0.01)
+
+
+def score_words(model: NgramModel, words: Sequence[str]) -> Floats:
+    return score_sequences(model, code_points("".join(words)), offsets_of([*map(len, words)]))
 
 
 @leaf

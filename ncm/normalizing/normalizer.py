@@ -1,7 +1,6 @@
 """Normalise text: each word takes its likeliest reading, once, and everything else stays as it is."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
@@ -10,23 +9,24 @@ import numpy as np
 import pandas as pd
 
 from ncm.arrays.kernels import Flags, Floats, Ints, offsets_of, owners, ranges
+from ncm.normalizing.age import Ages, chances_of_age, learn_ages, word_ages
 from ncm.normalizing.casing import in_manner_of
 from ncm.normalizing.dictionary import dictionary_of, outcomes
+from ncm.normalizing.divisions import Divisions, divisions_of, find_divided
 from ncm.normalizing.lessons import Lessons
 from ncm.normalizing.neighbours import Neighbours, fit_of, learn_neighbours, word_marks
 from ncm.normalizing.readings import Reader, Reading
+from ncm.normalizing.speller import Word
 from ncm.text.keys import key_of
 from ncm.text.tokens import Tokenizer
-from ncm.text.vocabulary import number_strings, tokenize
+from ncm.text.vocabulary import tokenize
 
 Cell = TypeVar("Cell")
 
 _TEXTS_AT_ONCE = 4000
-_LONGEST_DIVISION = 3
-# A passage whose words are so much likelier in the target than in the source, as a logarithm, is modern already.
-_MODERN, _MOST_PER_WORD = -2.0, 3.0
-# A mined model changes a word of the target only at these odds.
-_SURE = 0.8
+_WORDS_AS_PASSAGE = 40
+# A mined model changes a word at these chances, and one that is a word of the target too at higher ones.
+_LIKELY, _SURE = 0.5, 0.75
 
 
 class Change(NamedTuple):
@@ -52,8 +52,7 @@ class Normalizer:
 
     def __init__(self, lessons: Lessons, protect: Iterable[str] = ()) -> None:
         self._lessons, self._protected = lessons, frozenset(map(key_of, protect))
-        language = lessons.language
-        self._reader = Reader(lessons, lambda key: language.is_known(key) or bool(language.updated(key)))
+        self._reader = Reader(lessons)
 
     def __call__(self, text: Cell) -> Cell:
         """The text, normalised. What is not a string, such as a missing value, comes back as it is."""
@@ -71,13 +70,12 @@ class Normalizer:
     def changes(self, texts: Sequence[str]) -> list[list[Change]]:
         """The changes to each text. Many texts at once are much faster than one at a time."""
         tokens, forms, gaps = tokenize(texts, Tokenizer())
-        numbers: dict[str, int] = {}
-        keys = number_strings(numbers, map(key_of, forms))[tokens.forms]
-        names, passages = [*numbers], owners(tokens.offsets)
-        is_modern = self._modern_passages(names, keys, passages)[passages]
-        choices = self._choose(names, keys, is_modern)
+        words, keys = _number_words(forms)
+        names, keys, passages = [word.key for word in words], keys[tokens.forms], owners(tokens.offsets)
+        ages = self._chances_of_age(words, keys, passages)
+        choices = self._choose(words, keys, ages)
         spaced = np.array([gap == " " for gap in gaps], bool)[tokens.gaps]
-        joined = dict(self._divided_words(names, keys, spaced, is_modern))
+        joined = dict(find_divided(self._divisions, names, keys, spaced & (ages > _LIKELY)))
         differs = (
             np.array([reading.text for reading in choices.readings], object)[choices.texts]
             != np.array(names, object)[keys]
@@ -94,13 +92,14 @@ class Normalizer:
 
     def word_changes(self, lines: Sequence[str]) -> list[list[Change]]:
         """Likewise for running text with a word on each line. A word may hold spaces or signs."""
-        numbers: dict[str, int] = {}
-        keys = number_strings(numbers, [*(key_of(line.strip()) for line in lines), ""])
-        names = [*numbers]
-        choices = self._choose(names, keys, np.zeros(len(keys), bool))
+        words, keys = _number_words([*(line.strip() for line in lines), ""])
+        ages = np.ones(len(keys))
+        if not self._lessons.trusted:
+            ages = self._chances_of_age(words, keys, np.arange(len(keys)) // _WORDS_AS_PASSAGE)
+        choices = self._choose(words, keys, ages)
         return [
             [self._change(len(line) - len(line.lstrip()), line.strip(), choices, at, None)]
-            if choices.readings[choices.texts[at]].text != names[keys[at]]
+            if choices.readings[choices.texts[at]].text != words[keys[at]].key
             else []
             for at, line in enumerate(lines)
         ]
@@ -116,13 +115,17 @@ class Normalizer:
             start, start + len(old), old, in_manner_of(old, reading.text, self._apostrophe), reason, round(chance, 3)
         )
 
-    def _choose(self, names: Sequence[str], keys: Ints, is_modern: Flags) -> _Choices:
+    def _choose(self, words: Sequence[Word], keys: Ints, ages: Floats) -> _Choices:
+        """`ages` holds for each token the chance that its passage is old."""
+        may_change = np.bincount(keys, ages > _LIKELY, len(words)) > 0
         options = [
-            [Reading(name, 1.0, True)] if name in self._protected or not name else self._reader.readings(name)
-            for name in names
+            self._reader.readings(word)
+            if may and word.key and word.key not in self._protected
+            else [Reading(word.key, 1.0, True)]
+            for word, may in zip(words, may_change.tolist(), strict=True)
         ]
         # Each form's last option is to stay as it is.
-        readings = [r for name, own in zip(names, options, strict=True) for r in (*own, Reading(name, 0.0, True))]
+        readings = [r for word, own in zip(words, options, strict=True) for r in (*own, Reading(word.key, 0.0, True))]
         bounds = offsets_of([len(own) + 1 for own in options])
         priors = np.array([reading.chance for reading in readings])
         firsts, stays = bounds[keys], bounds[keys + 1] - 1
@@ -139,53 +142,24 @@ class Normalizer:
                 texts[doubtful] = rows[best]
             certainty = np.bincount(groups, priors[rows]) / np.bincount(groups, np.exp(scores - scores[best][groups]))
             chances[doubtful] = certainty
+        chances, by_neighbours = chances * ages, texts != firsts
+        least: Floats | float = 0.0
         if not self._lessons.trusted:
-            is_word = np.array([self._reader.is_word(name) for name in names], bool)[keys]
-            gives_word = np.array([self._reader.is_word(reading.text) for reading in readings], bool)[texts]
-            unsure = np.where(is_word, is_modern | (chances < _SURE), (is_modern & ~gives_word) | (chances <= 0.5))
-            texts = np.where(unsure, stays, texts)
-        return _Choices(texts, chances, texts != firsts, readings)
+            least = np.array([_SURE if self._reader.is_word(word) else _LIKELY for word in words])[keys]
+        return _Choices(np.where((chances > least) & (ages > _LIKELY), texts, stays), chances, by_neighbours, readings)
 
-    def _modern_passages(self, names: Sequence[str], keys: Ints, passages: Ints) -> Flags:
-        """Those that have the words of the target rather than of the source, and no form that is surely old."""
-        before, after = self._lessons.source_counts, self._lessons.target_counts
-        ratios = [
-            math.log((before.get(name, 0) * self._size_ratio + 0.5) / (after.get(name, 0) + 0.5)) for name in names
-        ]
-        is_old = np.array([name in self._reader.fates and not self._reader.is_word(name) for name in names], bool)
-        ages = np.bincount(passages, np.clip(ratios, -_MOST_PER_WORD, _MOST_PER_WORD)[keys])
-        return np.asarray((ages < _MODERN) & (np.bincount(passages, is_old[keys]) == 0))
-
-    def _divided_words(
-        self, names: Sequence[str], keys: Ints, spaced: Flags, is_modern: Flags
-    ) -> Iterator[tuple[int, tuple[int, Reading]]]:
-        """Where the dictionary has several words as one entry: the first token, their number, and the reading."""
-        starts, seconds = (np.array([name in words for name in names], bool)[keys] for words in self._division_words)
-        for at in np.flatnonzero(starts[:-1] & seconds[1:] & spaced[1:]).tolist():
-            for length in range(_LONGEST_DIVISION, 1, -1):
-                words = [names[key] for key in keys[at : at + length]]
-                reading = self._divisions.get(" ".join(words))
-                if (
-                    reading
-                    and spaced[at + 1 : at + length].all()
-                    and self._protected.isdisjoint(words)
-                    and not is_modern[at]
-                ):
-                    yield at, (len(words), reading)
-                    break
+    def _chances_of_age(self, words: Sequence[Word], keys: Ints, passages: Ints) -> Floats:
+        return chances_of_age(
+            word_ages(self._ages, [word.key for word in words], self._lessons.language)[keys], passages
+        )
 
     @cached_property
-    def _divisions(self) -> dict[str, Reading]:
-        entries = self.dictionary[self.dictionary["source"].str.contains(" ")]
-        return {row["source"]: Reading(row["target"], row["share"], True) for row in entries.to_dict("records")}
+    def _ages(self) -> Ages:
+        return learn_ages(self._lessons.source_counts, self._lessons.target_counts)
 
     @cached_property
-    def _division_words(self) -> tuple[set[str], set[str]]:
-        return {source.split()[0] for source in self._divisions}, {source.split()[1] for source in self._divisions}
-
-    @cached_property
-    def _size_ratio(self) -> float:
-        return sum(self._lessons.target_counts.values()) / max(sum(self._lessons.source_counts.values()), 1)
+    def _divisions(self) -> Divisions:
+        return divisions_of(self.dictionary)
 
     @cached_property
     def _apostrophe(self) -> str:
@@ -205,6 +179,12 @@ class Normalizer:
         parts = pairwise([*range(0, len(texts), _TEXTS_AT_ONCE), len(texts)])
         words = [text.rpartition(" ")[2] for text in doubtful]
         return learn_neighbours((marks_of(texts[start:end]) for start, end in parts), word_marks(words)[0])
+
+
+def _number_words(forms: Sequence[str]) -> tuple[list[Word], Ints]:
+    numbers: dict[Word, int] = {}
+    keys = [numbers.setdefault(Word(key_of(form), form[:1].isupper()), len(numbers)) for form in forms]
+    return [*numbers], np.array(keys, np.int64)
 
 
 def apply_changes(text: str, changes: Iterable[Change]) -> str:

@@ -1,21 +1,23 @@
 """The readings that a form may have, before its neighbours are heard."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import pandas as pd
+
 from ncm.normalizing.dictionary import KEPT
 from ncm.normalizing.lessons import Lessons
-from ncm.normalizing.speller import Speller, spell, train_speller
+from ncm.normalizing.speller import Speller, Target, Word, is_in_lexicon, is_known_name, spell, train_speller
 
-_LETTER_TYPES = (KEPT, "letters", "diacritics", "regional", "hyphen", "archaic-inflection")
+_LETTER_TYPES = (KEPT, "letters", "diacritics", "regional", "archaic-inflection")
 _MOST_READINGS, _LEAST_CHANCE = 4, 0.01
 # What the letters say is worth this many sightings of a form.
 _LETTER_WEIGHT, _RARE = 0.8, 3
-# Mined pairs can err, so a word of the target counts as kept once more than was seen.
-_BENEFIT_OF_DOUBT = 1.2
+# Mined pairs can err: a word of the target counts as kept once more than was seen, and a stray outcome is none.
+_BENEFIT_OF_DOUBT, _STRAY_COUNT, _STRAY_SHARE = 1.2, 2, 0.1
 # The chance that a mined model needs for a spelling that is no known word.
 _SURE = 0.85
 
@@ -31,63 +33,68 @@ class Reader:
     """Remembers its answers, and trains the speller when the first word needs it."""
 
     lessons: Lessons
-    is_known: Callable[[str], bool]
-    _answers: dict[str, list[Reading]] = field(default_factory=dict)
+    _answers: dict[Word, list[Reading]] = field(default_factory=dict)
 
-    def readings(self, key: str) -> list[Reading]:
+    def readings(self, word: Word) -> list[Reading]:
         """The likeliest first; never none."""
-        if key not in self._answers:
-            found = self._trusting(key) if self.lessons.trusted else self._cautious(key)
-            allowed = (reading for reading in found if (key, reading.text) not in self.lessons.barred)
+        if word not in self._answers:
+            found = self._trusting(word) if self.lessons.trusted else self._cautious(word)
+            allowed = (reading for reading in found if (word.key, reading.text) not in self.lessons.barred)
             likely = sorted((r for r in allowed if r.chance >= _LEAST_CHANCE), key=lambda reading: -reading.chance)
-            self._answers[key] = likely[:_MOST_READINGS] or [Reading(key, 1.0, False)]
-        return self._answers[key]
+            self._answers[word] = likely[:_MOST_READINGS] or [Reading(word.key, 1.0, False)]
+        return self._answers[word]
 
-    def is_word(self, text: str) -> bool:
-        return all(part in self.lessons.target_counts or self.is_known(part) for part in text.split())
+    def is_word(self, word: Word) -> bool:
+        counts, language = self.lessons.target_counts, self.lessons.language
+        return all(
+            part in counts or is_in_lexicon(part, language) or (word.is_capital and is_known_name(part, language))
+            for part in word.key.split()
+        )
 
     @cached_property
     def fates(self) -> dict[str, dict[str, float]]:
         fates: dict[str, dict[str, float]] = defaultdict(dict)
-        for source, target, count in zip(
-            *(self.lessons.fates[name].tolist() for name in ("source", "target", "count")), strict=True
-        ):
+        for source, target, count in _rows(self.lessons.fates):
             fates[source][target] = count
         return dict(fates)
 
     @cached_property
     def _speller(self) -> Speller:
-        fates = self.lessons.fates
-        if not self.lessons.trusted:
-            fates = fates[fates["type"].isin(_LETTER_TYPES) & ~fates["source"].str.contains(" ")]
-        pairs = dict(
-            zip(
-                zip(fates["source"].tolist(), fates["target"].tolist(), strict=True),
-                fates["count"].tolist(),
-                strict=True,
-            )
-        )
-        return train_speller(pairs, self.lessons.target_counts, self.is_known)
+        lessons, fates = self.lessons, self.lessons.fates
+        if not lessons.trusted:
+            is_usual = fates["count"] == fates.groupby("source")["count"].transform("max")
+            is_usual &= fates["target"].isin(lessons.target_counts.keys())
+            fates = fates[is_usual & fates["type"].isin(_LETTER_TYPES) & ~fates["source"].str.contains(" ")]
+        target = Target(lessons.target_counts, lessons.target_names, lessons.language)
+        return train_speller({(old, new): count for old, new, count in _rows(fates)}, lessons.source_names, target)
 
-    def _trusting(self, key: str) -> list[Reading]:
-        seen = self.fates.get(key, {})
+    def _trusting(self, word: Word) -> list[Reading]:
+        seen = self.fates.get(word.key, {})
         counts, total = dict(seen), sum(seen.values())
-        if total <= _RARE and any(map(str.isalpha, key)):
-            for text, chance in spell(self._speller, key):
+        if total <= _RARE and any(map(str.isalpha, word.key)):
+            for text, chance in spell(self._speller, word):
                 counts[text] = counts.get(text, 0) + _LETTER_WEIGHT * chance
             total += _LETTER_WEIGHT
         return [Reading(text, count / total, text in seen) for text, count in counts.items()]
 
-    def _cautious(self, key: str) -> list[Reading]:
-        if seen := self.fates.get(key):
-            counts = seen | {key: seen.get(key, 0) + _BENEFIT_OF_DOUBT * self.is_word(key)}
+    def _cautious(self, word: Word) -> list[Reading]:
+        key = word.key
+        seen = self.fates.get(key, {})
+        if seen.keys() - {key}:
+            least = min(_STRAY_COUNT, _STRAY_SHARE * max(seen.values()))
+            counts = {text: count for text, count in seen.items() if count > least}
+            counts[key] = seen.get(key, 0) + _BENEFIT_OF_DOUBT * self.is_word(word)
             return [Reading(text, count / sum(counts.values()), True) for text, count in counts.items()]
-        if (
-            key in self.lessons.target_counts
-            or self.lessons.language.vouches_for(key)
-            or not any(map(str.isalpha, key))
-        ):
+        if key in self.lessons.target_counts or key in self.lessons.language.words or not any(map(str.isalpha, key)):
             return []
-        spellings = [(text, chance) for text, chance in spell(self._speller, key) if text != key]
-        sure = [Reading(text, chance, False) for text, chance in spellings if self.is_word(text) or chance >= _SURE]
+        is_word = self.is_word(word)
+        sure = [
+            Reading(text, chance, False)
+            for text, chance in spell(self._speller, word)
+            if text != key and (self.is_word(Word(text, word.is_capital)) or (chance >= _SURE and not is_word))
+        ]
         return [Reading(key, 1 - sum(reading.chance for reading in sure), False), *sure]
+
+
+def _rows(fates: pd.DataFrame) -> Iterator[tuple[str, str, int]]:
+    return zip(fates["source"].tolist(), fates["target"].tolist(), fates["count"].tolist(), strict=True)

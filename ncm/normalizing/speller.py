@@ -7,15 +7,16 @@ under which the other words predict them best. That also makes the chances hones
 import math
 import zlib
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ncm.arrays.kernels import Floats, Ints, offsets_of, owners
-from ncm.normalizing.ngrams import NgramModel, score_sequences, train_ngrams
+from ncm.languages.language import Language
+from ncm.normalizing.ngrams import NgramModel, score_words, train_on_words
 from ncm.normalizing.transducer import LONGEST_WORD, Transducer, propose, train_transducer
-from ncm.text.tokens import code_points
 
 _PROPOSALS = 24
 _MOST_HELD_BACK, _MOST_PAIRS = 1500, 60_000
@@ -29,6 +30,8 @@ _FEATURES = {
     "log count in the target": 0.2,
     "in the lexicon": 2.0,
     "in both": -1.0,
+    "in another case": -1.5,
+    "in the target, for a capital": -0.5,
     "unchanged": 0.0,
     "unchanged and known": 1.0,
     "several words": 0.0,
@@ -37,19 +40,29 @@ _FEATURES = {
 _PRIOR_STRENGTH = 2.0
 
 
+class Target(NamedTuple):
+    """What is known of the words that a spelling should be one of."""
+
+    counts: Mapping[str, int]
+    names: Set[str]  # those that always begin with a capital
+    language: Language
+
+
+class Word(NamedTuple):
+    key: str
+    is_capital: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Speller:
     transducer: Transducer
-    target_letters: NgramModel
-    target_counts: Mapping[str, int]
-    is_known: Callable[[str], bool]
+    letters: NgramModel
+    target: Target
     weights: Floats
 
 
-def train_speller(
-    pairs: Mapping[tuple[str, str], int], target_counts: Mapping[str, int], is_known: Callable[[str], bool]
-) -> Speller:
-    """`pairs` counts (old, new), unchanged words too."""
+def train_speller(pairs: Mapping[tuple[str, str], int], capitals: Set[str], target: Target) -> Speller:
+    """`pairs` counts (old, new), unchanged words too. `capitals` are the old words that begin with one."""
     usable = sorted(
         (pair for pair in pairs if max(map(len, pair)) <= LONGEST_WORD), key=lambda pair: zlib.crc32(pair[0].encode())
     )
@@ -58,45 +71,54 @@ def train_speller(
     for old, new in usable:
         uses[old] += pairs[old, new]
     held_back = [pair for pair in usable if uses[pair[0]] == 1][: min(_MOST_HELD_BACK, len(usable) // 6)]
-    others, held = Counter(target_counts), set(held_back)
+    others, held = Counter(target.counts), set(held_back)
     others.subtract(word for _, new in held_back for word in new.split())
-    prior = np.array([*_FEATURES.values()])
-    trial = _build([pair for pair in usable if pair not in held], +others, is_known, prior)
-    return replace(_build(usable, target_counts, is_known, prior), weights=_fit(trial, held_back))
+    trial = _build([pair for pair in usable if pair not in held], target._replace(counts=+others))
+    weights = _fit(trial, [(Word(old, old in capitals), new) for old, new in held_back])
+    return replace(_build(usable, target), weights=weights)
 
 
-def spell(speller: Speller, word: str) -> list[tuple[str, float]]:
+def spell(speller: Speller, word: Word) -> list[tuple[str, float]]:
     """Spellings with their chances, the likeliest first. The rest of the chance is that none is right."""
-    if len(word) > LONGEST_WORD:
+    if len(word.key) > LONGEST_WORD:
         return []
     texts, features = _describe(speller, word)
     chances = _softmax(features @ speller.weights, np.array([0, len(features)]))
     return sorted(zip(texts, chances.tolist(), strict=False), key=lambda spelling: -spelling[1])
 
 
-def _build(
-    pairs: Sequence[tuple[str, str]], target_counts: Mapping[str, int], is_known: Callable[[str], bool], weights: Floats
-) -> Speller:
-    letters = train_ngrams([[*map(ord, word)] for word in target_counts])._replace(floor=0.01)
-    return Speller(train_transducer(pairs), letters, target_counts, is_known, weights)
+def is_in_lexicon(word: str, language: Language) -> bool:
+    return language.is_known(word) or bool(language.updated(word))
 
 
-def _describe(speller: Speller, word: str) -> tuple[list[str], Floats]:
+def is_known_name(word: str, language: Language) -> bool:
+    return word.removesuffix("'s").capitalize() in language.dictionary
+
+
+def _build(pairs: Sequence[tuple[str, str]], target: Target) -> Speller:
+    return Speller(train_transducer(pairs), train_on_words(target.counts), target, np.array([*_FEATURES.values()]))
+
+
+def _describe(speller: Speller, word: Word) -> tuple[list[str], Floats]:
     """A row of features for each proposal, and a last one for "none of these"."""
-    proposals = propose(speller.transducer, word, _PROPOSALS)
+    (key, is_capital), (counts, names, language) = word, speller.target
+    proposals = propose(speller.transducer, key, _PROPOSALS)
     texts = [proposal.text for proposal in proposals]
-    letters = score_sequences(
-        speller.target_letters, code_points("".join(texts)), offsets_of([*map(len, texts)])
-    ).tolist()
+    letters = score_words(speller.letters, texts).tolist()
     rows: list[Sequence[float]] = []
     for (text, forward, backward), letter_score in zip(proposals, letters, strict=True):
         parts, best = text.split(), proposals[0]
-        count, known = min(speller.target_counts.get(part, 0) for part in parts), all(map(speller.is_known, parts))
+        count = min(counts.get(part, 0) for part in parts)
+        is_name = text in names if count else is_capital and is_known_name(text, language)
+        in_lexicon = text.count("-") <= key.count("-") and all(is_in_lexicon(part, language) for part in parts)
+        in_lexicon |= is_capital and is_name
+        is_word = in_lexicon or count > 0
         rows.append(
             (
-                *(forward - best.forward, backward - best.backward, letter_score - letters[0], len(text) - len(word)),
-                *(count > 0, math.log1p(count), known, known and count > 0),
-                *(text == word, text == word and (known or count > 0), len(parts) > 1, 0),
+                *(forward - best.forward, backward - best.backward, letter_score - letters[0], len(text) - len(key)),
+                *(count > 0, math.log1p(count), in_lexicon, in_lexicon and count > 0),
+                *(is_word and is_capital != is_name, count > 0 and is_capital),
+                *(text == key, text == key and is_word, len(parts) > 1, 0),
             )
         )
     return texts, np.array([*rows, [0] * (len(_FEATURES) - 1) + [1]], float)
@@ -108,7 +130,7 @@ def _softmax(scores: Floats, bounds: Ints) -> Floats:
     return np.asarray(weights / np.bincount(groups, weights)[groups])
 
 
-def _fit(speller: Speller, examples: Sequence[tuple[str, str]]) -> Floats:
+def _fit(speller: Speller, examples: Sequence[tuple[Word, str]]) -> Floats:
     """Softmax regression by Newton's method, drawn towards the speller's own weights."""
     if not examples:
         return speller.weights

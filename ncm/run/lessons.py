@@ -19,6 +19,7 @@ from ncm.text.vocabulary import number_strings, tokenize
 from ncm.variants.listing import LEAST_CONFIDENCE, REJECTED
 
 _MOST_TARGET_CHARACTERS = 30_000_000
+_KEPT_UNSEEN = 3
 
 
 def read_lessons(
@@ -41,8 +42,10 @@ def read_lessons(
         return _trusted_lessons(run, texts, bool(len(backward)), language)
     changes = _changes(run, forward.tolist(), backward.tolist())
     chosen = changes["type"].isin(types) & (changes["confidence"] >= LEAST_CONFIDENCE)
-    old_counts = _count_forms(texts["old"], {*changes["source"][chosen & changes["source"].str.contains(" ")]})
-    new_counts = _count_forms(texts["new"], ())
+    old_counts, old_names = _count_forms(
+        texts["old"], {*changes["source"][chosen & changes["source"].str.contains(" ")]}
+    )
+    new_counts, new_names = _count_forms(texts["new"], ())
     distinct = pc.unique(texts["new"])
     fits = np.cumsum(pc.utf8_length(distinct)) <= _MOST_TARGET_CHARACTERS
     barred = changes[~changes["type"].isin(types) & (changes["type"] != "other") | (changes["verdict"] == REJECTED)]
@@ -51,6 +54,8 @@ def read_lessons(
         frozenset(zip(barred["source"], barred["target"], strict=True)),
         old_counts,
         new_counts,
+        old_names,
+        new_names,
         distinct.filter(fits).to_pylist(),
         language,
         trusted=False,
@@ -79,12 +84,14 @@ def _changes(run: Run, forward: Sequence[int], backward: Sequence[int]) -> pd.Da
     return changes.groupby(["source", "target"], sort=False, as_index=False).agg(summed)
 
 
-def _count_forms(texts: pa.ChunkedArray, phrases: Collection[str]) -> Counter[str]:
-    """Every word, and the given phrases."""
+def _count_forms(texts: pa.ChunkedArray, phrases: Collection[str]) -> tuple[Counter[str], set[str]]:
+    """The counts of every word and of the given phrases, and the words that always begin with a capital."""
     counts: Counter[str] = Counter()
+    small: set[str] = set()
     split = [phrase.split() for phrase in phrases]
     for chunk in (chunk for chunk in texts.chunks if len(chunk)):
         tokens, forms, _ = tokenize(chunk.to_pylist(), Tokenizer())
+        small.update(key_of(form) for form in forms if not form[:1].isupper())
         numbers: dict[str, int] = {}
         keys = number_strings(numbers, map(key_of, forms))[tokens.forms]
         counts.update(dict(zip(numbers, np.bincount(keys).tolist(), strict=True)))
@@ -97,7 +104,7 @@ def _count_forms(texts: pa.ChunkedArray, phrases: Collection[str]) -> Counter[st
                     places = places[keys[places + distance] == numbers[word]]
                 counts[" ".join(words)] += len(places)
     del counts[""]
-    return counts
+    return counts, counts.keys() - small
 
 
 def _fates(
@@ -111,11 +118,11 @@ def _fates(
         form: all(word in new_counts or language.vouches_for(word) for word in form.split()) for form in old_counts
     }
     kept = {form: count - mapped[form] for form, count in old_counts.items() if is_word[form]}
-    # A form that the target has only by a stray use is seldom kept there.
+    # Many of the other uses were recast. The target's own count bounds the kept ones, but for a benefit of doubt.
     kept |= {
-        form: min(count, new_counts[form])
+        form: min(count, new_counts[form] + _KEPT_UNSEEN * language.vouches_for(form))
         for form, count in kept.items()
-        if " " not in form and not language.vouches_for(form)
+        if " " not in form
     }
     forms = [form for form, count in kept.items() if count > 0]
     stays = pd.DataFrame({"source": forms, "target": forms, "count": [kept[form] for form in forms]})
@@ -145,5 +152,8 @@ def _trusted_lessons(run: Run, texts: pa.Table, backward: bool, language: Langua
         for (source, target), count in Counter(zip(old, new, strict=True)).items()
         if (source, target) not in barred
     ]
+    names = _count_forms(texts["old"], ())[1], _count_forms(texts["new"], ())[1]
     fates = pd.DataFrame(rows, columns=["source", "target", "type", "count", "confidence", "is_word"])
-    return Lessons(fates, barred, Counter(old), target_counts, [" ".join(new)], language, trusted=True)
+    return Lessons(
+        fates, barred, Counter(old), target_counts, names[0], names[1], [" ".join(new)], language, trusted=True
+    )

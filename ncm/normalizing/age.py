@@ -1,0 +1,51 @@
+"""How likely a passage is to be in the old spelling at all. Modern text must pass through unharmed."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ncm.arrays.kernels import Floats, Ints
+from ncm.languages.language import Language
+from ncm.normalizing.ngrams import NgramModel, score_words, train_on_words
+
+# As logarithms of odds: a text is given to be normalised because it is old, and no single word decides.
+_PRIOR, _MOST_PER_WORD, _MOST_PER_KNOWN_WORD = 2.5, 4.0, 1.0
+_LETTER_WEIGHT = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Ages:
+    old_counts: Mapping[str, int]
+    new_counts: Mapping[str, int]
+    size_ratio: float
+    old_letters: NgramModel
+    new_letters: NgramModel
+
+
+def learn_ages(old_counts: Mapping[str, int], new_counts: Mapping[str, int]) -> Ages:
+    ratio = sum(new_counts.values()) / max(sum(old_counts.values()), 1)
+    return Ages(old_counts, new_counts, ratio, train_on_words(old_counts), train_on_words(new_counts))
+
+
+def word_ages(ages: Ages, words: Sequence[str], language: Language) -> Floats:
+    """How much likelier each word is in the old texts than in the target. Of an unseen word, its letters tell."""
+    by_letters = _LETTER_WEIGHT * (score_words(ages.old_letters, words) - score_words(ages.new_letters, words))
+    counts = ((ages.old_counts.get(word, 0), ages.new_counts.get(word, 0)) for word in words)
+    odds = [
+        0
+        if not any(map(str.isalpha, word))
+        else math.log((old * ages.size_ratio + 0.2) / (new + 0.2))
+        if old or new
+        else guess
+        for word, (old, new), guess in zip(words, counts, by_letters.tolist(), strict=True)
+    ]
+    most = [_MOST_PER_KNOWN_WORD if language.vouches_for(word) else _MOST_PER_WORD for word in words]
+    return np.clip(np.array(odds, float), -_MOST_PER_WORD, most)
+
+
+def chances_of_age(token_ages: Floats, passages: Ints) -> Floats:
+    """For each token, that its passage is old. An old text has many modern words, and a modern one hardly an old."""
+    odds = _PRIOR + np.bincount(passages, np.where(token_ages < 0, token_ages / 2, token_ages))
+    return np.asarray(1 / (1 + np.exp(-odds.clip(-30, 30))))[passages]

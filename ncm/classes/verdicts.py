@@ -9,7 +9,8 @@ CLASS_TYPES = {
         "inflection", "synonym", "archaic-synonym", "cohyponym", "composition", "prefix", "suffix", "phrase", "other",
     ),
     "editorial": (
-        "case", "hyphen", "word-division", "punctuation", "number", "addition", "omission", "transposition", "rewrite",
+        "case", "hyphen", "word-division", "punctuation", "number", "addition", "omission", "one-sided",
+        "transposition", "rewrite",
     ),
 }  # fmt: skip
 CLASS_OF_TYPE = {type_: class_ for class_, types in CLASS_TYPES.items() for type_ in types}

@@ -3,8 +3,10 @@ from .api.dictionaries import dictionary as dictionary
 from .api.evaluating import evaluate_alignment as evaluate_alignment
 from .api.evaluating import evaluate_normalization as evaluate_normalization
 from .api.exporting import export as export
+from .api.inputs import read_versions as read_versions
 from .api.mining import demo as demo
 from .api.mining import mine as mine
+from .api.mining import mine_corpus as mine_corpus
 from .api.mining import mine_pairs as mine_pairs
 from .api.mining import mine_word_pairs as mine_word_pairs
 from .api.normalizing import Goal as Goal

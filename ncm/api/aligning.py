@@ -1,10 +1,10 @@
 """Align pairs word by word."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 
 import numpy as np
 
-from ncm.api.mining import AnyPath, linked_pairs
+from ncm.api.inputs import Pairs, linked_pairs
 from ncm.arrays.kernels import owners
 from ncm.channel.links import UNLINKED
 from ncm.channel.model import Channel
@@ -19,7 +19,7 @@ WordLinks = list[tuple[int, int]]
 
 
 def align(
-    pairs: AnyPath | Iterable[tuple[str, str]],
+    pairs: Pairs,
     settings: Settings | None = None,
     *,
     tokenized: bool = False,
@@ -32,7 +32,8 @@ def align(
     """
     settings = settings or Settings()
     tokenizer = settings.tokenizer(at_spaces=tokenized)
-    with start_workers(threads, progress) as workers, shard_pairs(linked_pairs(pairs), tokenizer, workers) as corpus:
+    rows = linked_pairs(pairs, settings)
+    with start_workers(threads, progress) as workers, shard_pairs(rows, tokenizer, workers) as corpus:
         knowledge = learn(corpus, tokenizer, settings, workers)
         model = knowledge.forms.table, knowledge.channel
         for links in workers.map("Aligning", _link_shard, corpus.shards, model, len(corpus.shards)):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from ncm.api.aligning import align
-from ncm.api.mining import AnyPath, linked_pairs
+from ncm.api.inputs import AnyPath, linked_pairs
 from ncm.errors import file_error
 from ncm.formats.gold_links import read_gold_links
 from ncm.formats.word_pairs import read_word_pairs

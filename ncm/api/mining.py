@@ -1,72 +1,92 @@
 """Mine versions or pairs into a run."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
+from ncm.api.inputs import AnyPath, Pairs, links_of, numbered_links, versions_to_mine
 from ncm.errors import NcmError
-from ncm.formats.files import check_readable
-from ncm.formats.passage_tables import pair_of, read_pairs, read_version
+from ncm.formats.files import check_readable, rereadable
+from ncm.formats.pairs.tracer import read_tracer
 from ncm.formats.word_pairs import read_word_pairs
+from ncm.pairing.direction import Directions
 from ncm.resources import shipped_folder
 from ncm.run import store
-from ncm.run.folder import file_hash, write_manifest, writing_run
+from ncm.run.folder import input_hash, write_manifest, writing_run
 from ncm.run.mining import mine_into
 from ncm.run.pairing import pair_versions
-from ncm.run.results import Run, open_run
+from ncm.run.results import VERSIONS, Run, open_run
 from ncm.run.settings import Settings
 from ncm.run.tables import write_tables
 from ncm.shards.workers import Progress, Workers, start_workers
-from ncm.text.passages import Pair, Passage, Version, side_text
+from ncm.text.passages import LACUNA, Link, Pair, Version
 from ncm.variants.listing import REVIEW_COLUMNS
 
-AnyPath = str | PathLike[str]
 SAMPLE = ("tyndale", "kjv", "asv", "web")
 
 
 def mine(
-    versions: Sequence[AnyPath | Version],
+    versions: AnyPath | Sequence[AnyPath | Version],
     out: AnyPath,
     settings: Settings | None = None,
     *,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Run:
-    """Mine versions, given oldest first, into the folder `out`. Each earlier one is the source of each later one."""
-    if isinstance(versions, str) or len(versions) < 2:
-        raise NcmError("mining needs at least two versions")
-    read = [version if isinstance(version, Version) else read_version(Path(version)) for version in versions]
-    name, count = Counter(version.name for version in read).most_common(1)[0]
-    if count > 1:
-        raise NcmError(f"two versions are named {name!r}; a version is named by its file, so rename one")
-    inputs = [Path(version) for version in versions if not isinstance(version, Version)]
+    """Mine versions, given oldest first, into the folder `out`. Each earlier one is the source of each later one.
+
+    A file may hold several: the columns of a table, or the witnesses of a collation.
+    """
     settings = settings or Settings()
-    pairs = partial(pair_versions, [*combinations(read, 2)], settings)
-    return _write_run(pairs, inputs, Path(out), settings, threads, progress)
+    given = [versions] if isinstance(versions, str | PathLike) else versions
+    with _input_paths(given) as inputs:
+        paths = iter(inputs)
+        read = versions_to_mine([item if isinstance(item, Version) else next(paths) for item in given], settings)
+        directions = Directions(settings.order, settings.base)
+        if not (compared := directions.compare(read)):
+            raise NcmError("mining needs at least two versions with a passage in common; for pairs use --pairs")
+        if any(version.has_lacunae for version in read) and LACUNA not in settings.lacunae:
+            settings = replace(settings, lacunae=(*settings.lacunae, LACUNA))
+        pairs = partial(pair_versions, compared, settings)
+        return _write_run(pairs, directions, inputs, Path(out), settings, threads, progress)
 
 
 def mine_pairs(
-    pairs: AnyPath | Iterable[tuple[str, str]],
+    pairs: Pairs,
     out: AnyPath,
     settings: Settings | None = None,
     *,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Run:
-    """Mine pairs that are linked already: a file of them, or (source, target) texts."""
-    inputs = [Path(pairs)] if isinstance(pairs, str | PathLike) else []
-    with_text = (pair for pair in linked_pairs(pairs) if side_text(pair.source + pair.target).strip())
-    return _write_run(lambda _: with_text, inputs, Path(out), settings or Settings(), threads, progress)
+    """Mine pairs that are linked already: a table, the output of passim or TextPAIR, or (source, target) texts."""
+    settings = settings or Settings()
+    with _input_paths([pairs]) as inputs:
+        links = links_of(inputs[0] if inputs else pairs, settings, Directions(settings.order, settings.base))
+        return _mine_links(links, inputs, Path(out), settings, threads, progress)
+
+
+def mine_corpus(
+    corpus: AnyPath,
+    links: AnyPath,
+    out: AnyPath,
+    settings: Settings | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Mine a corpus with a list of links, as TRACER writes them."""
+    with _input_paths([corpus, links]) as inputs:
+        return _mine_links(read_tracer(*inputs), inputs, Path(out), settings or Settings(), threads, progress)
 
 
 def mine_word_pairs(
-    pairs: AnyPath | Iterable[tuple[str, str]],
+    pairs: Pairs,
     out: AnyPath,
     settings: Settings | None = None,
     *,
@@ -74,10 +94,10 @@ def mine_word_pairs(
     progress: Progress | None = None,
 ) -> Run:
     """Learn from trusted (old, new) words in running order, or a file of them. The versions are named old and new."""
-    inputs = [Path(pairs)] if isinstance(pairs, str | PathLike) else []
-    words = read_word_pairs(Path(pairs)) if isinstance(pairs, str | PathLike) else pairs
     trusted = replace(settings or Settings(), method="trusted")
-    return _write_run(lambda _: _numbered(words, "old", "new"), inputs, Path(out), trusted, threads, progress)
+    with _input_paths([pairs]) as inputs:
+        words = read_word_pairs(inputs[0]) if isinstance(pairs, str | PathLike) else pairs
+        return _mine_links(numbered_links(words, "old", "new"), inputs, Path(out), trusted, threads, progress)
 
 
 def demo(out: AnyPath = "demo-run", *, threads: int | None = None, progress: Progress | None = None) -> Run:
@@ -86,37 +106,61 @@ def demo(out: AnyPath = "demo-run", *, threads: int | None = None, progress: Pro
     return mine(versions, out, Settings(lang="en"), threads=threads, progress=progress)
 
 
-def linked_pairs(pairs: AnyPath | Iterable[tuple[str, str]]) -> Iterator[Pair]:
-    if isinstance(pairs, str | PathLike):
-        return read_pairs(Path(pairs))
-    return _numbered(pairs, "source", "target")
+@contextmanager
+def _input_paths(given: Iterable[object]) -> Iterator[list[Path]]:
+    """Those of the inputs that are files. Each is read at least twice, since the run records its hash."""
+    with ExitStack() as stack:
+        yield [stack.enter_context(rereadable(Path(item))) for item in given if isinstance(item, str | PathLike)]
 
 
-def _numbered(texts: Iterable[tuple[str, str]], source_version: str, target_version: str) -> Iterator[Pair]:
-    for number, (source, target) in enumerate(texts, 1):
-        yield pair_of(source_version, target_version, Passage(str(number), source), Passage(str(number), target))
-
-
-def _write_run(
-    pairs: Callable[[Workers], Iterable[Pair]],
+def _mine_links(
+    links: Iterable[Link],
     inputs: Sequence[Path],
     out: Path,
     settings: Settings,
     threads: int | None,
     progress: Progress | None,
 ) -> Run:
-    with writing_run(out) as folder, start_workers(threads, progress) as workers:
+    directions = Directions(settings.order, settings.base)
+    return _write_run(lambda _: directions.orient(links), directions, inputs, out, settings, threads, progress)
+
+
+def _write_run(
+    pairs: Callable[[Workers], Iterable[Pair]],
+    directions: Directions,
+    inputs: Sequence[Path],
+    out: Path,
+    settings: Settings,
+    threads: int | None,
+    progress: Progress | None,
+) -> Run:
+    with (
+        _input_paths(settings.packs) as packs,
+        _input_paths(settings.word_lists) as word_lists,
+        writing_run(out) as folder,
+        start_workers(threads, progress) as workers,
+    ):
+        settings = replace(settings, packs=tuple(packs), word_lists=tuple(word_lists))
         for path in settings.files():
             check_readable(path)
         verdicts = _earlier_verdicts(out)
         manifest = mine_into(folder, pairs(workers), settings, workers)
-        manifest["inputs"] = [{"name": path.name, "sha256": file_hash(path)} for path in (*inputs, *settings.files())]
+        manifest["directed"] = not directions.undirected
+        manifest["inputs"] = [{"name": path.name, "sha256": input_hash(path)} for path in (*inputs, *settings.files())]
+        _store_directions(folder, directions)
         store.write_table(folder, "review", verdicts)
         workers.progress.step("Writing tables", 0, None)
         write_tables(folder, Run(folder, manifest))
         write_manifest(folder, manifest)
         workers.progress.step("Writing tables", 1, 1)
     return open_run(out)
+
+
+def _store_directions(folder: Path, directions: Directions) -> None:
+    comparisons = store.read_table(folder, "comparisons")
+    names = zip(*(comparisons[side].tolist() for side in VERSIONS), strict=True)
+    comparisons["directed"] = [pair not in directions.undirected for pair in names]
+    store.write_table(folder, "comparisons", comparisons)
 
 
 def _earlier_verdicts(out: Path) -> pd.DataFrame:

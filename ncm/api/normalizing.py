@@ -8,8 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from ncm.errors import file_error
-from ncm.formats.passage_tables import TEXT_NAMES
-from ncm.formats.tables import column_name
+from ncm.formats.tables import TEXT_NAMES, column_name
 from ncm.formats.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_pieces
 from ncm.formats.word_lists import read_word_list
 from ncm.languages.language import load_language, with_word_lists

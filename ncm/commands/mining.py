@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import ncm
-from ncm.commands.options import PATH, assignments, settings_options, threads_option
+from ncm.commands.options import PATH, assignments, layout_options, names_in_order, settings_options, threads_option
 
 
 @click.command()
@@ -25,8 +25,13 @@ def demo(out: Path, threads: int | None) -> None:
 @click.command()
 @click.argument("versions", nargs=-1, type=PATH)
 @click.option("-o", "--out", type=PATH, required=True, metavar="RUN", help="The folder to write.")
-@click.option("--pairs", type=PATH, metavar="FILE", help="Linked pairs, with columns source and target.")
+@click.option("--pairs", type=PATH, metavar="FILE", help="Linked pairs: a table, or passim's or TextPAIR's output.")
+@click.option("--corpus", type=PATH, metavar="FILE", help="TRACER's corpus.")
+@click.option("--links", type=PATH, metavar="FILE", help="Its .link or .score file.")
 @click.option("--word-pairs", type=PATH, metavar="FILE", help="Trusted lines of old<TAB>new, in running order.")
+@layout_options
+@click.option("--order", multiple=True, callback=names_in_order, metavar="A,B", help="The versions, oldest first.")
+@click.option("--base", metavar="VERSION", help="Compare each version with this one only.")
 @settings_options
 @click.option(
     "--variety",
@@ -47,6 +52,8 @@ def mine(
     versions: tuple[Path, ...],
     out: Path,
     pairs: Path | None,
+    corpus: Path | None,
+    links: Path | None,
     word_pairs: Path | None,
     threads: int | None,
     **choices: Any,
@@ -55,12 +62,14 @@ def mine(
     from ncm.commands.summary import print_summary
     from ncm.commands.terminal import progress_bars
 
-    if bool(versions) + bool(pairs) + bool(word_pairs) != 1:
-        raise click.UsageError("give one of: two or more versions, --pairs, --word-pairs")
+    if bool(versions) + bool(pairs) + bool(corpus) + bool(word_pairs) != 1 or bool(corpus) != bool(links):
+        raise click.UsageError("give one of: versions, --pairs, --corpus with --links, --word-pairs")
     settings = ncm.Settings(**choices)
     with progress_bars() as progress:
         if pairs:
             run = ncm.mine_pairs(pairs, out, settings, threads=threads, progress=progress)
+        elif corpus and links:
+            run = ncm.mine_corpus(corpus, links, out, settings, threads=threads, progress=progress)
         elif word_pairs:
             run = ncm.mine_word_pairs(word_pairs, out, settings, threads=threads, progress=progress)
         else:
@@ -71,6 +80,7 @@ def mine(
 @click.command()
 @click.option("--pairs", type=PATH, required=True, metavar="FILE", help="A table with columns source and target.")
 @click.option("--tokenized", is_flag=True, help="Tokens are what spaces separate.")
+@layout_options
 @settings_options
 @threads_option
 def align(pairs: Path, tokenized: bool, threads: int | None, **choices: Any) -> None:

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 import click
 
+from ncm.formats.layout import PAIR_FORMATS, VERSION_FORMATS
+
 Command = TypeVar("Command", bound=Callable[..., None])
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -47,6 +49,43 @@ def settings_options(command: Command) -> Command:
     ):
         command = option(command)
     return command
+
+
+def _columns(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, list[str]]:
+    columns: dict[str, list[str]] = {}
+    for role, _, name in (value.partition("=") for value in values):
+        if not name:
+            raise click.BadParameter(f"write it as {parameter.metavar}, such as text=wording")
+        columns.setdefault(role.strip().lower().replace("-", "_"), []).append(name)
+    return columns
+
+
+def layout_options(command: Command) -> Command:
+    """The fields of Settings that say how to read the input."""
+    formats = list(dict.fromkeys([*VERSION_FORMATS, *PAIR_FORMATS]))
+    for option in (
+        click.option(
+            "--column",
+            "columns",
+            multiple=True,
+            callback=_columns,
+            metavar="ROLE=NAME",
+            help="The column that holds the id, text, source, target, version, date, ….",
+        ),
+        click.option(
+            "--format",
+            type=click.Choice(formats, case_sensitive=False),
+            metavar="NAME",
+            help=f"One of {', '.join(formats)}. Default: told from the file.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def names_in_order(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    """--order a,b is --order a --order b, which also takes names that hold a comma."""
+    return tuple(name.strip() for name in (values[0].split(",") if len(values) == 1 else values))
 
 
 def _protected_words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:

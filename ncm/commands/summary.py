@@ -14,7 +14,7 @@ _EXAMPLES = 4
 _STATUS_NOTES = {
     "missing": "passages that one version lacks, each one edit",
     "mismatched": "pairs whose sides do not match, left out of the variant list",
-    "gap": "passages in books or other large parts that one version lacks, not compared",
+    "gap": "passages not compared, since one version lacks the whole part or is unknown there",
 }
 
 
@@ -25,6 +25,8 @@ def print_summary(run: Run) -> None:
     for status, note in _STATUS_NOTES.items():
         if count := comparisons[status].sum():
             console.print(f"{status.capitalize()}: {count:,} {note}.", soft_wrap=True)
+    if not run.manifest["directed"]:
+        console.print(_direction(comparisons), soft_wrap=True)
     console.print(f"\nFound {len(variants):,} variants.\n")
     if len(variants):
         console.print(_class_table(variants))
@@ -41,11 +43,22 @@ def _language(run: Run) -> str:
     return f"Language: {language['code']}, which has {lacking} language-neutral methods were used."
 
 
+def _direction(comparisons: pd.DataFrame) -> str:
+    count = int((~comparisons["directed"]).sum())
+    which = "the pairs" if count == len(comparisons) else f"{count:,} of the {len(comparisons):,} pairs of versions"
+    return (
+        f"Undirected: nothing tells which side of {which} is the earlier, so source and target only name the sides, "
+        "and text that one side lacks is called one-sided. --order or --base gives a direction."
+    )
+
+
 def _comparison_table(comparisons: pd.DataFrame) -> Table:
-    table = Table("source", "target", box=None, pad_edge=False)
+    table = Table(box=None, pad_edge=False)
+    for heading in ("source", "target"):
+        table.add_column(heading, overflow="fold")
     for heading in ("pairs", "bytes to encode the target", "bits per word"):
         table.add_column(heading, justify="right")
-    for row in comparisons.head(_MOST_COMPARISONS).to_dict("records"):
+    for row in comparisons.nlargest(_MOST_COMPARISONS, "paired").sort_index().to_dict("records"):
         figures = f"{row['paired']:,}", f"{row['bits'] / 8:,.0f}", f"{row['bits'] / max(row['target_words'], 1):.2f}"
         table.add_row(row["source_version"], row["target_version"], *figures)
     if len(comparisons) > _MOST_COMPARISONS:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from ncm.errors import file_error
+from ncm.formats.compression import unpacked_name
 from ncm.formats.files import open_text
 
 HEADER_ROWS = 30  # a header may follow this many lines of title
@@ -23,7 +24,10 @@ class Row(NamedTuple):
     cells: Sequence[str]
 
 
-def delimited_rows(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Iterator[Row]:
+HeaderTest = Callable[[Sequence[str]], bool]
+
+
+def delimited_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
     with open_text(path) as file:
         delimiter, quoted = dialect_of(path, file, is_header)
         reader = csv.reader(
@@ -39,19 +43,19 @@ def delimited_rows(path: Path, is_header: Callable[[Sequence[str]], bool]) -> It
             raise file_error(path, f"{cause} ({error})", line) from error
 
 
-def dialect_of(path: Path, file: TextIO, is_header: Callable[[Sequence[str]], bool]) -> tuple[str, bool]:
+def dialect_of(path: Path, file: TextIO, is_header: HeaderTest) -> tuple[str, bool]:
     """The separator, and whether cells may be quoted. The file is left at its start.
 
     The separator is the one with which the header can be read, or else the commonest in the first lines.
     """
     head = list(islice(file, HEADER_ROWS))
-    delimiter = _delimiter(head, is_header, "," if path.suffix.lower() == ".csv" else "\t")
+    delimiter = _delimiter(head, is_header, "," if unpacked_name(path).suffix.lower() == ".csv" else "\t")
     quoted = delimiter not in "\t|" or _has_quoted_cells("".join([*head, *file.readlines(_SAMPLE_CHARACTERS)]))
     file.seek(0)
     return delimiter, quoted
 
 
-def _delimiter(head: Sequence[str], is_header: Callable[[Sequence[str]], bool], usual: str) -> str:
+def _delimiter(head: Sequence[str], is_header: HeaderTest, usual: str) -> str:
     for line in head:
         readings = {delimiter: next(csv.reader([line], delimiter=delimiter), []) for delimiter in usual + _DELIMITERS}
         if fitting := [delimiter for delimiter, cells in readings.items() if is_header(cells)]:

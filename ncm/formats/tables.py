@@ -1,14 +1,24 @@
 """Find the header of a user's table, and read its rows by column."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ncm.errors import NcmError, file_error
 from ncm.formats.delimited import HEADER_ROWS, Row
 from ncm.formats.rows import table_rows
+
+Columns = Mapping[str, Sequence[str]]
+"""For each role, the names that a header may use."""
+
+ID_NAMES = (
+    *("id", "ref", "reference", "osisid", "osis_id", "osisref", "vref", "verse_id", "passage_id", "key"),
+    *("citation", "urn", "verse"),
+)
+TEXT_NAMES = ("text", "content", "passage", "verse_text")
+ADVICE = ", or say which it is with --column {role}=NAME"
 
 
 class Record(NamedTuple):
@@ -18,55 +28,74 @@ class Record(NamedTuple):
 
 def column_name(cell: str) -> str:
     """Source ID, source-id and source_id name one column."""
-    return re.sub(r"[\s_-]+", "_", cell.strip().lstrip("#").strip().lower())
+    return re.sub(r"[\s_-]+", "_", cell.strip("\N{BYTE ORDER MARK}").strip().lstrip("#").strip().lower())
 
 
-def read_records(path: Path, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> Iterator[Record]:
-    """Each row's cells under the keys of `columns`, whose values are the names that a header may use."""
+def with_named(usual: Columns, named: Columns) -> Columns:
+    """The user's names take the place of the usual ones, also of those of other roles."""
+    given = {role: [column_name(name) for name in names] for role, names in named.items() if role in usual}
+    taken = {name for names in given.values() for name in names}
+    return {role: given.get(role) or [name for name in names if name not in taken] for role, names in usual.items()}
+
+
+def positions_in(header: Sequence[str], columns: Columns) -> dict[str, int]:
+    names = [column_name(cell) for cell in header]
+    found = {role: next((name for name in accepted if name in names), None) for role, accepted in columns.items()}
+    return {role: names.index(name) for role, name in found.items() if name is not None}
+
+
+def read_records(path: Path, columns: Columns, required: Sequence[str]) -> Iterator[Record]:
+    """Each row's cells by role."""
+    header, rows = open_table(path, columns, required)
+    positions = positions_in(header.cells, columns)
+    for line, cells in rows_under(path, header, rows, positions.values()):
+        if cells != header.cells:
+            yield Record(line, {role: cells[at] for role, at in positions.items()})
+
+
+def open_table(path: Path, columns: Columns, required: Sequence[str], advice: str = "") -> tuple[Row, Iterator[Row]]:
+    """The header, and the rows after it. `advice` is for a column that is not found, and may hold {role}."""
 
     def is_header(cells: Sequence[str]) -> bool:
-        return all(key in _positions(cells, columns) for key in required)
+        return positions_in(cells, columns).keys() >= set(required)
 
-    rows = (row for row in table_rows(path, is_header) if row.cells)
-    skipped: list[Row] = []
-    for row in islice(rows, HEADER_ROWS):
+    rows = table_rows(path, is_header)
+    head = first_rows(path, rows)
+    for number, row in enumerate(head, 1):
         if is_header(row.cells):
-            return _records(path, row, rows, _positions(row.cells, columns))
-        skipped.append(row)
-    raise _no_header(path, skipped, columns, required)
+            return row, chain(head[number:], rows)
+    likeliest = max(head, key=lambda row: (len(positions_in(row.cells, columns)), any(row.cells)))
+    missing = next(role for role in required if role not in positions_in(likeliest.cells, columns))
+    raise no_column(path, likeliest, missing, columns[missing], advice)
 
 
-def _positions(header: Sequence[str], columns: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    names = [column_name(cell) for cell in header]
-    found = {key: next((name for name in accepted if name in names), None) for key, accepted in columns.items()}
-    return {key: names.index(name) for key, name in found.items() if name is not None}
+def first_rows(path: Path, rows: Iterator[Row]) -> list[Row]:
+    """Those among which the header is."""
+    head = list(islice((row for row in rows if row.cells), HEADER_ROWS))
+    if not any(cell.strip() for row in head for cell in row.cells):
+        raise file_error(path, "the file is empty")
+    return head
 
 
-def _records(path: Path, header: Row, rows: Iterator[Row], positions: Mapping[str, int]) -> Iterator[Record]:
+def no_column(path: Path, header: Row, role: str, names: Sequence[str], advice: str) -> NcmError:
+    found = ", ".join(repr(cell[:30]) for cell in header.cells[:8])
+    cause = f"no {role} column among {found}; name it {' or '.join(names[:3]) or role}{advice.format(role=role)}"
+    return file_error(path, cause, header.line)
+
+
+def rows_under(path: Path, header: Row, rows: Iterable[Row], used: Iterable[int]) -> Iterator[Row]:
+    """Each row with a cell for every column. A blank line is no row."""
     names = [column_name(cell) for cell in header.cells]
-    for at in positions.values():
+    for at in used:
         if names.count(names[at]) > 1:
             raise file_error(path, f"two columns are named {header.cells[at]!r}", header.line)
-    width = max(at for at, name in enumerate(names) if name) + 1 if names[-1] == "" else len(names)
-    for line, cells in rows:
-        if len(cells) < width:
-            cells = [*cells, *[""] * (width - len(cells))]
-        elif len(cells) > width and any(cell.strip() for cell in cells[width:]):
+    width = max((at for at, name in enumerate(names, 1) if name), default=0)
+    for row in rows:
+        line, cells = row
+        if len(cells) == width:
+            yield row
+        elif any(cell.strip() for cell in cells[width:]):
             cause = f"{len(cells)} cells, but the header has {width}; a text that holds the separator needs quotes"
             raise file_error(path, cause, line)
-        if cells != header.cells:
-            yield Record(line, {key: cells[at] for key, at in positions.items()})
-
-
-def _no_header(
-    path: Path, rows: Sequence[Row], columns: Mapping[str, Sequence[str]], required: Sequence[str]
-) -> NcmError:
-    rows = [row for row in rows if any(cell.strip() for cell in row.cells)]
-    if not rows:
-        return file_error(path, "the file is empty")
-    likeliest = max(rows, key=lambda row: len(_positions(row.cells, columns)))
-    missing = next(key for key in required if key not in _positions(likeliest.cells, columns))
-    found = ", ".join(repr(cell[:30]) for cell in likeliest.cells[:8])
-    return file_error(
-        path, f"no {missing} column among {found}; name it {' or '.join(columns[missing][:3])}", likeliest.line
-    )
+        elif cells:
+            yield Row(line, [*cells, *[""] * (len(names) - len(cells))])

@@ -1,11 +1,12 @@
 """Join the passages of two versions by their ids."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import groupby
 from typing import NamedTuple
 
-from ncm.text.passages import Pair, Side, Status, Version
+from ncm.text.passages import Pair, Side, Status, Version, side_text
+from ncm.text.references import verses_in
 
 # So many passages in a row that one version lacks are a gap in its coverage, even inside a book.
 SHORTEST_GAP = 100
@@ -17,22 +18,49 @@ class Match(NamedTuple):
 
 
 def join_by_id(source: Version, target: Version) -> list[Match]:
-    """In the source's order. What only the target has follows the passage that it follows there."""
-    in_source = {passage.id for passage in source.passages}
-    partners: dict[str, Side] = {}
+    """In the source's order. What only the target has follows the passage that it follows there.
+
+    A bridge is joined with the verses that it covers, so a side may have several passages.
+    """
+    keys = _bridge_keys({passage.id for passage in source.passages} ^ {passage.id for passage in target.passages})
+    sources, targets = _sides(source, keys), _sides(target, keys)
     added: dict[str | None, list[Match]] = defaultdict(list)
     previous = None
-    for passage in target.passages:
-        if passage.id in in_source:
-            partners[passage.id], previous = (passage,), passage.id
+    for key, side in targets.items():
+        if key in sources:
+            previous = key
         else:
-            added[previous].append(Match((), (passage,)))
+            added[previous].append(Match((), side))
     matches = added.pop(None, [])
-    for passage in source.passages:
-        matches.append(Match((passage,), partners.get(passage.id, ())))
-        if passage.id in added:
-            matches += added[passage.id]
+    for key, side in sources.items():
+        matches.append(Match(side, targets.get(key, ())))
+        if key in added:
+            matches += added[key]
     return matches
+
+
+def _bridge_keys(ids: Set[str]) -> dict[str, str]:
+    """One key for all the ids that overlap, also through others: 1-2 and 3 against 1 and 2-3."""
+    leaders: dict[str, str] = {}
+
+    def leader(name: str) -> str:
+        while (above := leaders.setdefault(name, name)) != name:
+            leaders[name] = name = leaders[above]
+        return name
+
+    for passage_id in ids:
+        if "-" in passage_id or "+" in passage_id or passage_id[-1:].isalpha():
+            for verse in verses_in(passage_id):
+                leaders[leader(verse)] = leader(passage_id)
+    return {name: leader(name) for name in ids & leaders.keys()}
+
+
+def _sides(version: Version, keys: Mapping[str, str]) -> dict[str, Side]:
+    sides: dict[str, Side] = {}
+    for passage in version.passages:
+        key = keys.get(passage.id, passage.id)
+        sides[key] = (*sides[key], passage) if key in sides else (passage,)
+    return sides
 
 
 def book_of(passage_id: str) -> str:
@@ -57,7 +85,16 @@ def make_pairs(comparisons: Iterable[tuple[Version, Version, Sequence[Match]]]) 
             yield Pair(source.name, target.name, left, right, place, status)
 
 
+def status_of(source: Side, target: Side) -> Status:
+    """Of two sides that are known to belong together. One without text says that its version has nothing there."""
+    has_source, has_target = bool(side_text(source).strip()), bool(side_text(target).strip())
+    return Status.PAIRED if has_source == has_target else Status.MISSING
+
+
 def _statuses(source: Version, target: Version, matches: Sequence[Match]) -> Iterator[Status]:
+    if source.is_witness and target.is_witness:
+        yield from (status_of(*match) if match.source and match.target else Status.GAP for match in matches)
+        return
     books = [{book_of(passage.id) for passage in version.passages} for version in (source, target)]
     lacking = (books[0] ^ books[1]) - {""} if books[0] & books[1] else set()
     for (has_source, has_target), group in groupby(matches, lambda match: (bool(match.source), bool(match.target))):

@@ -1,26 +1,40 @@
 """Write a run whole or not at all, and never over anything of the user's."""
 
+import errno
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from ncm.errors import file_error
+from ncm.formats.files import files_in
 from ncm.version import __version__
 
 FORMAT = 1
 MANIFEST = "run.json"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def file_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def input_hash(path: Path) -> str:
+    """That of a folder covers the names and contents of its files."""
+    if not path.is_dir():
+        return file_hash(path)
+    return hashlib.sha256(
+        b"".join(os.fsencode(f"{file_hash(file)}  {file.name}\n") for file in files_in(path))
+    ).hexdigest()
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -39,7 +53,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 def write_manifest(folder: Path, contents: Mapping[str, Any]) -> None:
     files = {name: file_hash(folder / name) for name in _files_in(folder)}
     manifest = {**contents, "format": FORMAT, "ncm": __version__, "files": files}
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    text = json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
+    (folder / MANIFEST).write_text(text, encoding="utf-8", errors="replace")  # a file's name may be no text
 
 
 def check_replaceable(folder: Path) -> None:
@@ -72,15 +87,31 @@ def writing_run(folder: Path) -> Iterator[Path]:
         check_replaceable(folder)
         new.mkdir()
         yield new
+        _flush(new)
         check_replaceable(folder)
         if real.exists():
             real.rename(old)
         new.rename(real)
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        cause = f"no room to write the run, here or in {gettempdir()} (TMPDIR sets that); nothing was changed"
+        raise file_error(folder, cause) from error
     finally:
         _clear(real, new, old)
+        # While the lock is held, since after that the file may be another process's. Windows removes it on release.
+        with suppress(OSError):
+            (work / "lock").unlink()
         lock.release()
-        (work / "lock").unlink(missing_ok=True)
-        work.rmdir()
+        with suppress(OSError):
+            work.rmdir()
+
+
+def _flush(folder: Path) -> None:
+    """Some disks report that they are full only now, and the earlier run must outlast that."""
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
 
 
 def _clear(real: Path, new: Path, old: Path) -> None:

@@ -19,6 +19,7 @@ from ncm.run import store
 from ncm.run.folder import read_manifest
 from ncm.run.selection import Selection
 from ncm.text.keys import key_of
+from ncm.text.references import standard_id, verses_in
 from ncm.variants.coverage import coverage
 from ncm.variants.letter_rules import letter_rules
 from ncm.variants.listing import apply_review, list_variants
@@ -140,6 +141,8 @@ class Run:
         ]
         places = pc.unique(index["place"].filter(pc.or_(*named)))
         if not len(places):
+            places = pc.unique(index["place"].filter(pc.or_(*(_holds_verse(index[side], passage_id) for side in IDS))))
+        if not len(places):
             first = index["source_id"][0].as_py() or index["target_id"][0].as_py()
             raise file_error(self.folder, f"no passage has the id {passage_id!r}; the first is {first!r}")
         return self.mined_pairs(self.take_pairs(np.flatnonzero(pc.is_in(index["place"], places))))
@@ -206,6 +209,8 @@ class Run:
         rules = store.read_table(self.folder, "rules").astype({"op": "str"})
         if len(self.verdicts()):
             rules["type"] = rules["candidate"].map(self.candidates["type"]).fillna(rules["type"]).astype("str")
+        is_undirected = ~self._comparisons["directed"].to_numpy(bool)[rules["comparison"].to_numpy()]
+        rules.loc[is_undirected & rules["type"].isin(["addition", "omission"]), "type"] = "one-sided"
         return rules.assign(**{"class": rules["type"].map(CLASS_OF_TYPE).astype("str")})
 
     @cached_property
@@ -230,6 +235,13 @@ class Run:
     def _with_versions(self, table: pd.DataFrame) -> pd.DataFrame:
         names = self._comparisons[VERSIONS].take(table["comparison"].to_numpy()).reset_index(drop=True)
         return pd.concat([names, table.reset_index(drop=True)], axis=1)
+
+
+def _holds_verse(ids: pa.ChunkedArray, reference: str) -> pa.ChunkedArray:
+    """The reference may be spelt in any way, and the verse may stand in a bridge."""
+    verse = verses_in(standard_id(reference))[0]
+    near = pc.unique(ids.filter(pc.match_substring(ids, verse.rpartition(".")[0] or verse))).to_pylist()
+    return pc.is_in(ids, pa.array([name for name in near if verse in verses_in(name)], pa.string()))
 
 
 def _program(pair: Mapping[Any, Any], edits: list[Edit]) -> Program:

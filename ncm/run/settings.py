@@ -1,11 +1,12 @@
 """What the user can choose about mining."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
 
 from ncm.errors import NcmError
+from ncm.formats.layout import Layout
 from ncm.text.tokens import Tokenizer
 
 
@@ -34,7 +35,22 @@ class Settings:
     method: str = "full"
     """With "published", the variant list holds just what Büchler's rule extracts. Word pairs are "trusted"."""
 
+    format: str | None = None
+    """The format of the input files; by default each tells its own."""
+
+    columns: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
+    """For a role such as id, text, source or target, the column that plays it. Several texts are several versions."""
+
+    order: tuple[str, ...] = ()
+    """Names of versions, oldest first. This gives linked pairs their direction, and chooses among a file's versions."""
+
+    base: str | None = None
+    """Compare each version with this one only."""
+
     def __post_init__(self) -> None:
+        self.layout()
+        if isinstance(self.order, str) or len(set(self.order)) < len(self.order) or len(self.order) == 1:
+            raise NcmError("an order names two or more versions, each once")
         if self.method not in ("full", "published", "trusted"):
             raise NcmError(f"the method is full or published, not {self.method!r}")
         if any(not sign or sign != sign.strip() for sign in self.lacunae):
@@ -42,6 +58,10 @@ class Settings:
 
     def files(self) -> list[Path]:
         return [Path(path) for path in (*self.packs, *self.word_lists)]
+
+    def layout(self) -> Layout:
+        columns = {role: [names] if isinstance(names, str) else names for role, names in self.columns.items()}
+        return Layout(self.format, columns)
 
     def recorded(self) -> dict[str, object]:
         """For the run's manifest, which names files but not where they were."""

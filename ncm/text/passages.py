@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
+
+LACUNA = "[…]"
+"""What a reader puts where its file says that text is lost or unknown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,12 +16,45 @@ class Passage:
     text: str
 
 
+class Period(NamedTuple):
+    """The first and the last day on which something may have been written, as numbers such as 16110502."""
+
+    earliest: int
+    latest: int
+
+
 @dataclass(frozen=True, slots=True)
 class Version:
     name: str
     passages: tuple[Passage, ...]
     has_ids: bool = True
     """False for running text, whose ids only say where in the file a passage stands."""
+
+    is_witness: bool = False
+    """One of a collation's witnesses, which come in no order. Where it has no passage, it is unknown."""
+
+    date: Period | None = None
+
+    has_lacunae: bool = False
+    """Whether its reader has put LACUNA into it."""
+
+
+class Work(NamedTuple):
+    """What is known of the version that a linked passage is from."""
+
+    name: str
+    date: Period | None = None
+
+
+class Link(NamedTuple):
+    """Two passages that somebody else has linked. The source need not be the earlier one."""
+
+    source_work: Work
+    target_work: Work
+    source: Passage
+    target: Passage
+    has_direction: bool = False
+    """Whether the file means to say that the source is the source."""
 
 
 Side = tuple[Passage, ...]

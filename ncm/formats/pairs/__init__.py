@@ -1,0 +1,1 @@
+"""Pairs that somebody else has linked. Each reader streams the same record."""

@@ -1,0 +1,41 @@
+"""Read linked pairs from a file or folder, whatever tool wrote it."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ncm.errors import file_error
+from ncm.formats.files import files_in, rereadable
+from ncm.formats.layout import PAIR_FORMATS, Layout
+from ncm.formats.objects import holds_objects, read_objects
+from ncm.formats.pairs.passim import is_passim, read_passim
+from ncm.formats.pairs.tables import read_pair_table
+from ncm.text.passages import Link, Work
+
+
+def read_links(path: Path, layout: Layout, rank: Callable[[Work], Any], every_row: bool = False) -> Iterator[Link]:
+    """`rank` sorts works, the earliest first. `every_row` keeps the rows of a table that hold no pair."""
+    with rereadable(path) as path:
+        parts = _parts(path) if path.is_dir() else [path]
+        name = layout.format_among(PAIR_FORMATS) or _format_of(parts, layout)
+        if name == "passim":
+            yield from read_passim(parts, layout, rank)
+        elif len(parts) > 1:
+            raise file_error(path, "a folder of parts is read only if it is passim's output")
+        else:
+            yield from read_pair_table(parts[0], layout, name == "textpair", every_row)
+
+
+def _parts(folder: Path) -> list[Path]:
+    if not (parts := [path for path in files_in(folder) if path.name.startswith("part-")]):
+        raise file_error(
+            folder, "no part files; name a file, or one of passim's folders such as align.json or out.json"
+        )
+    return parts
+
+
+def _format_of(parts: list[Path], layout: Layout) -> str:
+    first = next((fields for path in parts if holds_objects(path) for _, fields in read_objects(path)), {})
+    if is_passim(first) and "source" not in layout.columns:
+        return "passim"
+    return "textpair" if {"source_passage", "target_passage"} <= first.keys() else "table"

@@ -1,0 +1,75 @@
+"""TRACER's corpus (id, text, date, work) with its .link or .score file (id, id, …)."""
+
+from array import array
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from ncm.errors import file_error
+from ncm.formats.compression import unpacked_name
+from ncm.formats.delimited import Row
+from ncm.formats.limits import LONGEST_PASSAGE, too_long
+from ncm.formats.pairs.works import work_of
+from ncm.formats.rows import table_rows
+from ncm.formats.tables import ID_NAMES, TEXT_NAMES, column_name
+from ncm.text.passages import Link, Passage, Work
+
+_LINKS_AT_ONCE = 100_000
+
+
+def read_tracer(corpus: Path, links: Path) -> Iterator[Link]:
+    """Each link once, though it may stand in both directions."""
+    units = _units(corpus)
+    numbers = {passage.id: number for number, (_, passage) in enumerate(units)}
+    codes = np.frombuffer(_link_codes(links, numbers, corpus), np.int64)
+    if not len(codes):
+        raise file_error(links, "no link between two passages")
+    codes = np.unique(codes)
+    for start in range(0, len(codes), _LINKS_AT_ONCE):
+        for code in codes[start : start + _LINKS_AT_ONCE].tolist():
+            (first, source), (second, target) = units[code // len(units)], units[code % len(units)]
+            yield Link(first, second, source, target)
+
+
+def _filled_rows(path: Path) -> Iterator[Row]:
+    return (row for row in table_rows(path, lambda cells: False) if any(row.cells))
+
+
+def _units(path: Path) -> list[tuple[Work, Passage]]:
+    units = []
+    lines: dict[str, int] = {}
+    stem = unpacked_name(path).stem
+    for line, cells in _filled_rows(path):
+        if len(cells) < 2 or any(cells[4:]):
+            raise file_error(
+                path, "a line of the corpus holds an id, a text, a date and a work, with tabs between", line
+            )
+        name, text, date, work = [*cells, "", ""][:4]
+        name = name.strip()
+        if not lines and column_name(name) in ID_NAMES and column_name(text) in TEXT_NAMES:
+            continue
+        if lines.setdefault(name, line) != line:
+            raise file_error(path, f"duplicate id {name!r}, first used in line {lines[name]}", line)
+        if len(text) > LONGEST_PASSAGE:
+            raise too_long(path, name, line)
+        units.append((work_of("", work, date, stem), Passage(name, text)))
+    if not units:
+        raise file_error(path, "the file is empty")
+    return units
+
+
+def _link_codes(path: Path, numbers: Mapping[str, int], corpus: Path) -> "array[int]":
+    """A link as one number, which is the same in both directions. The first row may be a header."""
+    codes = array("q")
+    for count, (line, cells) in enumerate(_filled_rows(path)):
+        if len(cells) < 2:
+            raise file_error(path, "a link begins with two ids and a tab between them", line)
+        first, second = numbers.get(cells[0].strip()), numbers.get(cells[1].strip())
+        if first is None and second is None and not count and not cells[0].strip().isdigit():
+            continue
+        if first is None or second is None:
+            raise file_error(path, f"the id {cells[first is not None]!r} is not in {corpus.name}", line)
+        if first != second:
+            codes.append(min(first, second) * len(numbers) + max(first, second))
+    return codes

@@ -1,0 +1,159 @@
+"""Tables of passages: with a text column, with a column for each version, or with a column that names the version."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+
+from ncm.errors import file_error
+from ncm.formats.delimited import Row
+from ncm.formats.layout import Layout
+from ncm.formats.rows import table_rows
+from ncm.formats.tables import (
+    ADVICE,
+    ID_NAMES,
+    TEXT_NAMES,
+    Columns,
+    column_name,
+    first_rows,
+    no_column,
+    positions_in,
+    rows_under,
+    with_named,
+)
+from ncm.formats.versions.passages import Entry, unique_passages
+from ncm.text.books import book_named
+from ncm.text.passages import Version
+from ncm.text.references import standard_id
+
+_COLUMNS = {
+    "id": ID_NAMES,
+    "text": TEXT_NAMES,
+    "book": ("book", "book_name"),
+    "chapter": ("chapter", "chapter_number"),
+    "verse": ("verse", "verse_number"),
+    "version": ("version", "witness"),
+}
+_NOT_VERSIONS = re.compile(r"|(note|comment|remark|page|folio|title|author|date|speaker|lang|language)s?|unnamed.*")
+_LIKE_AN_ID = re.compile(r"(?:\S{1,20} ){0,3}(?=\S*\d)\S{1,60}")
+_LEAST_VARIETY = 0.2
+
+
+def has_header(cells: Sequence[str], layout: Layout) -> bool:
+    """Two of the cells are names, and one of those is known."""
+    is_short = len(cells) > 1 and all(len(cell) < 40 for cell in cells)
+    return is_short and bool(positions_in(cells, with_named(_COLUMNS, layout.columns)))
+
+
+def read_table(path: Path, name: str, layout: Layout, alone: bool) -> list[Version]:
+    """Only in a table that is mined `alone` are columns taken for versions without being named."""
+    columns = with_named(_COLUMNS, layout.columns)
+    stream = table_rows(path, lambda cells: bool(positions_in(cells, columns)))
+    head = first_rows(path, stream)
+    header, under = _header(head, columns)
+    roles = positions_in(header.cells, columns)
+    for role in layout.columns:
+        if role in columns and role not in roles:
+            raise no_column(path, header, role, columns[role], f", or add its name with another --column {role}=NAME")
+    rows = [row for row in rows_under(path, header, chain(under, stream), roles.values()) if row.cells != header.cells]
+    texts = _text_columns(path, header, rows, roles, layout, alone)
+    if "id" not in roles and len(texts) > 1 and 0 not in texts and column_name(header.cells[0]) != "":
+        roles = {"id": 0} | roles if _are_ids(rows, 0) and "book" not in roles else roles
+    id_of = _id_reader(roles, "id" in layout.columns)
+    ids = [id_of(row.cells) if id_of else f"L{row.line}" for row in rows]
+    entries: dict[str, list[Entry]] = defaultdict(list)
+    for at in texts:
+        for passage_id, (line, cells) in zip(ids, rows, strict=True):
+            if len(texts) > 1:
+                entries[header.cells[at].strip()].append(Entry(line, passage_id, cells[at]))
+            elif cells[at].strip():
+                version = cells[roles["version"]].strip() if "version" in roles else ""
+                entries[version].append(Entry(line, passage_id, cells[at]))
+    if "" in entries and len(entries) > 1:
+        raise file_error(path, "a passage without a version", entries[""][0].line)
+    has_ids = id_of is not None or len(texts) > 1
+    return [
+        Version(version if len(entries) > 1 else name, unique_passages(path, own), has_ids)
+        for version, own in entries.items()
+    ]
+
+
+def _header(head: Sequence[Row], columns: Columns) -> tuple[Row, Sequence[Row]]:
+    """With the rows under it. Where there is none, the columns are named by their numbers or their look."""
+    best = max(head, key=lambda row: len(positions_in(row.cells, columns)))
+    widest = max(map(_filled, head))
+    if positions_in(best.cells, columns) and _filled(best) >= min(2, widest) and not _is_data(best.cells):
+        return best, head[head.index(best) + 1 :]
+    start = next(at for at, row in enumerate(head) if _filled(row) >= min(2, widest))
+    cells = head[start].cells
+    if not _is_data(cells):
+        return head[start], head[start + 1 :]
+    names = [str(number) for number in range(1, len(cells) + 1)]
+    if not positions_in(names, columns):
+        is_verse = len(cells) == 4 and book_named(cells[0]) and cells[1].isdigit()
+        names = ["book", "chapter", "verse", "text"] if is_verse else ["id", "text"] if widest == 2 else names
+    return Row(head[start].line, names), head[start:]
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
+
+
+def _is_data(cells: Sequence[str]) -> bool:
+    """It begins with an id or a book, and is not just a row of years or sigla."""
+    first = cells[0].strip()
+    if len(cells) == 4 and book_named(first) and cells[1].isdigit():
+        return True
+    has_words = standard_id(first).count(".") > 1 or any(" " in cell.strip() for cell in cells[1:]) or first == "1"
+    return len(cells) > 1 and bool(_LIKE_AN_ID.fullmatch(first)) and has_words
+
+
+def _text_columns(
+    path: Path, header: Row, rows: Sequence[Row], roles: Mapping[str, int], layout: Layout, alone: bool
+) -> list[int]:
+    names = [column_name(cell) for cell in header.cells]
+    if given := [column_name(name) for name in layout.columns.get("text", ())]:
+        if alone and (absent := [name for name in given if name not in names]):
+            raise no_column(path, header, "text", absent, "")
+        return [names.index(name) for name in dict.fromkeys(given) if name in names]
+    if "text" in roles:
+        return [roles["text"]]
+    others = [at for at, name in enumerate(names) if at not in roles.values() and not _NOT_VERSIONS.fullmatch(name)]
+    texts = [at for at in others if not (_are_ids(rows, at) or _are_labels(rows, at))]
+    if not alone or len(texts) < 2:
+        raise no_column(path, header, "text", TEXT_NAMES, ADVICE)
+    if twice := [at for at in texts if names.count(names[at]) > 1]:
+        raise file_error(path, f"two columns are named {header.cells[twice[0]]!r}", header.line)
+    return texts
+
+
+def _are_ids(rows: Sequence[Row], at: int) -> bool:
+    """Or other numbers, or nothing: at any rate no text."""
+    cells = [cell for row in rows[:: len(rows) // 200 + 1] if (cell := row.cells[at].strip())]
+    if not cells:
+        return not any(row.cells[at].strip() for row in rows)
+    return sum(bool(_LIKE_AN_ID.fullmatch(cell)) for cell in cells) > 0.8 * len(cells)
+
+
+def _are_labels(rows: Sequence[Row], at: int) -> bool:
+    """A few values over and over, such as a genre or a speaker."""
+    cells = [row.cells[at] for row in rows if row.cells[at]]
+    return len(set(cells)) < _LEAST_VARIETY * len(cells)
+
+
+def _id_reader(roles: Mapping[str, int], is_named: bool) -> Callable[[Sequence[str]], str] | None:
+    """Beside book, chapter and verse, an id column mostly counts the rows."""
+    parts = [roles[role] for role in ("book", "chapter", "verse") if role in roles]
+    has_own_id = "id" in roles and roles["id"] != roles.get("verse")
+    if "verse" in roles and len(parts) > 1 and not is_named and (len(parts) == 3 or not has_own_id):
+        return lambda cells: _reference([cells[at].strip() for at in parts])
+    if "id" in roles or "verse" in roles:
+        at = roles["id" if "id" in roles else "verse"]
+        return lambda cells: standard_id(cells[at].strip())
+    return None
+
+
+def _reference(parts: Sequence[str]) -> str:
+    first, *rest = parts
+    return standard_id(".".join([book_named(first) or first, *rest])) if all(parts) else ""

@@ -1,0 +1,53 @@
+"""Parse XML without ever reading anything but the file itself."""
+
+from pathlib import Path
+from typing import TypeAlias
+
+from lxml import etree
+
+from ncm.errors import file_error
+from ncm.formats.compression import open_bytes
+from ncm.formats.limits import DEEPEST_XML
+
+Element: TypeAlias = etree._Element
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+
+_CHUNK_BYTES = 1 << 16
+_UNREAD_ENTITY = "entities are read only from the file itself"
+_EXPLANATIONS = {
+    "Excessive depth": f"elements are nested more than {DEEPEST_XML} deep, which is the limit",
+    "amplification": "its entities expand past the limit",
+    "not defined": _UNREAD_ENTITY,
+}
+
+
+def read_xml(path: Path) -> Element:
+    """The root. Tags lose their namespace, which files of one format give or omit as they please."""
+    parser = etree.XMLParser(
+        resolve_entities="internal",  # type: ignore[arg-type]
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    try:
+        with open_bytes(path) as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                parser.feed(chunk)
+        root: Element = parser.close()
+    except etree.XMLSyntaxError as error:
+        message = " ".join(error.msg.partition(", line ")[0].split())
+        reasons = [reason for sign, reason in _EXPLANATIONS.items() if sign in message and "Namespace" not in message]
+        raise file_error(path, "; ".join([f"not readable XML: {message}", *reasons]), error.lineno or None) from error
+    for element in root.iter():
+        if not isinstance(element.tag, str):
+            raise file_error(path, f"{element.text} is not defined; {_UNREAD_ENTITY}", line_of(element))
+        if element.tag.startswith("{"):
+            element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def line_of(element: Element) -> int | None:
+    line: int | None = element.sourceline  # type: ignore[assignment]
+    return line

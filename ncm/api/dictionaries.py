@@ -5,19 +5,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from ncm.api.normalizing import Goal, lessons_of
+from ncm.api.normalizing import Goal, load_normalizer
 from ncm.formats import dictionaries
 from ncm.formats.dictionaries import Lines
 from ncm.formats.files import replacing
 from ncm.languages.language import load_language
-from ncm.normalizing.dictionary import dictionary_of, outcomes
 from ncm.run.results import Run
 from ncm.run.selection import Selection
 
 
 def dictionary(run: Run, goal: Goal | None = None) -> pd.DataFrame:
-    """The mappings that hold without context: source, target, class, type, count, share and confidence."""
-    return dictionary_of(_outcomes(run, goal or Goal()))
+    """The mappings that hold without context: source, target, class, type, count, share, confidence and basis."""
+    return load_normalizer(run, goal).dictionary
 
 
 def write_dictionary(run: Run, name: str, path: Path, goal: Goal, selection: Selection) -> str:
@@ -26,10 +25,6 @@ def write_dictionary(run: Run, name: str, path: Path, goal: Goal, selection: Sel
     with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         file.writelines(f"{line}\n" for line in lines)
     return f"Left out {left_out:,} of the entries, which {why}." if left_out else ""
-
-
-def _outcomes(run: Run, goal: Goal) -> pd.DataFrame:
-    return outcomes(lessons_of(run, goal).fates, goal.protect)
 
 
 def _tracer_lemmas(run: Run, goal: Goal, selection: Selection) -> Lines:
@@ -42,7 +37,7 @@ def _of_dictionary(write: Callable[[pd.DataFrame], Lines]) -> Callable[[Run, Goa
 
 
 def _of_outcomes(write: Callable[[pd.DataFrame], Lines]) -> Callable[[Run, Goal, Selection], Lines]:
-    return lambda run, goal, selection: write(selection.rows_of(_outcomes(run, goal)))
+    return lambda run, goal, selection: write(selection.rows_of(load_normalizer(run, goal).outcomes))
 
 
 DICTIONARY_FORMATS: dict[str, Callable[[Run, Goal, Selection], Lines]] = {

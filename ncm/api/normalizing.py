@@ -13,7 +13,6 @@ from ncm.formats.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_
 from ncm.formats.word_lists import read_word_list
 from ncm.languages.language import load_language, with_word_lists
 from ncm.normalizing.dictionary import chosen_types
-from ncm.normalizing.lessons import Lessons
 from ncm.normalizing.normalizer import Normalizer, apply_changes
 from ncm.run.lessons import read_lessons
 from ncm.run.results import Run
@@ -44,15 +43,11 @@ class Goal:
 
 def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
     goal = goal or Goal()
-    return Normalizer(lessons_of(run, goal), goal.protect)
-
-
-def lessons_of(run: Run, goal: Goal) -> Lessons:
     listed = [[word] for path in goal.lexicons for row in read_word_list(Path(path)) for word in row]
     language = with_word_lists(
         load_language(run.manifest["language"]["code"]), [*listed, *([word] for word in run.own_words())]
     )
-    return read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language)
+    return Normalizer(read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language), goal.protect)
 
 
 def normalize_file(
@@ -77,7 +72,15 @@ def normalize_file(
         for piece, changes in zip(batch, find([piece.text for piece in batch]), strict=True):
             offset += len(piece.before)
             parts += piece.before, apply_changes(piece.text, changes), piece.after
-            rows += [(piece.line, offset + change.start, offset + change.end, *change[2:]) for change in changes]
+            rows += [
+                (
+                    piece.line + piece.text.count("\n", 0, change.start),
+                    offset + change.start,
+                    offset + change.end,
+                    *change[2:],
+                )
+                for change in changes
+            ]
             offset += len(piece.text) + len(piece.after)
         yield "".join(parts), pd.DataFrame(rows, columns=_CHANGE_COLUMNS)
 

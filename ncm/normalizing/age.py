@@ -42,7 +42,7 @@ def word_ages(ages: Ages, words: Sequence[str], language: Language) -> Floats:
         for word, (old, new), guess in zip(words, counts, by_letters.tolist(), strict=True)
     ]
     most = [_MOST_PER_KNOWN_WORD if language.vouches_for(word) else _MOST_PER_WORD for word in words]
-    return np.clip(np.array(odds, float), -_MOST_PER_WORD, most)
+    return np.asarray(np.clip(np.array(odds, float), -_MOST_PER_WORD, most))
 
 
 def chances_of_age(token_ages: Floats, passages: Ints) -> Floats:

@@ -6,7 +6,7 @@ from ncm.text.tokens import APOSTROPHES
 
 
 def in_manner_of(old: str, new: str, apostrophe: str) -> str:
-    """LORDE gives LORD, Iesus gives Jesus, and Beth-El gives BethEl. `new` is in lower case."""
+    """LORDE gives LORD, Iesus gives Jesus, and Beth-El gives Bethel. `new` is in lower case."""
     new = new.replace("'", next((sign for sign in old if sign in APOSTROPHES), apostrophe))
     if not any(map(str.isupper, old)):
         return new
@@ -17,5 +17,7 @@ def in_manner_of(old: str, new: str, apostrophe: str) -> str:
         for block in Levenshtein.opcodes([letter.lower() for letter in old], [*new]):
             places = range(block.src_start, block.src_end), range(block.dest_start, block.dest_end)
             for at, other_at in zip(*places, strict=False):
-                letters[other_at] = new[other_at].upper() if old[at].isupper() else letters[other_at]
+                is_joined = not old[at - 1].isalpha() and new[other_at - 1].isalpha()
+                if old[at].isupper() and not is_joined:
+                    letters[other_at] = new[other_at].upper()
     return "".join(letters)

@@ -42,4 +42,4 @@ def dictionary_of(outcomes: pd.DataFrame) -> pd.DataFrame:
     shares = outcomes["share"]
     is_usual = (shares > _LEAST_SHARE) & (~outcomes["is_word"] | (shares >= _LEAST_SHARE_OF_WORD))
     table = outcomes[is_usual & (outcomes["source"] != outcomes["target"])].reset_index(drop=True)
-    return table[["source", "target", "class", "type", "count", "share", "confidence"]].round(3)
+    return table.filter(["source", "target", "class", "type", "count", "share", "confidence", "basis"]).round(3)

@@ -12,6 +12,7 @@ from ncm.languages.language import Language
 class Lessons:
     fates: pd.DataFrame  # source, target, type, count, confidence, is_word; a kept form is its own target
     barred: frozenset[tuple[str, str]]  # rejected pairs, and those of types that were not chosen
+    unspelled: Set[str]  # old forms whose plain spelling the target lacks
     source_counts: Mapping[str, int]
     target_counts: Mapping[str, int]
     source_names: Set[str]  # words that always begin with a capital

@@ -61,7 +61,13 @@ class Normalizer:
     @cached_property
     def dictionary(self) -> pd.DataFrame:
         """The mappings that hold without context, with their counts and shares."""
-        return dictionary_of(outcomes(self._lessons.fates, self._protected))
+        return dictionary_of(self.outcomes)
+
+    @cached_property
+    def outcomes(self) -> pd.DataFrame:
+        """All that becomes of each form, the rare outcomes too, and how often it is kept."""
+        fates = self._lessons.fates.assign(basis="pairs"), self._reader.guessed_entries().assign(basis="letter rules")
+        return outcomes(pd.concat(fates, ignore_index=True), self._protected)
 
     def has_seen(self, word: str) -> bool:
         """Is it in the texts that were learned from, on the old side?"""
@@ -93,7 +99,7 @@ class Normalizer:
     def word_changes(self, lines: Sequence[str]) -> list[list[Change]]:
         """Likewise for running text with a word on each line. A word may hold spaces or signs."""
         words, keys = _number_words([*(line.strip() for line in lines), ""])
-        ages = np.ones(len(keys))
+        ages: Floats = np.ones(len(keys))
         if not self._lessons.trusted:
             ages = self._chances_of_age(words, keys, np.arange(len(keys)) // _WORDS_AS_PASSAGE)
         choices = self._choose(words, keys, ages)
@@ -159,7 +165,7 @@ class Normalizer:
 
     @cached_property
     def _divisions(self) -> Divisions:
-        return divisions_of(self.dictionary)
+        return divisions_of(dictionary_of(outcomes(self._lessons.fates, self._protected)))
 
     @cached_property
     def _apostrophe(self) -> str:

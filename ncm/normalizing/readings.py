@@ -9,8 +9,18 @@ from typing import NamedTuple
 import pandas as pd
 
 from ncm.normalizing.dictionary import KEPT
+from ncm.normalizing.fates import KEPT_UNSEEN
 from ncm.normalizing.lessons import Lessons
-from ncm.normalizing.speller import Speller, Target, Word, is_in_lexicon, is_known_name, spell, train_speller
+from ncm.normalizing.speller import (
+    Speller,
+    Target,
+    Word,
+    beyond_target,
+    is_in_lexicon,
+    is_known_name,
+    spell,
+    train_speller,
+)
 
 _LETTER_TYPES = (KEPT, "letters", "diacritics", "regional", "archaic-inflection")
 _MOST_READINGS, _LEAST_CHANCE = 4, 0.01
@@ -51,6 +61,19 @@ class Reader:
             for part in word.key.split()
         )
 
+    def guessed_entries(self) -> pd.DataFrame:
+        """For a dictionary: the spellings that no version shows, where the letters leave little doubt."""
+        lessons = self.lessons
+        best = {form: self.readings(Word(form, form in lessons.source_names))[0] for form in sorted(lessons.unspelled)}
+        rows = [
+            (form, reading.text, "letters", lessons.source_counts.get(form, 0), reading.chance, False)
+            for form, reading in best.items()
+            if reading.text != form and reading.chance >= _SURE
+        ]
+        return pd.DataFrame(rows, columns=["source", "target", "type", "count", "confidence", "is_word"]).astype(
+            lessons.fates.dtypes
+        )
+
     @cached_property
     def fates(self) -> dict[str, dict[str, float]]:
         fates: dict[str, dict[str, float]] = defaultdict(dict)
@@ -85,15 +108,26 @@ class Reader:
             counts = {text: count for text, count in seen.items() if count > least}
             counts[key] = seen.get(key, 0) + _BENEFIT_OF_DOUBT * self.is_word(word)
             return [Reading(text, count / sum(counts.values()), True) for text, count in counts.items()]
-        if key in self.lessons.target_counts or key in self.lessons.language.words or not any(map(str.isalpha, key)):
+        is_settled = seen.get(key, 0) > KEPT_UNSEEN or key in self.lessons.target_counts
+        if is_settled or key in self.lessons.language.words or not any(map(str.isalpha, key)):
             return []
-        is_word = self.is_word(word)
-        sure = [
-            Reading(text, chance, False)
-            for text, chance in spell(self._speller, word)
-            if text != key and (self.is_word(Word(text, word.is_capital)) or (chance >= _SURE and not is_word))
-        ]
-        return [Reading(key, 1 - sum(reading.chance for reading in sure), False), *sure]
+        guesses = self._guesses(word)
+        return [Reading(key, 1 - sum(reading.chance for reading in guesses), False), *guesses]
+
+    def _guesses(self, word: Word) -> list[Reading]:
+        """New spellings. Letters cannot tell a possessive from a plural, so none gains an apostrophe."""
+        key, language = word.key, self.lessons.language
+        speller = beyond_target(self._speller) if key in self.lessons.unspelled else self._speller
+        chances = {text: chance for text, chance in spell(speller, word) if text.count("'") <= key.count("'")}
+        words = {text: chance for text, chance in chances.items() if self.is_word(Word(text, word.is_capital))}
+        # Where the pack's interchangeable letters lead to a word, no other word will do: loueth is not "loved".
+        own, *skeletons = language.skeletons([key, *words])
+        alike = {text: words[text] for text, skeleton in zip(words, skeletons, strict=True) if skeleton == own}
+        if sum(alike.values()) >= _LEAST_CHANCE:
+            words = {text: chance * sum(words.values()) / sum(alike.values()) for text, chance in alike.items()}
+        elif not self.is_word(word):
+            words |= {text: chance for text, chance in chances.items() if chance >= _SURE}
+        return [Reading(text, chance, False) for text, chance in words.items() if text != key]
 
 
 def _rows(fates: pd.DataFrame) -> Iterator[tuple[str, str, int]]:

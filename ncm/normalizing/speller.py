@@ -32,12 +32,13 @@ _FEATURES = {
     "in both": -1.0,
     "in another case": -1.5,
     "in the target, for a capital": -0.5,
+    "the same but for interchangeable letters": 1.5,
     "unchanged": 0.0,
     "unchanged and known": 1.0,
     "several words": 0.0,
     "none of these": -6.0,
 }
-_PRIOR_STRENGTH = 2.0
+_PRIOR_STRENGTH, _SETTLED = 2.0, 0.01
 
 
 class Target(NamedTuple):
@@ -87,6 +88,11 @@ def spell(speller: Speller, word: Word) -> list[tuple[str, float]]:
     return sorted(zip(texts, chances.tolist(), strict=False), key=lambda spelling: -spelling[1])
 
 
+def beyond_target(speller: Speller) -> Speller:
+    """For a word whose spelling the target is known to lack: the target's words are no likelier than others."""
+    return replace(speller, target=speller.target._replace(counts={}))
+
+
 def is_in_lexicon(word: str, language: Language) -> bool:
     return language.is_known(word) or bool(language.updated(word))
 
@@ -105,6 +111,7 @@ def _describe(speller: Speller, word: Word) -> tuple[list[str], Floats]:
     proposals = propose(speller.transducer, key, _PROPOSALS)
     texts = [proposal.text for proposal in proposals]
     letters = score_words(speller.letters, texts).tolist()
+    skeleton = language.skeletons([key])
     rows: list[Sequence[float]] = []
     for (text, forward, backward), letter_score in zip(proposals, letters, strict=True):
         parts, best = text.split(), proposals[0]
@@ -117,7 +124,11 @@ def _describe(speller: Speller, word: Word) -> tuple[list[str], Floats]:
             (
                 *(forward - best.forward, backward - best.backward, letter_score - letters[0], len(text) - len(key)),
                 *(count > 0, math.log1p(count), in_lexicon, in_lexicon and count > 0),
-                *(is_word and is_capital != is_name, count > 0 and is_capital),
+                *(
+                    is_word and is_capital != is_name,
+                    count > 0 and is_capital,
+                    is_word and language.skeletons([text]) == skeleton,
+                ),
                 *(text == key, text == key and is_word, len(parts) > 1, 0),
             )
         )
@@ -150,5 +161,8 @@ def _fit(speller: Speller, examples: Sequence[tuple[Word, str]]) -> Floats:
         gradient = means.sum(axis=0) - features[right].sum(axis=0) + _PRIOR_STRENGTH * (weights - speller.weights)
         curvature = features.T @ weighted - means.T @ means + _PRIOR_STRENGTH * np.eye(len(weights))
         step = np.linalg.solve(curvature, gradient)
-        weights = min((weights - size * step for size in (0, 0.05, 0.25, 1)), key=loss)
+        if gradient @ step < _SETTLED:
+            break
+        before = loss(weights)
+        weights = next((moved for size in (1, 0.25, 0.05) if loss(moved := weights - size * step) < before), weights)
     return weights.round(6)

@@ -11,15 +11,15 @@ import pyarrow.compute as pc
 from ncm.errors import NcmError
 from ncm.languages.language import Language
 from ncm.normalizing.dictionary import KEPT
+from ncm.normalizing.fates import barred_pairs, fates_of, unspelled_forms
 from ncm.normalizing.lessons import Lessons
 from ncm.run.results import Run
 from ncm.text.keys import key_of
 from ncm.text.tokens import Tokenizer
 from ncm.text.vocabulary import number_strings, tokenize
-from ncm.variants.listing import LEAST_CONFIDENCE, REJECTED
+from ncm.variants.listing import REJECTED
 
 _MOST_TARGET_CHARACTERS = 30_000_000
-_KEPT_UNSEEN = 3
 
 
 def read_lessons(
@@ -41,17 +41,18 @@ def read_lessons(
     if run.manifest["settings"]["method"] == "trusted":
         return _trusted_lessons(run, texts, bool(len(backward)), language)
     changes = _changes(run, forward.tolist(), backward.tolist())
-    chosen = changes["type"].isin(types) & (changes["confidence"] >= LEAST_CONFIDENCE)
-    old_counts, old_names = _count_forms(
-        texts["old"], {*changes["source"][chosen & changes["source"].str.contains(" ")]}
-    )
+    is_sideways = comparisons["source_version"].isin(others) & (comparisons["target_version"] != to)
+    sideways = _changes(run, np.flatnonzero(is_sideways).tolist(), [])
+    phrases = changes["source"][changes["type"].isin(types) & changes["source"].str.contains(" ")]
+    old_counts, old_names = _count_forms(texts["old"], {*phrases})
     new_counts, new_names = _count_forms(texts["new"], ())
     distinct = pc.unique(texts["new"])
     fits = np.cumsum(pc.utf8_length(distinct)) <= _MOST_TARGET_CHARACTERS
-    barred = changes[~changes["type"].isin(types) & (changes["type"] != "other") | (changes["verdict"] == REJECTED)]
+    fates = fates_of(changes, sideways, types, (old_counts, new_counts), language)
     return Lessons(
-        _fates(changes[chosen], old_counts, new_counts, language),
-        frozenset(zip(barred["source"], barred["target"], strict=True)),
+        fates,
+        barred_pairs(changes, types) | barred_pairs(sideways, types),
+        unspelled_forms(changes, fates, types),
         old_counts,
         new_counts,
         old_names,
@@ -107,30 +108,6 @@ def _count_forms(texts: pa.ChunkedArray, phrases: Collection[str]) -> tuple[Coun
     return counts, counts.keys() - small
 
 
-def _fates(
-    chosen: pd.DataFrame, old_counts: Counter[str], new_counts: Counter[str], language: Language
-) -> pd.DataFrame:
-    """A form that the target has, or the language, counts as kept wherever no chosen mapping applies."""
-    mapped = Counter(chosen.groupby("source")["count"].sum().to_dict())
-    for phrase, count in chosen[chosen["source"].str.contains(" ")][["source", "count"]].itertuples(index=False):
-        mapped.update(dict.fromkeys(phrase.split(), count))
-    is_word = {
-        form: all(word in new_counts or language.vouches_for(word) for word in form.split()) for form in old_counts
-    }
-    kept = {form: count - mapped[form] for form, count in old_counts.items() if is_word[form]}
-    # Many of the other uses were recast. The target's own count bounds the kept ones, but for a benefit of doubt.
-    kept |= {
-        form: min(count, new_counts[form] + _KEPT_UNSEEN * language.vouches_for(form))
-        for form, count in kept.items()
-        if " " not in form
-    }
-    forms = [form for form, count in kept.items() if count > 0]
-    stays = pd.DataFrame({"source": forms, "target": forms, "count": [kept[form] for form in forms]})
-    fates = pd.concat([chosen.drop(columns="verdict"), stays.assign(type=KEPT, confidence=1.0)], ignore_index=True)
-    fates = fates.astype({"source": "str", "target": "str", "count": np.int64})
-    return fates.assign(is_word=np.array([is_word.get(form, False) for form in fates["source"].tolist()], bool))
-
-
 def _trusted_lessons(run: Run, texts: pa.Table, backward: bool, language: Language) -> Lessons:
     """Every pair counts, whatever its class, unless the user has rejected it."""
     old, new = ([" ".join(key_of(text).split()) for text in texts[side].to_pylist()] for side in ("old", "new"))
@@ -155,5 +132,14 @@ def _trusted_lessons(run: Run, texts: pa.Table, backward: bool, language: Langua
     names = _count_forms(texts["old"], ())[1], _count_forms(texts["new"], ())[1]
     fates = pd.DataFrame(rows, columns=["source", "target", "type", "count", "confidence", "is_word"])
     return Lessons(
-        fates, barred, Counter(old), target_counts, names[0], names[1], [" ".join(new)], language, trusted=True
+        fates,
+        barred,
+        frozenset(),
+        Counter(old),
+        target_counts,
+        names[0],
+        names[1],
+        [" ".join(new)],
+        language,
+        trusted=True,
     )

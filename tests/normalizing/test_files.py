@@ -1,0 +1,50 @@
+import pandas as pd
+import pytest
+
+import ncm
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "options"),
+    [
+        ("a.txt", "vnto vs\r\n\r\n  sayde he", "unto us\r\n\r\n  said he", {}),
+        ("a.txt", "", "", {}),
+        ("a.txt", "vnto\n\n Sonne \n", "unto\n\n Son \n", {"word_per_line": True}),
+        ("a.tsv", 'id\ttext\tnote\nvnto\t"vnto vs\tvnto\n', 'id\ttext\tnote\nvnto\t"unto us\tvnto\n', {}),
+        ("a.csv", 'vnto\nID;Text\nvs;"vnto; ""vs""\nsayde"\n', 'vnto\nID;Text\nvs;"unto; ""us""\nsaid"\n', {}),
+        ("a.csv", "text,Old Line\nvnto,vnto\n", "text,Old Line\nvnto,unto\n", {"column": "old line"}),
+    ],
+)
+def test_only_the_words_of_the_text_change(normalizer, tmp_path, name, old, new, options):
+    (tmp_path / name).write_bytes(old.encode())
+    parts = [*ncm.normalize_file(normalizer, tmp_path / name, **options)]
+    assert "".join(text for text, _ in parts) == new
+    for change in pd.concat(table for _, table in parts).itertuples():
+        assert old[change.start : change.end] == change.old
+        assert change.line == 1 + old[: change.start].count("\n")
+
+
+def test_a_line_of_any_length_is_streamed(normalizer, tmp_path):
+    (tmp_path / "a.txt").write_text("vnto the sonne " * 40_000, encoding="utf-8")
+    parts = [text for text, _ in ncm.normalize_file(normalizer, tmp_path / "a.txt")]
+    assert len(parts) > 1
+    assert "".join(parts) == "unto the son " * 40_000
+
+
+def test_the_command_writes_text_and_changes(genesis_run, command, tmp_path):
+    old, new, changes = (tmp_path / name for name in ("old.txt", "new.txt", "changes.tsv"))
+    old.write_text("señor sayde vnto vs\n", encoding="utf-8")
+    options = "--to", "kjv", "--protect", "vs,señor", "-o", new, "--changes", changes
+    assert command("normalize", genesis_run.folder, old, *options).status == 0
+    assert new.read_text(encoding="utf-8") == "señor said unto vs\n"
+    table = pd.read_csv(changes, sep="\t")
+    assert table[["start", "new", "reason"]].to_numpy().tolist() == [
+        [6, "said", "letter rules"],
+        [12, "unto", "dictionary"],
+    ]
+
+
+def test_the_command_never_writes_over_its_input(genesis_run, command, tmp_path):
+    (old := tmp_path / "old.txt").write_text("vnto\n", encoding="utf-8")
+    assert command("normalize", genesis_run.folder, old, "-o", old).status != 0
+    assert old.read_text(encoding="utf-8") == "vnto\n"

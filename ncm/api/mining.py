@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
 import pandas as pd
 
@@ -23,7 +24,7 @@ from ncm.run.pairing import pair_versions
 from ncm.run.results import VERSIONS, Run, open_run
 from ncm.run.settings import Settings
 from ncm.run.tables import write_tables
-from ncm.shards.workers import Progress, Workers, start_workers
+from ncm.shards.workers import Execution, Workers, start_workers
 from ncm.text.passages import LACUNA, Link, Pair, Version
 from ncm.variants.listing import REVIEW_COLUMNS
 
@@ -34,9 +35,7 @@ def mine(
     versions: AnyPath | Sequence[AnyPath | Version],
     out: AnyPath,
     settings: Settings | None = None,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    **execution: Unpack[Execution],
 ) -> Run:
     """Mine versions, given oldest first, into the folder `out`. Each earlier one is the source of each later one.
 
@@ -53,22 +52,20 @@ def mine(
         if any(version.has_lacunae for version in read) and LACUNA not in settings.lacunae:
             settings = replace(settings, lacunae=(*settings.lacunae, LACUNA))
         pairs = partial(pair_versions, compared, settings)
-        return _write_run(pairs, directions, inputs, Path(out), settings, threads, progress)
+        return _write_run(pairs, directions, inputs, Path(out), settings, execution)
 
 
 def mine_pairs(
     pairs: Pairs,
     out: AnyPath,
     settings: Settings | None = None,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    **execution: Unpack[Execution],
 ) -> Run:
     """Mine pairs that are linked already: a table, the output of passim or TextPAIR, or (source, target) texts."""
     settings = settings or Settings()
     with _input_paths([pairs]) as inputs:
         links = links_of(inputs[0] if inputs else pairs, settings, Directions(settings.order, settings.base))
-        return _mine_links(links, inputs, Path(out), settings, threads, progress)
+        return _mine_links(links, inputs, Path(out), settings, execution)
 
 
 def mine_corpus(
@@ -76,34 +73,30 @@ def mine_corpus(
     links: AnyPath,
     out: AnyPath,
     settings: Settings | None = None,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    **execution: Unpack[Execution],
 ) -> Run:
     """Mine a corpus with a list of links, as TRACER writes them."""
     with _input_paths([corpus, links]) as inputs:
-        return _mine_links(read_tracer(*inputs), inputs, Path(out), settings or Settings(), threads, progress)
+        return _mine_links(read_tracer(*inputs), inputs, Path(out), settings or Settings(), execution)
 
 
 def mine_word_pairs(
     pairs: Pairs,
     out: AnyPath,
     settings: Settings | None = None,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    **execution: Unpack[Execution],
 ) -> Run:
     """Learn from trusted (old, new) words in running order, or a file of them. The versions are named old and new."""
     trusted = replace(settings or Settings(), method="trusted")
     with _input_paths([pairs]) as inputs:
         words = read_word_pairs(inputs[0]) if isinstance(pairs, str | PathLike) else pairs
-        return _mine_links(numbered_links(words, "old", "new"), inputs, Path(out), trusted, threads, progress)
+        return _mine_links(numbered_links(words, "old", "new"), inputs, Path(out), trusted, execution)
 
 
-def demo(out: AnyPath = "demo-run", *, threads: int | None = None, progress: Progress | None = None) -> Run:
+def demo(out: AnyPath = "demo-run", **execution: Unpack[Execution]) -> Run:
     """Mine the sample: four books of four English Bibles."""
     versions = [shipped_folder("data") / f"{name}.tsv" for name in SAMPLE]
-    return mine(versions, out, Settings(lang="en"), threads=threads, progress=progress)
+    return mine(versions, out, Settings(lang="en"), **execution)
 
 
 @contextmanager
@@ -118,11 +111,10 @@ def _mine_links(
     inputs: Sequence[Path],
     out: Path,
     settings: Settings,
-    threads: int | None,
-    progress: Progress | None,
+    execution: Execution,
 ) -> Run:
     directions = Directions(settings.order, settings.base)
-    return _write_run(lambda _: directions.orient(links), directions, inputs, out, settings, threads, progress)
+    return _write_run(lambda _: directions.orient(links), directions, inputs, out, settings, execution)
 
 
 def _write_run(
@@ -131,14 +123,13 @@ def _write_run(
     inputs: Sequence[Path],
     out: Path,
     settings: Settings,
-    threads: int | None,
-    progress: Progress | None,
+    execution: Execution,
 ) -> Run:
     with (
         _input_paths(settings.packs) as packs,
         _input_paths(settings.word_lists) as word_lists,
         writing_run(out) as folder,
-        start_workers(threads, progress) as workers,
+        start_workers(**execution) as workers,
     ):
         settings = replace(settings, packs=tuple(packs), word_lists=tuple(word_lists))
         for path in settings.files():

@@ -1,12 +1,15 @@
 """The commands that learn from pairs."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import ncm
 from ncm.commands.options import PATH, assignments, layout_options, names_in_order, settings_options, threads_option
+
+if TYPE_CHECKING:
+    from ncm.shards.workers import Execution
 
 
 @click.command()
@@ -48,6 +51,7 @@ def demo(out: Path, threads: int | None) -> None:
     help="published: list only what Büchler's rule finds.",
 )
 @threads_option
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 def mine(
     versions: tuple[Path, ...],
     out: Path,
@@ -56,6 +60,7 @@ def mine(
     links: Path | None,
     word_pairs: Path | None,
     threads: int | None,
+    scheduler: str | None,
     **choices: Any,
 ) -> None:
     """Mine versions, given oldest first, or linked pairs."""
@@ -66,14 +71,15 @@ def mine(
         raise click.UsageError("give one of: versions, --pairs, --corpus with --links, --word-pairs")
     settings = ncm.Settings(**choices)
     with progress_bars() as progress:
+        execution: Execution = {"threads": threads, "scheduler": scheduler, "progress": progress}
         if pairs:
-            run = ncm.mine_pairs(pairs, out, settings, threads=threads, progress=progress)
+            run = ncm.mine_pairs(pairs, out, settings, **execution)
         elif corpus and links:
-            run = ncm.mine_corpus(corpus, links, out, settings, threads=threads, progress=progress)
+            run = ncm.mine_corpus(corpus, links, out, settings, **execution)
         elif word_pairs:
-            run = ncm.mine_word_pairs(word_pairs, out, settings, threads=threads, progress=progress)
+            run = ncm.mine_word_pairs(word_pairs, out, settings, **execution)
         else:
-            run = ncm.mine(versions, out, settings, threads=threads, progress=progress)
+            run = ncm.mine(versions, out, settings, **execution)
     print_summary(run)
 
 

@@ -1,0 +1,75 @@
+"""Run the shard functions on Dask.
+
+Shards, model and results travel as plain pickles, so that Dask neither looks into them nor changes
+them. They are arguments of tasks rather than scattered data: the scheduler can then redo whatever a
+lost worker held.
+"""
+
+import pickle
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+
+import dask
+from distributed import Client, KilledWorker
+
+from ncm.errors import NcmError
+from ncm.version import DISTRIBUTION, __version__
+
+_SECONDS_TO_CONNECT, _SECONDS_FOR_A_WORKER = 10, 60
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    client: Client
+
+    @property
+    def size(self) -> int:
+        return max(sum(self.client.nthreads().values()), 1)
+
+    def start(self, function: Callable[[Any, Any], Any], model: Any) -> Callable[[Any], Callable[[], Any]]:
+        shared = self.client.submit(bytes, pickle.dumps(model, pickle.HIGHEST_PROTOCOL), pure=False)
+
+        def submit(shard: Any) -> Callable[[], Any]:
+            packed = pickle.dumps(shard, pickle.HIGHEST_PROTOCOL)
+            future = self.client.submit(_run, function, packed, shared, pure=False)
+            return lambda: pickle.loads(future.result())
+
+        return submit
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Cluster]:
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise NcmError(f"no Dask scheduler answers at {address}; start one with `dask scheduler`") from error
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+        _check_workers(client, address)
+        try:
+            yield Cluster(client)
+        except KilledWorker as error:
+            raise NcmError(f"workers of {address} keep dying on one shard; give them more memory") from error
+        except CancelledError as error:
+            raise NcmError(f"the scheduler at {address} has stopped") from error
+
+
+def _check_workers(client: Client, address: str) -> None:
+    try:
+        client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
+    except TimeoutError as error:
+        raise NcmError(f"the scheduler at {address} has no workers; start some with `dask worker {address}`") from error
+    for worker, installed in client.run(version, DISTRIBUTION, on_error="return").items():
+        if isinstance(installed, str | PackageNotFoundError) and installed != __version__:
+            raise NcmError(f"the worker at {worker} needs ncm {__version__}, as here")
+
+
+def _run(function: Callable[[Any, Any], Any], shard: bytes, model: bytes) -> bytes:
+    return pickle.dumps(function(pickle.loads(shard), _unpacked(bytes(model))), pickle.HIGHEST_PROTOCOL)
+
+
+_unpacked = lru_cache(maxsize=1)(pickle.loads)

@@ -12,6 +12,7 @@ from ncm.formats.versions import reading
 from ncm.pairing.direction import Directions, pair_of
 from ncm.run.settings import Settings
 from ncm.text.passages import Link, Pair, Passage, Version, Work
+from ncm.text.references import standard_id
 
 AnyPath = str | PathLike[str]
 Pairs = AnyPath | Iterable[tuple[str, str]]
@@ -35,6 +36,8 @@ def versions_to_mine(given: Sequence[Path | Version], settings: Settings) -> lis
     files = Counter(item.name for item in given if isinstance(item, Path))
     versions = []
     for version, item in found:
+        if isinstance(item, Version):
+            version = _with_standard_ids(version)
         if stems[version.name] > 1 and isinstance(item, Path) and item.name.startswith(version.name):
             name = item.name if files[item.name] == 1 else f"{item.absolute().parent.name}/{version.name}"
             version = replace(version, name=name)
@@ -42,6 +45,13 @@ def versions_to_mine(given: Sequence[Path | Version], settings: Settings) -> lis
     if twice := [name for name, count in Counter(version.name for version in versions).items() if count > 1]:
         raise NcmError(f"two versions are named {twice[0]!r}; rename one")
     return versions
+
+
+def _with_standard_ids(version: Version) -> Version:
+    passages = tuple(Passage(standard_id(passage.id), passage.text) for passage in version.passages)
+    if twice := [name for name, count in Counter(passage.id for passage in passages).items() if count > 1]:
+        raise NcmError(f"{version.name} has the id {twice[0]!r} twice")
+    return replace(version, passages=passages)
 
 
 def links_of(pairs: Pairs, settings: Settings, directions: Directions, every_row: bool = False) -> Iterator[Link]:

@@ -35,6 +35,7 @@ def demo(out: Path, threads: int | None) -> None:
 @layout_options
 @click.option("--order", multiple=True, callback=names_in_order, metavar="A,B", help="The versions, oldest first.")
 @click.option("--base", metavar="VERSION", help="Compare each version with this one only.")
+@click.option("--ignore-ids", is_flag=True, help="Pair passages by content alone.")
 @settings_options
 @click.option(
     "--variety",

@@ -31,7 +31,11 @@ def delimited_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
     with open_text(path) as file:
         delimiter, quoted = dialect_of(path, file, is_header)
         reader = csv.reader(
-            file, delimiter=delimiter, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE, strict=True
+            file,
+            delimiter=delimiter,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            skipinitialspace=delimiter != "\t" and _is_spaced(file, delimiter),
+            strict=True,
         )
         line = 1
         try:
@@ -53,6 +57,13 @@ def dialect_of(path: Path, file: TextIO, is_header: HeaderTest) -> tuple[str, bo
     quoted = delimiter not in "\t|" or _has_quoted_cells("".join([*head, *file.readlines(_SAMPLE_CHARACTERS)]))
     file.seek(0)
     return delimiter, quoted
+
+
+def _is_spaced(file: TextIO, delimiter: str) -> bool:
+    """Was it typed with a space after each separator? The file is left at its start."""
+    after = {line.partition(delimiter)[2][:1] for line in islice(file, HEADER_ROWS)}
+    file.seek(0)
+    return " " in after and after <= {" ", '"', "\r", "\n", ""}
 
 
 def _delimiter(head: Sequence[str], is_header: HeaderTest, usual: str) -> str:

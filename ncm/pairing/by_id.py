@@ -22,8 +22,10 @@ def join_by_id(source: Version, target: Version) -> list[Match]:
 
     A bridge is joined with the verses that it covers, so a side may have several passages.
     """
-    keys = _bridge_keys({passage.id for passage in source.passages} ^ {passage.id for passage in target.passages})
-    sources, targets = _sides(source, keys), _sides(target, keys)
+    sources: dict[str, Side] = {passage.id: (passage,) for passage in source.passages}
+    targets: dict[str, Side] = {passage.id: (passage,) for passage in target.passages}
+    if keys := _bridge_keys(sources.keys() ^ targets.keys()):
+        sources, targets = _sides(source, keys), _sides(target, keys)
     added: dict[str | None, list[Match]] = defaultdict(list)
     previous = None
     for key, side in targets.items():
@@ -91,11 +93,15 @@ def status_of(source: Side, target: Side) -> Status:
     return Status.PAIRED if has_source == has_target else Status.MISSING
 
 
+def _books(version: Version) -> set[str]:
+    return {book_of(f"{start}.") for start in {passage.id.rpartition(".")[0] for passage in version.passages}}
+
+
 def _statuses(source: Version, target: Version, matches: Sequence[Match]) -> Iterator[Status]:
     if source.is_witness and target.is_witness:
         yield from (status_of(*match) if match.source and match.target else Status.GAP for match in matches)
         return
-    books = [{book_of(passage.id) for passage in version.passages} for version in (source, target)]
+    books = [_books(version) for version in (source, target)]
     lacking = (books[0] ^ books[1]) - {""} if books[0] & books[1] else set()
     for (has_source, has_target), group in groupby(matches, lambda match: (bool(match.source), bool(match.target))):
         run = list(group)

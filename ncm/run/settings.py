@@ -47,6 +47,9 @@ class Settings:
     base: str | None = None
     """Compare each version with this one only."""
 
+    ignore_ids: bool = False
+    """Pair passages by content alone, as in running text."""
+
     def __post_init__(self) -> None:
         self.layout()
         if isinstance(self.order, str) or len(set(self.order)) < len(self.order) or len(self.order) == 1:

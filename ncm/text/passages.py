@@ -70,6 +70,16 @@ class Status(StrEnum):
     GAP = "gap"  # one version lacks the whole part that it stands in
 
 
+class Pairing(StrEnum):
+    """How the sides of a pair were found."""
+
+    GIVEN = "given"  # by id, or by the user
+    RENUMBERED = "renumbered"  # by content, where ids did not match
+    IN_ORDER = "in order"  # by content, in running text
+    MOVED = "moved"  # by content, out of order
+    REUSED = "reused"  # shared by documents that otherwise differ
+
+
 @dataclass(frozen=True, slots=True)
 class Pair:
     """Two sides to be compared. Pairs of different versions at one spot in the work share their `place`."""
@@ -80,6 +90,7 @@ class Pair:
     target: Side
     place: int
     status: Status = Status.PAIRED
+    pairing: Pairing = Pairing.GIVEN
 
 
 def side_text(side: Side) -> str:

@@ -9,17 +9,18 @@ LONGEST_BRIDGE = 200
 
 _VERSES = r"(?P<first>\d{1,3})(?P<part>[a-z]?)(?:[-\N{EN DASH}](?P<last>\d{1,3})[a-z]?)?"
 REFERENCE = re.compile(
-    rf"(?P<book>(?:[1-4][. ]{{0,2}})?[A-Za-z][A-Za-z3. ]{{0,24}}?[A-Za-z]|PS2)[. _]{{0,2}}"
+    rf"(?P<book>(?:[1-4][._\s]{{0,2}})?[A-Za-z][A-Za-z3._\s]{{0,24}}?[A-Za-z]|PS2)[._\s]{{0,2}}"
     rf"(?P<chapter>\d{{1,3}})(?P<sign>[.:,_]) ?{_VERSES}"
 )
-_STANDARD = re.compile(r"(\w+)\.[1-9]\d*\.[1-9]\d*")
 _SPELT = re.compile(rf"(?P<chapter>\w+\.\d+\.){_VERSES}")
 _BOOKS = frozenset(BOOKS)
+_NUMBERS = frozenset(map(str, range(LONGEST_BRIDGE)))
 
 
 def standard_id(passage_id: str) -> str:
     """An id that is no reference stays as it is."""
-    if (match := _STANDARD.fullmatch(passage_id)) and match[1] in _BOOKS:
+    parts = passage_id.split(".")
+    if len(parts) == 3 and parts[0] in _BOOKS and parts[1] in _NUMBERS and parts[2] in _NUMBERS:
         return passage_id
     match = REFERENCE.fullmatch(passage_id)
     return (match and reference_of(match)) or passage_id

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ncm.errors import file_error
 from ncm.formats.files import open_text
-from ncm.formats.versions.passages import Entry, unique_passages
+from ncm.formats.versions.passages import unique_passages
 from ncm.text.passages import Passage
 from ncm.text.references import bridge_id, standard_id
 
@@ -40,4 +40,4 @@ def read_ebible(path: Path) -> tuple[Passage, ...]:
             verses.append((line, [standard_id(references[line - 1])], text))
         elif verses and verses[-1][0] + len(verses[-1][1]) == line:
             verses[-1][1].append(standard_id(references[line - 1]))
-    return unique_passages(path, (Entry(line, bridge_id(names), text) for line, names, text in verses))
+    return unique_passages(path, ((line, bridge_id(names), text) for line, names, text in verses))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ncm.errors import file_error
 from ncm.formats.files import open_text
-from ncm.formats.versions.passages import Entry, unique_passages
+from ncm.formats.versions.passages import unique_passages
 from ncm.text.passages import Passage
 from ncm.text.references import REFERENCE, reference_of, standard_id
 
@@ -47,7 +47,7 @@ def read_referenced_lines(path: Path) -> tuple[Passage, ...]:
             raise file_error(
                 path, "a line without a reference; to read the file as running text, use --format prose", number
             )
-    return unique_passages(path, (Entry(line, name, " ".join(filter(None, parts))) for line, name, parts in entries))
+    return unique_passages(path, ((line, name, " ".join(filter(None, parts))) for line, name, parts in entries))
 
 
 def _pattern(lines: Sequence[str]) -> re.Pattern[str]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from ncm.errors import file_error
 from ncm.text.passages import Passage
@@ -11,10 +10,8 @@ from ncm.text.passages import Passage
 _LAYOUT_SPACE = re.compile(r"[ \t\r\n]+")
 
 
-class Entry(NamedTuple):
-    line: int | None
-    id: str
-    text: str
+Entry = tuple[int | None, str, str]
+"""A line, an id and a text."""
 
 
 def plain_spaces(text: str) -> str:
@@ -60,5 +57,5 @@ class Verses:
             self._verses[-1][2].append(text)
 
     def passages(self, path: Path) -> tuple[Passage, ...]:
-        entries = (Entry(line, name, plain_spaces("".join(parts))) for line, name, parts in self._verses)
+        entries = ((line, name, plain_spaces("".join(parts))) for line, name, parts in self._verses)
         return unique_passages(path, entries)

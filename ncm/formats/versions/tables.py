@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -41,42 +41,52 @@ _LEAST_VARIETY = 0.2
 
 
 def has_header(cells: Sequence[str], layout: Layout) -> bool:
-    """Two of the cells are names, and one of those is known."""
-    is_short = len(cells) > 1 and all(len(cell) < 40 for cell in cells)
+    """The cells are names, and one of them is known."""
+    is_short = len(cells) > 1 and all(len(cell.split()) <= 3 for cell in cells)
     return is_short and bool(positions_in(cells, with_named(_COLUMNS, layout.columns)))
 
 
 def read_table(path: Path, name: str, layout: Layout, alone: bool) -> list[Version]:
     """Only in a table that is mined `alone` are columns taken for versions without being named."""
-    columns = with_named(_COLUMNS, layout.columns)
-    stream = table_rows(path, lambda cells: bool(positions_in(cells, columns)))
-    head = first_rows(path, stream)
-    header, under = _header(head, columns)
-    roles = positions_in(header.cells, columns)
-    for role in layout.columns:
-        if role in columns and role not in roles:
-            raise no_column(path, header, role, columns[role], f", or add its name with another --column {role}=NAME")
-    rows = [row for row in rows_under(path, header, chain(under, stream), roles.values()) if row.cells != header.cells]
+    header, rows, roles = _load(path, layout)
     texts = _text_columns(path, header, rows, roles, layout, alone)
-    if "id" not in roles and len(texts) > 1 and 0 not in texts and column_name(header.cells[0]) != "":
-        roles = {"id": 0} | roles if _are_ids(rows, 0) and "book" not in roles else roles
-    id_of = _id_reader(roles, "id" in layout.columns)
-    ids = [id_of(row.cells) if id_of else f"L{row.line}" for row in rows]
-    entries: dict[str, list[Entry]] = defaultdict(list)
-    for at in texts:
-        for passage_id, (line, cells) in zip(ids, rows, strict=True):
-            if len(texts) > 1:
-                entries[header.cells[at].strip()].append(Entry(line, passage_id, cells[at]))
-            elif cells[at].strip():
-                version = cells[roles["version"]].strip() if "version" in roles else ""
-                entries[version].append(Entry(line, passage_id, cells[at]))
-    if "" in entries and len(entries) > 1:
-        raise file_error(path, "a passage without a version", entries[""][0].line)
-    has_ids = id_of is not None or len(texts) > 1
+    if len(texts) > 1 and roles.keys().isdisjoint(("id", "verse")) and header.cells[0] and _are_ids(rows, 0):
+        roles["id"] = 0
+    ids = _ids(rows, roles, "id" in layout.columns)
+    has_ids = ids is not None or len(texts) > 1  # a row joins its own cells
+    lines = [row.line for row in rows]
+    ids = ids or [f"L{line}" for line in lines]
+    columns = [zip(lines, ids, [row.cells[at] for row in rows], strict=True) for at in texts]
+    entries: Mapping[str, Iterable[Entry]] = dict(zip((header.cells[at].strip() for at in texts), columns, strict=True))
+    if len(texts) == 1 and "version" in roles:
+        entries = _by_version(path, columns[0], [row.cells[roles["version"]].strip() for row in rows])
     return [
         Version(version if len(entries) > 1 else name, unique_passages(path, own), has_ids)
         for version, own in entries.items()
     ]
+
+
+def _load(path: Path, layout: Layout) -> tuple[Row, list[Row], dict[str, int]]:
+    """The header, the rows, and the column of each role."""
+    columns = with_named(_COLUMNS, layout.columns)
+    stream = table_rows(path, lambda cells: bool(positions_in(cells, columns)))
+    header, under = _header(first_rows(path, stream), columns)
+    roles = positions_in(header.cells, columns)
+    for role in layout.columns:
+        if role in columns and role not in roles:
+            raise no_column(path, header, role, columns[role], ", or add its name with another --column {role}=NAME")
+    rows = rows_under(path, header, chain(under, stream), roles.values())
+    return header, [row for row in rows if row.cells != header.cells], roles
+
+
+def _by_version(path: Path, entries: Iterable[Entry], versions: Sequence[str]) -> dict[str, list[Entry]]:
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    for entry, version in zip(entries, versions, strict=True):
+        if entry[2].strip():
+            groups[version].append(entry)
+    if "" in groups and len(groups) > 1:
+        raise file_error(path, "a passage without a version", groups[""][0][0])
+    return groups
 
 
 def _header(head: Sequence[Row], columns: Columns) -> tuple[Row, Sequence[Row]]:
@@ -142,16 +152,14 @@ def _are_labels(rows: Sequence[Row], at: int) -> bool:
     return len(set(cells)) < _LEAST_VARIETY * len(cells)
 
 
-def _id_reader(roles: Mapping[str, int], is_named: bool) -> Callable[[Sequence[str]], str] | None:
+def _ids(rows: Sequence[Row], roles: Mapping[str, int], is_named: bool) -> list[str] | None:
     """Beside book, chapter and verse, an id column mostly counts the rows."""
     parts = [roles[role] for role in ("book", "chapter", "verse") if role in roles]
     has_own_id = "id" in roles and roles["id"] != roles.get("verse")
     if "verse" in roles and len(parts) > 1 and not is_named and (len(parts) == 3 or not has_own_id):
-        return lambda cells: _reference([cells[at].strip() for at in parts])
-    if "id" in roles or "verse" in roles:
-        at = roles["id" if "id" in roles else "verse"]
-        return lambda cells: standard_id(cells[at].strip())
-    return None
+        return [_reference([row.cells[at].strip() for at in parts]) for row in rows]
+    at = roles.get("id", roles.get("verse"))
+    return None if at is None else [standard_id(row.cells[at].strip()) for row in rows]
 
 
 def _reference(parts: Sequence[str]) -> str:

@@ -5,9 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import event
 from numpy.typing import NDArray
 
 Ints = NDArray[np.signedinteger[Any]]
@@ -19,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. Without the GIL, threads run kernels side by side."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function)
 
 
 def leaf(function: Function) -> Function:
@@ -27,12 +25,20 @@ def leaf(function: Function) -> Function:
 
     Counting is atomic, and would make threads queue for the arrays of the model that they share.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
+    return _compiled(function, _nrt=False)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    import numba  # only here, so that commands that just read a run need not load it
+
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
 
 
 @contextmanager
 def announcing_compilation(announce: Callable[[], None]) -> Iterator[None]:
     """Call `announce` once if a kernel turns out not to be cached yet."""
+    from numba.core import event
+
     once = cache(announce)
     listener = event.RecordingListener()
     listener.on_start, listener.on_end = (lambda _: once()), (lambda _: None)

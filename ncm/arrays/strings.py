@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ncm.arrays.kernels import Ints, kernel, offsets_of
+from ncm.arrays.kernels import Ints, offsets_of, ranges
 
 
 def utf8_of(strings: pa.Array | pa.ChunkedArray) -> tuple[NDArray[np.uint8], Ints]:
@@ -25,16 +25,5 @@ def substrings(texts: pa.Array | pa.ChunkedArray, rows: Ints, starts: Ints, ends
     bytes_at = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
     firsts = np.searchsorted(bytes_at, offsets)[rows]
     starts, ends = bytes_at[firsts + starts], bytes_at[firsts + ends]
-    bounds = offsets_of(ends - starts)
-    return pa.LargeStringArray.from_buffers(
-        len(rows), pa.py_buffer(bounds), pa.py_buffer(_gather(data, starts, bounds))
-    )
-
-
-@kernel
-def _gather(data: NDArray[np.uint8], starts: Ints, bounds: Ints) -> NDArray[np.uint8]:
-    gathered = np.empty(bounds[-1], np.uint8)
-    for row, start in enumerate(starts):
-        for at in range(bounds[row + 1] - bounds[row]):
-            gathered[bounds[row] + at] = data[start + at]
-    return gathered
+    buffers = pa.py_buffer(offsets_of(ends - starts)), pa.py_buffer(data[ranges(starts, ends)])
+    return pa.LargeStringArray.from_buffers(len(rows), *buffers)

@@ -4,6 +4,7 @@ Both directions learn from the links that they agree on. All pairs of versions s
 each pair gains from the evidence of the others.
 """
 
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,7 +23,8 @@ from ncm.shards.spool import Spool
 from ncm.shards.sums import RunningSum
 from ncm.shards.workers import Workers
 
-ROUNDS = 3
+# The most shards that each round reads. The early ones only have to find the common words and the word order.
+_ROUND_SHARDS = (48, 128, sys.maxsize)
 
 _DISCOUNT = 0.6  # taken from each count, so that a pair seen once can hardly vouch for itself
 _REVERSED = 0.6  # what a link from a to b says for one from b to a
@@ -50,10 +52,11 @@ def prior_channel(lexicon: Lexicon, word_counts: Floats) -> Channel:
     return _estimate(lexicon, _add_counts([]), word_counts)
 
 
-def train(channel: Channel, shards: Spool[Words], workers: Workers, rounds: int = ROUNDS) -> Channel:
-    for number in range(1, rounds + 1):
-        total = RunningSum(_add_counts, lambda counts: len(counts.links.keys))
-        for counts in workers.map(f"Learning the channel, round {number}", _count, shards, channel, len(shards)):
+def train(channel: Channel, shards: Spool[Words], workers: Workers) -> Channel:
+    for number, most in enumerate(_ROUND_SHARDS, 1):
+        total, size = RunningSum(_add_counts, lambda counts: len(counts.links.keys)), min(most, len(shards))
+        spread = (shards[step * len(shards) // size] for step in range(size))
+        for counts in workers.map(f"Learning the channel, round {number}", _count, spread, channel, size):
             total.include(counts)
         counts = total.total()
         channel = _estimate(channel.lexicon, counts, _by_side(counts.words, len(channel.lexicon.stems)))

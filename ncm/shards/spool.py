@@ -27,10 +27,13 @@ class Spool(Generic[Item]):
     def __len__(self) -> int:
         return len(self._starts)
 
+    def __getitem__(self, number: int) -> Item:
+        self._file.seek(self._starts[number])
+        item: Item = pickle.load(self._file)
+        return item
+
     def __iter__(self) -> Iterator[Item]:
-        for start in self._starts:
-            self._file.seek(start)
-            yield pickle.load(self._file)
+        return map(self.__getitem__, range(len(self)))
 
     def __enter__(self) -> Self:
         return self

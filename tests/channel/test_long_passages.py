@@ -22,7 +22,7 @@ def one_word():
 
 
 def two_words():
-    return random.Random(0).choices(["yea", "nay"], k=LENGTH)
+    return random.Random(0).choices(["holy", "lord"], k=LENGTH)
 
 
 @pytest.mark.parametrize("make_words", [prose, refrain, one_word, two_words])

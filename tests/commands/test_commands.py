@@ -35,10 +35,11 @@ def test_show_prints_a_passage_in_all_versions(command, genesis_run):
 
 @pytest.mark.parametrize("case", cases("bad_input"))
 def test_bad_input_gives_one_line_and_leaves_the_earlier_run(case, command, genesis_files, own_run, tmp_path):
+    bad = tmp_path / case.get("name", "bad.tsv")
     if "content" in case:
-        (tmp_path / "bad.tsv").write_text(case["content"], encoding="utf-8")
+        bad.write_bytes(case["content"].encode())
     before = contents(tmp_path)
-    outcome = command("mine", genesis_files[0], tmp_path / "bad.tsv", "-o", own_run.folder)
+    outcome = command("mine", case.get("option", genesis_files[0]), bad, "-o", own_run.folder)
     (line,) = outcome.err.splitlines()
     assert (outcome.status, outcome.out) == (1, "")
     assert [part for part in case["says"] if part not in line.replace(str(tmp_path), "")] == []

@@ -38,3 +38,16 @@ def test_one_stray_passage_yields_no_variants(tmp_path):
     run = ncm.mine([version("old", source), version("new", target)], tmp_path / "run", ENGLISH)
     assert [pair.status for pair in run.passage("Gen.1.26")] == ["mismatched"]
     assert run.variants().empty
+
+
+def test_bridges_are_joined_with_the_verses_that_they_cover(tmp_path):
+    usfm = r"\id JHN \c 1 \v 1-2 In the begynnynge was the worde \v 3 and the worde \v 4a was \v 4b with God \v 5 Amen"
+    (tmp_path / "old.usfm").write_text(usfm)
+    new = {"John 1:1": "In the beginning", "John 1:2-3": "was the word and the word", "John 1:4": "was with God"}
+    run = ncm.mine([tmp_path / "old.usfm", version("new", new)], tmp_path / "run", ENGLISH)
+    assert run.pairs()[["source_id", "target_id", "status"]].to_numpy().tolist() == [
+        ["John.1.1-2+John.1.3", "John.1.1+John.1.2-3", "paired"],
+        ["John.1.4a+John.1.4b", "John.1.4", "paired"],
+        ["John.1.5", "", "missing"],
+    ]
+    assert [pair.target for pair in run.passage("JHN 1:2")] == ["In the beginning was the word and the word"]

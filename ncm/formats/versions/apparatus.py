@@ -88,7 +88,7 @@ def _readings(app: Element, members: Mapping[str, list[str]]) -> dict[str, _Read
             own.setdefault(LEMMA, reading)
         if not sigla:  # a reading that only holds further apps is that of their witnesses
             shared |= {name: reading for part in parts if isinstance(part, dict) for name in part if name != LEMMA}
-    return shared | own
+    return own | {name: reading for name, reading in shared.items() if name not in own}
 
 
 def _cited(group: Element, sigla: str) -> Iterator[tuple[Element, str]]:
@@ -126,14 +126,14 @@ def _texts(blocks: Sequence[_Reading], name: str) -> list[str | None]:
     def follow(reading: _Reading) -> None:
         nonlocal is_extant, known_from
         if reading.resumes and is_extant and not known_from:  # the witness begins only here
-            stretches[:] = [[lost] for _ in stretches]
+            stretches[:] = [[_unknown("".join(stretch))] for stretch in stretches]
         if reading.resumes:
             is_extant, known_from = True, len(stretches)
         for part in reading.parts:
             if not isinstance(part, str):
                 follow(part.get(name, _Reading([lost])))
             elif part:
-                stretches[-1].append(part if is_extant else lost)
+                stretches[-1].append(part if is_extant else _unknown(part))
         if reading.breaks_off:
             is_extant = False
             stretches[-1].append(lost)
@@ -143,6 +143,11 @@ def _texts(blocks: Sequence[_Reading], name: str) -> list[str | None]:
         follow(block)
     texts = [finished("".join(stretch)) for stretch in stretches]
     return [None if text == LACUNA else text for text in texts]
+
+
+def _unknown(text: str) -> str:
+    """The spaces at its ends show whether the words next to it are whole."""
+    return f"{' ' * text[:1].isspace()}{Sign.LOST.value}{' ' * text[-1:].isspace()}"
 
 
 def _date(witness: Element) -> Period | None:

@@ -21,6 +21,13 @@ _EXPLANATIONS = {
 }
 
 
+class _NothingOutside(etree.Resolver):
+    """Without it, libxml2 loads an outside DTD whenever ids go unchecked, whatever load_dtd says."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:  # type: ignore[override]
+        return self.resolve_string("", context, base_url=None)
+
+
 def read_xml(path: Path) -> Element:
     """The root. Tags lose their namespace, which files of one format give or omit as they please."""
     parser = etree.XMLParser(
@@ -29,8 +36,9 @@ def read_xml(path: Path) -> Element:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
+        collect_ids=False,  # an xml:id that stands twice is no reason to refuse a file
     )
+    parser.resolvers.add(_NothingOutside())
     try:
         with open_bytes(path) as file:
             while chunk := file.read(_CHUNK_BYTES):

@@ -1,0 +1,33 @@
+import pytest
+
+from ncm.text.books import BOOKS
+from ncm.text.references import standard_id, verses_in
+
+
+@pytest.mark.parametrize(
+    ("standard", "spellings"),
+    {
+        "Gen.1.1": ["GEN 1:1", "Genesis 1:1", "gen 1.1", "Gen. 1:1", "Gn 1:1", "GEN_001_001", "Gen 1,1", "Gen.01.01"],
+        "1John.2.3": ["1JN 2:3", "1 John 2:3", "I John 2:3", "1Jn 2:3", "1. Joh. 2,3", "1John 2:3", "1_John_2_3"],
+        "Song.8.14": ["SNG 8:14", "Song of Songs 8:14", "Song of Solomon 8:14"],
+        "Ps.119.176": ["PSA 119:176", "Psalm 119:176", "Ps 119:176"],
+        "Phil.1.1": ["PHP 1:1", "Phil 1:1", "Philippians 1:1"],
+        "Jude.1.5": ["JUD 1:5", "Jude 1:5"],
+        "Isa.1.1": ["Isaiah 1:1", "Is 1:1"],
+        "Acts.1.2-4": ["ACT 1:2-4", "Act 1:2–4"],
+        "PrAzar.1.1a": ["S3Y 1:1a"],
+    }.items(),
+)
+def test_spellings_of_one_reference(standard, spellings):
+    assert {standard_id(spelling) for spelling in [standard, *spellings]} == {standard}
+
+
+@pytest.mark.parametrize("name", ["1.10", "007", "Act 1.2", "Am. 1.1", "Jud 1:1", "Il. 1.1", "Letter 1.2", "1896-97"])
+def test_other_ids_stay_and_cover_themselves(name):
+    assert (standard_id(name), verses_in(name)) == (name, [name])
+
+
+def test_each_book_has_one_id():
+    assert len(set(BOOKS)) == len(BOOKS)
+    assert (BOOKS[38], BOOKS[39], BOOKS[65]) == ("Mal", "Matt", "Rev")
+    assert [standard_id(f"{book} 1:1") for book in BOOKS] == [f"{book}.1.1" for book in BOOKS]

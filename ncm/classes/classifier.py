@@ -1,6 +1,7 @@
 """Classify the word and phrase pairs of a corpus."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -14,6 +15,8 @@ from ncm.languages.entries import Entry, lemmas_of
 from ncm.languages.language import Language
 from ncm.programs.features import Shape
 from ncm.text.keys import letters_of, without_diacritics
+
+_MOST_EDITS = 4  # between two spellings of a compound
 
 SHAPE_VERDICTS = {
     Shape.WORD: Verdict("other", "stands in the same slot"),
@@ -37,28 +40,31 @@ class Classified(NamedTuple):
 def classify_words(pairs: pd.DataFrame, entries: Mapping[str, Entry], language: Language) -> Classified:
     """`pairs` has source, target, count and the other fields of a WordPair.
 
-    The first pass finds spellings that the pack's skeleton misses. The second judges the other pairs
-    of those words again, by their standard spelling.
+    The first pass finds what each unknown form usually spells. The second judges its other pairs by that.
     """
-    sources, targets = pairs["source"].tolist(), pairs["target"].tolist()
+    sources, targets, counts = (pairs[name].tolist() for name in ("source", "target", "count"))
     words = {key: describe_word(key, entries[key], language) for key in dict.fromkeys(sources + targets)}
-    facts = list(zip(*(pairs[name].tolist() for name in ("likeness", "is_name", "survives", "preexists")), strict=True))
+    facts = list(zip(counts, *(pairs[name].tolist() for name in WordPair._fields[3:]), strict=True))
 
     def judge(row: int) -> Verdict:
         return classify_pair(WordPair(words[sources[row]], words[targets[row]], *facts[row]), language)
 
     verdicts = [judge(row) for row in range(len(pairs))]
-    learned = _learned_spellings(sources, targets, pairs["count"].tolist(), verdicts, words)
+    usual = _usual_spellings(sources, targets, counts, verdicts, words)
+    learned = {key: standard for key, standard in usual.items() if standard != words[key].standard}
+    words |= {key: replace(words[key], is_settled=True) for key in usual}
     words |= {
-        key: describe_word(key, entries[key]._replace(standard=standard), language) for key, standard in learned.items()
+        key: describe_word(key, entries[key]._replace(standard=standard), language, is_settled=True)
+        for key, standard in learned.items()
     }
-    for row, (source, target) in enumerate(zip(sources, targets, strict=True)):
-        if (source in learned or target in learned) and verdicts[row].class_ != "editorial":
+    for row, (source, target, verdict) in enumerate(zip(sources, targets, verdicts, strict=True)):
+        is_doubtful = source in usual and verdict.type == "letters" and words[target].standard != usual[source]
+        if is_doubtful or ((source in learned or target in learned) and verdict.class_ != "editorial"):
             verdicts[row] = judge(row)
     return Classified(verdicts, {key: lemmas_of(standard, language)[0] for key, standard in learned.items()})
 
 
-def _learned_spellings(
+def _usual_spellings(
     sources: Sequence[str],
     targets: Sequence[str],
     counts: Sequence[int],
@@ -71,8 +77,7 @@ def _learned_spellings(
         key: target.standard
         for key, row in commonest.items()
         if verdicts[row].class_ == "spelling"
-        and not (words[key].is_known or (words[key].updates and words[key].standard == key))
-        and words[key].standard != words[targets[row]].standard
+        and not words[key].is_current
         and ((target := words[targets[row]]).is_known or target.updates)
     }
 
@@ -84,19 +89,29 @@ def classify_typography(source: str, target: str) -> Verdict:
     return SHAPE_VERDICTS[Shape.TYPOGRAPHY]
 
 
-def classify_phrase(source: str, target: str, language: Language) -> Verdict:
+def classify_phrase(source: str, target: str, old_spelling: bool, language: Language) -> Verdict:
     """A pair with several words on at least one side."""
-    first, second = letters_of(source).replace(" ", ""), letters_of(target).replace(" ", "")
-    if first == second:
-        if source.replace("-", " ") == target.replace("-", " "):
+    if abs(len(source) - len(target)) <= _MOST_EDITS + 1:
+        first, second = letters_of(source).replace(" ", ""), letters_of(target).replace(" ", "")
+        if first == second and source.replace("-", " ") == target.replace("-", " "):
             return Verdict("hyphen", "a hyphen for a space")
-        return Verdict("word-division", "the same letters, divided otherwise")
-    if " " in source and " " in target:
-        return SHAPE_VERDICTS[Shape.PHRASE]
-    if value := same_number(source, target, language):
+        if first == second:
+            return Verdict("word-division", "the same letters, divided otherwise")
+        is_near = Levenshtein.distance(first, second, score_cutoff=_MOST_EDITS) <= _MOST_EDITS
+        if is_near and (" " in source) != (" " in target) and _is_respelt(source, target, old_spelling, language):
+            return Verdict("letters", "like letters, divided otherwise")
+    if (" " in source) != (" " in target) and (value := same_number(source, target, language)):
         return Verdict("number", f"both stand for {value}")
-    if Levenshtein.distance(first, second, score_cutoff=3) <= 3 and len(set(language.skeletons([first, second]))) == 1:
-        if all(map(language.is_known, f"{source} {target}".split())):
-            return SHAPE_VERDICTS[Shape.PHRASE]
-        return Verdict("letters", "interchangeable letters, divided otherwise")
     return SHAPE_VERDICTS[Shape.PHRASE]
+
+
+def _is_respelt(source: str, target: str, old_spelling: bool, language: Language) -> bool:
+    """first borne/firstborn and him silfe/himself, but not burntofferynges/burnt offering."""
+    if not old_spelling and all(map(language.is_known, f"{source} {target}".split())):
+        return False
+    # A skeleton treats the end of a word apart, and the two sides do not agree on where words end.
+    first, second = ("".join(map(language.skeleton, text.replace("-", " ").split())) for text in (source, target))
+    if first == second or len({language.skeleton(text.replace(" ", "")) for text in (source, target)}) == 1:
+        return True
+    most = min(len(first), len(second)) // 6 * old_spelling
+    return first[:1] == second[:1] and first[-1:] == second[-1:] and Levenshtein.distance(first, second) <= most

@@ -6,30 +6,35 @@ import pandas as pd
 
 from ncm.classes.letter_changes import letter_changes
 
-_LEAST_WORDS = 2
-_LEAST_COUNT, _LEAST_SHARE = 3, 0.8
-_BY_LETTERS = ("letters", "diacritics", "other", "inflection")
-_BY_WORD = (*_BY_LETTERS, "synonym", "cohyponym", "composition", "prefix", "suffix")
+_LEAST_WORDS, _ONE_WAY = 2, 3
+_LEAST_COUNT, _LEAST_SHARE = 3, 0.6
+_BY_LETTERS = ("letters", "diacritics", "regional", "other")
+_BY_WORD = ("letters", "diacritics", "other", "inflection", "synonym", "cohyponym", "composition", "prefix", "suffix")
 
 
-def regular_correspondences(dividing: pd.DataFrame) -> "pd.Series[str]":
-    """Of the word pairs that divide two varieties, the reason for each that is regular.
+def regular_correspondences(across: pd.DataFrame) -> "pd.Series[str]":
+    """Of the word pairs that are found only between two varieties, the reason for each that is regular.
 
-    A pair is regular if other pairs share each of its letter changes, or if it holds nearly wherever it could.
+    The column `divides` says whether each variety prefers its own form. A pair is regular if several such pairs
+    share each of its letter changes, or if it divides the varieties and holds in most places where it could.
     """
-    words = dividing[dividing["share"].notna()]
-    alike = words[words["type"].isin([*_BY_LETTERS, "regional"]) & (words["likeness"] >= 0.6)]
+    words = across[across["share"].notna() & ~across["is_name"]]
+    is_other_ending = (words["type"] == "inflection") & words["divides"] & (words["count"] > 1)
+    alike = words[(words["type"].isin(_BY_LETTERS) | is_other_ending) & (words["likeness"] >= 0.6)]
     changes = {
         row: list(dict.fromkeys((change.old, change.new) for change in letter_changes(source, target)))
         for row, source, target in zip(alike.index, alike["source"], alike["target"], strict=True)
     }
-    shown = Counter(change for own in changes.values() for change in own)
+    shown = Counter(change for row in alike.index[alike["divides"]] for change in changes[row])
+    regular = {
+        (old, new) for (old, new), count in shown.items() if count >= max(_LEAST_WORDS, _ONE_WAY * shown[new, old])
+    }
     by_letters = {
         row: "regular between the varieties: "
-        + ", ".join(f"{old or 'nothing'} → {new or 'nothing'}" for old, new in own)
-        for row, own in changes.items()
-        if all(shown[change] >= _LEAST_WORDS for change in own) and alike.at[row, "type"] != "regional"
+        + ", ".join(f"{old or 'nothing'} → {new or 'nothing'}" for old, new in changes[row])
+        for row in alike.index[(alike["type"] != "regional") & (alike["divides"] | (alike["type"] != "other"))]
+        if regular.issuperset(changes[row])
     }
-    habitual = words["type"].isin(_BY_WORD) & (words["count"] >= _LEAST_COUNT) & (words["share"] >= _LEAST_SHARE)
-    by_word = dict.fromkeys(words.index[habitual], "each variety keeps to its own word")
+    is_habit = words["divides"] & (words["count"] >= _LEAST_COUNT) & (words["share"] >= _LEAST_SHARE)
+    by_word = dict.fromkeys(words.index[is_habit & words["type"].isin(_BY_WORD)], "each variety prefers its own word")
     return pd.Series(by_word | by_letters, dtype="str")

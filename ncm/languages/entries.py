@@ -28,12 +28,14 @@ class Entry(NamedTuple):
 
 def look_up_keys(forms: Forms, form_counts: Floats, language: Language) -> list[Entry]:
     """An entry for each of `forms.keys`."""
-    by_count = np.argsort(form_counts, kind="stable")
-    commonest = np.zeros(len(forms.keys), np.int64)
-    commonest[forms.table.keys[by_count]] = by_count
-    # A key may have lost its diacritics, which the dictionary needs.
-    cited = [language.citation_form(key_of(forms.written[form])) for form in commonest.tolist()]
-    known, skeletons = [language.is_known(key) for key in cited], language.skeletons(cited)
+    # A key may have lost its diacritics, which the dictionary needs, so its commonest form with any stands for it.
+    unfolded = [key_of(form) for form in forms.written]
+    has_more = [form != forms.keys[key] for form, key in zip(unfolded, forms.table.keys.tolist(), strict=True)]
+    ranked = np.lexsort((form_counts, has_more))
+    best = np.zeros(len(forms.keys), np.int64)
+    best[forms.table.keys[ranked]] = ranked
+    cited = [language.citation_form(unfolded[form]) for form in best.tolist()]
+    known, skeletons = [language.is_known(key) for key in cited], [language.skeleton(key) for key in cited]
     explained = [is_known or bool(language.updated(key)) for key, is_known in zip(cited, known, strict=True)]
     ascending = np.argsort(np.bincount(forms.table.keys, form_counts), kind="stable").tolist()
     by_skeleton = {skeletons[at]: cited[at] for at in ascending if explained[at]}

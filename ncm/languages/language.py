@@ -20,6 +20,7 @@ from ncm.text.keys import key_of, letters_of
 UNDETERMINED = "und"
 # Unrelated languages share enough short words to reach about a tenth.
 _LEAST_COVERAGE = 0.14
+_STEM = "012"  # stands for any stem, and no rule of a pack changes it
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,7 @@ class Language:
     varieties: Mapping[str, str]  # word to the only variety that spells it so
     thesaurus: Thesaurus
     grammar: Mapping[str, str]  # grammatical word to its group
+    skeletal_inflections: tuple[frozenset[str], ...]  # the pack's sets of endings, as they stand in a skeleton
 
     def is_known(self, key: str) -> bool:
         """Is this a word of today's language?"""
@@ -63,9 +65,9 @@ class Language:
             if self.is_known(form) and not (ending.unless_known and self.is_known(key))
         ]
 
-    def skeletons(self, keys: Sequence[str]) -> list[str]:
-        """What remains of each word without the differences that spelling alone makes."""
-        return [_rewritten(letters_of(key), self.pack.skeleton) for key in keys]
+    def skeleton(self, key: str) -> str:
+        """What remains of a word without the differences that spelling alone makes."""
+        return _rewritten(letters_of(key), self.pack.skeleton)
 
     def citation_form(self, key: str) -> str:
         """The key as the pack and the dictionary would write it: καὶ is καί."""
@@ -128,6 +130,10 @@ def _build_language(code: str, packs: Sequence[Path]) -> Language:
         dict(line.partition("\t")[::2] for line in _lines(pack.files["varieties"])),
         parse_thesaurus(_lines(pack.files["senses"][-1:]), _lines(pack.files["synsets"][-1:])),
         {word: group for group, words in reversed([*pack.grammar.items()]) for word in sorted(words)},
+        tuple(
+            frozenset(_rewritten(_STEM + ending, pack.skeleton).removeprefix(_STEM) for ending in endings)
+            for endings in pack.inflections
+        ),
     )
 
 

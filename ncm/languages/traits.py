@@ -48,10 +48,15 @@ def word_traits(forms: Forms, form_counts: Floats, entries: Sequence[Entry], lan
     return Traits(stems, groups, np.array([*relations], np.int64).reshape(-1, 2), np.array([*relations.values()]))
 
 
+def grammatical_groups(language: Language) -> dict[str, int]:
+    """The channel's number for each group that the pack names."""
+    fixed = {"articles": ARTICLE, "negations": NEGATION}
+    return {name: fixed.get(name, min(GRAMMATICAL + n, NUMBER - 1)) for n, name in enumerate(language.pack.grammar)}
+
+
 def _group(key: str, lemma: str, language: Language) -> int:
     if group := language.grammar.get(key):
-        other = min(GRAMMATICAL + [*language.pack.grammar].index(group), NUMBER - 1)
-        return {"articles": ARTICLE, "negations": NEGATION}.get(group, other)
+        return grammatical_groups(language)[group]
     if key[:1].isdigit() or key in language.pack.numbers:
         return NUMBER
     senses = language.thesaurus.sense_counts(lemma)

@@ -9,21 +9,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.arrays.kernels import Flags, Floats, Ints
-from ncm.arrays.tables import number_keys, pack_all, tally, unpack_all
+from ncm.arrays.tables import Tally, number_keys, pack_all, tally, unpack_all
 from ncm.channel.letters import likeness_all
-from ncm.channel.lexicon import ARTICLE, NAME, NUMBER
+from ncm.channel.lexicon import NAME
 from ncm.classes.classifier import SHAPE_VERDICTS, classify_phrase, classify_words
 from ncm.classes.varieties import regular_correspondences
 from ncm.pricing.choices import Usage
 from ncm.programs.features import Shape
 from ncm.shards.corpus import Comparison
 from ncm.text.keys import plain_typography, without_diacritics
+from ncm.variants.clues import word_clues
 from ncm.variants.confidence import confidence
 from ncm.variants.knowledge import Knowledge
 from ncm.variants.witnesses import witnesses
-from ncm.variants.word_use import Showings, divides_varieties, key_counts, survival, word_table
+from ncm.variants.word_use import Showings, between_varieties, key_counts, survival, word_table
 
-_GREEK_GRAVE = "([α-ω][\u0308\u0313\u0314]*)\N{COMBINING GRAVE ACCENT}"
+_GREEK_ACCENTS = {
+    "([α-ω][\u0308\u0313\u0314]*)\N{COMBINING GRAVE ACCENT}": "\\1\N{COMBINING ACUTE ACCENT}",
+    "([\u0301\u0342].*[α-ω])\N{COMBINING ACUTE ACCENT}": "\\1",
+}
+_OLD_SPELLING = 0.04  # of a version's words
 _STORED = ["source", "target", "type", "reason", "count", "confidence", "share", "versions", "edit"]
 
 
@@ -57,11 +62,16 @@ def find_candidates(
     table["lift"] = _lift(table, seen)
     table["share"] = (seen / table["chances"]).where(table["shape"] == Shape.WORD)
 
+    table["old_spelling"] = _has_old_spelling(table, shown, sightings.sums, counts[0], knowledge)
+
     lemmas = _classify(table, knowledge)
+    clues = word_clues(table, seen, knowledge)
     if varieties:
-        regular = regular_correspondences(table[divides_varieties(shown, counts, comparisons, varieties)])
+        is_across, table["divides"] = between_varieties(shown, counts, comparisons, varieties)
+        regular = regular_correspondences(table[is_across])
         table.loc[regular.index, "type"], table.loc[regular.index, "reason"] = "regional", regular
-    table["confidence"] = np.where(_is_positional(table), 0, confidence(table))
+    versions = len({version for comparison in comparisons for version in comparison})
+    table["confidence"] = np.where(_is_positional(table), 0, confidence(table.join(clues), versions))
     return Candidates(table[_STORED], rule_rows, word_table(counts, comparisons, lemmas, knowledge))
 
 
@@ -78,7 +88,6 @@ def _describe(rules: pa.Table, places: pd.DataFrame, knowledge: Knowledge) -> pd
             "target_key": forms.keys[targets],
             "likeness": likeness_all(channel.lexicon, channel.letter_costs, forms.words[sources], forms.words[targets]),
             "is_name": (groups == NAME) & (other_groups == NAME),
-            "kinship": _group_kinship(groups, other_groups) * (shapes == Shape.WORD),
         }
     )
     found = places.reindex(np.array(rules["variant"])).reset_index(drop=True).fillna({"edit": -1}).fillna(0)
@@ -86,19 +95,16 @@ def _describe(rules: pa.Table, places: pd.DataFrame, knowledge: Knowledge) -> pd
 
 
 def _listed_forms(texts: pa.ChunkedArray, shapes: Ints, knowledge: Knowledge) -> "pd.Series[str]":
-    plain = (" ".join(plain_typography(text).split()) for text in texts.to_pylist())
+    forms = pd.Series(texts, dtype="str")
+    listed = forms.where(shapes == Shape.CASE, forms.str.lower())
+    # Most forms of most corpora have nothing but their case to lose.
+    rows = np.flatnonzero(~forms.str.fullmatch("[A-Za-z'-]+( [A-Za-z'-]+)*"))
+    plain = (" ".join(plain_typography(text).split()) for text in forms.take(rows).tolist())
     if knowledge.tokenizer.fold_diacritics:
         plain = (without_diacritics(text) or text for text in plain)
-    keeps_case = (shapes == Shape.CASE).tolist()
-    return pd.Series(
-        [text if keep else text.lower() for text, keep in zip(plain, keeps_case, strict=True)], dtype="str"
-    )
-
-
-def _group_kinship(first: Ints, second: Ints) -> Floats:
-    """1 for grammatical words of one kind, 0 for content words, and less for words that seldom fill one slot."""
-    is_rigid = (np.minimum(first, second) == ARTICLE) | (first == NAME) | (second == NAME)
-    return np.select([np.minimum(first, second) >= NUMBER, first == second, is_rigid], [0, 1, -2], -0.5)
+    keeps_case = (shapes[rows] == Shape.CASE).tolist()
+    listed.iloc[rows] = [text if keep else text.lower() for text, keep in zip(plain, keeps_case, strict=True)]
+    return listed
 
 
 def _lift(table: pd.DataFrame, seen: Floats) -> Floats:
@@ -108,14 +114,24 @@ def _lift(table: pd.DataFrame, seen: Floats) -> Floats:
     return np.asarray(seen / expected)
 
 
+def _has_old_spelling(
+    table: pd.DataFrame, shown: Showings, seen: Floats, source_words: Tally, knowledge: Knowledge
+) -> Flags:
+    """For each variant: is it mostly found where much of the source is unknown forms that become like ones?"""
+    is_unknown = np.array([not entry.is_known for entry in knowledge.entries])[table["source_key"]]
+    is_respelt = np.asarray(is_unknown & table["likeness"].between(0.7, 1, "left") & (table["shape"] == Shape.WORD))
+    words = np.bincount(source_words.keys >> 32, source_words.sums)
+    is_old = np.bincount(shown.comparisons, seen * is_respelt[shown.variants], len(words)) > _OLD_SPELLING * words
+    return np.bincount(shown.variants, seen * (is_old[shown.comparisons] - 0.5), len(table)) >= 0
+
+
 def _is_positional(table: pd.DataFrame) -> Flags:
-    """Greek has a grave accent for an acute where no sign follows, which says nothing about the word."""
+    """Greek has a grave accent where no sign follows, and a second one before an enclitic. They are not the word's."""
     accents = table[table["type"] == "diacritics"]
-    sides = (
-        accents[side].str.normalize("NFD").str.replace(_GREEK_GRAVE, "\\1\N{COMBINING ACUTE ACCENT}", regex=True)
-        for side in ("source", "target")
+    first, second = (
+        accents[side].str.normalize("NFD").replace(_GREEK_ACCENTS, regex=True) for side in ("source", "target")
     )
-    return np.asarray(next(sides).eq(next(sides)).reindex(table.index, fill_value=False))
+    return np.asarray(first.eq(second).reindex(table.index, fill_value=False))
 
 
 def _distances(usage: Usage, comparisons: int) -> Floats:
@@ -131,9 +147,10 @@ def _classify(table: pd.DataFrame, knowledge: Knowledge) -> dict[str, str]:
     classified = classify_words(table[table["shape"] == Shape.WORD], entries, knowledge.language)
     of_words = iter(classified.verdicts)
     verdicts = []
-    for shape, source, target in zip(*(table[name].tolist() for name in ("shape", "source", "target")), strict=True):
+    columns = (table[name].tolist() for name in ("shape", "source", "target", "old_spelling"))
+    for shape, source, target, old_spelling in zip(*columns, strict=True):
         if shape == Shape.PHRASE:
-            verdicts.append(classify_phrase(source, target, knowledge.language))
+            verdicts.append(classify_phrase(source, target, old_spelling, knowledge.language))
         else:
             verdicts.append(next(of_words) if shape == Shape.WORD else SHAPE_VERDICTS[shape])
     table["type"] = pd.array([verdict.type for verdict in verdicts], "str")

@@ -1,33 +1,60 @@
 """Systematic or noise: how sure it is that the two sides of a pair stand for each other.
 
-The confidence adds up log odds from four sources. The weights are set by judgement, from reading lists.
+The confidence adds up log odds from five sources. The weights are rounded from a logistic regression on
+550 model-labelled pairs, and from reading lists. It ranks pairs; it is no calibrated probability.
 """
 
 import numpy as np
 import pandas as pd
 
-from ncm.arrays.kernels import Floats
+from ncm.arrays.kernels import Flags, Floats
+from ncm.variants.clues import MISFIT
 
-# Two words that an aligner threw together are seldom related.
-_RELATION_ODDS = {"other": -0.6, "phrase": -1.0, "cohyponym": 1.0, "synonym": 2.0, "archaic-synonym": 2.0}
-_CLOSE_RELATION_ODDS = 3.0
+# Two words that an aligner threw together are seldom related. Types that are not named are close relations.
+_RELATION_ODDS = {
+    "phrase": -0.4,
+    "other": 0.25,
+    "prefix": 0.7,
+    "suffix": 0.7,
+    "cohyponym": 1.0,
+    "synonym": 2.4,
+    "archaic-synonym": 2.4,
+}
+_CLOSE_RELATION_ODDS = 3.4
+_USUAL_MATCH = 0.78
+_MANY = 6
 
 
-def confidence(variants: pd.DataFrame) -> Floats:
-    """From the columns evidence, best, count, lift, witnesses, kinship and type."""
-    evidence = np.clip((variants["evidence"] + variants["best"]).to_numpy() / 2, 0.01, 0.99)
-    places = np.log(evidence / (1 - evidence))
-    relation = variants["type"].map(lambda type_: _RELATION_ODDS.get(type_, _CLOSE_RELATION_ODDS)).to_numpy(float)
-    # Repetition speaks for a pair as far as chance does not explain it. It does not for a pair of unrelated
-    # words that is mostly found with loose words beside it: that is a piece of a phrase, however often.
-    counts, surprise = (
-        np.log(variants["count"].to_numpy().clip(1)),
-        np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1),
-    )
-    wholeness = np.where(relation > 1, 1, np.clip((variants["evidence"].to_numpy() - 0.4) / 0.25, -1, 1))
-    repetition = np.minimum(counts, 3) * np.minimum(surprise, wholeness) + 1.5 * np.minimum(surprise - 0.3, 0)
-    kinship = variants["kinship"].to_numpy() * (relation <= 1)
-    relation, repetition = relation + 1.2 * kinship, np.where(kinship < -1, np.minimum(repetition, 0), repetition)
-    support = 0.6 * np.log(variants["witnesses"].to_numpy() - 1)
-    odds = places + relation + repetition + support
+def confidence(variants: pd.DataFrame, versions: int) -> Floats:
+    """From the columns of `count_places` and `word_clues`, and from lift, witnesses and type."""
+    relation = variants["type"].map(_RELATION_ODDS).to_numpy(float, na_value=_CLOSE_RELATION_ODDS)
+    is_related = relation > 1
+    # The more versions could have shown a pair, the more it says if they do not.
+    support = 0.5 * np.log(variants["witnesses"].to_numpy() - 1) - 0.25 * np.log(np.clip(versions - 1, 1, _MANY))
+    odds = _places(variants) + relation + _words(variants) * ~is_related + _repetition(variants, is_related) + support
     return np.where(variants["count"] > 0, np.round(1 / (1 + np.exp(-odds)), 3), 0.0)
+
+
+def _places(variants: pd.DataFrame) -> Floats:
+    """The closer two passages are, the more it says that two words have the same place in them."""
+    evidence = np.clip((variants["evidence"] + variants["best"]).to_numpy() / 2, 0.01, 0.99)
+    return np.asarray(0.7 * np.log(evidence / (1 - evidence)) + 5.5 * (variants["match"].to_numpy() - _USUAL_MATCH))
+
+
+def _words(variants: pd.DataFrame) -> Floats:
+    """A common word for a rare one is often the start of a phrase: secured/made, for "made fast"."""
+    odds = 1.1 * variants["fit"] + 0.6 * variants["is_tied"] - 0.3 * variants["loose"]
+    return np.asarray(odds - 0.25 * variants["disparity"] - variants["inside"] - variants["has_stray_person"])
+
+
+def _repetition(variants: pd.DataFrame, is_related: Flags) -> Floats:
+    """Repetition speaks for a pair as far as chance does not explain it.
+
+    It does not for unrelated words that are mostly found with loose words beside them, or that cannot fill
+    one slot: they are pieces of a phrase, however often.
+    """
+    surprise = np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1)
+    wholeness = np.where(is_related, 1, np.clip((variants["evidence"].to_numpy() - 0.4) / 0.25, -1, 1))
+    counts = np.minimum(np.log(variants["count"].to_numpy().clip(1)), 3)
+    odds = 0.7 * counts * np.minimum(surprise, wholeness) + 1.2 * np.minimum(surprise - 0.3, 0)
+    return np.where(~is_related & (variants["fit"] <= MISFIT), np.minimum(odds, 0), odds)

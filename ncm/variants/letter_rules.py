@@ -13,7 +13,7 @@ COLUMNS = ["rule", "source", "target", "context", "class", "words", "count", "ex
 
 _TYPES = ("letters", "diacritics", "regional")
 _LEAST_WORDS = 2
-# A change that is mostly found between the same two letters is stated with them: our → or.
+_MOST_CHANGED = 0.5  # of a word's letters; beyond that, it is chance which letter meets which
 _LEAST_FRAMED, _FRAMED_SHARE = 3, 0.6
 _EXAMPLES = 4
 
@@ -28,13 +28,11 @@ def letter_rules(variants: pd.DataFrame) -> pd.DataFrame:
     """`words` counts the different pairs that show a rule, and `count` their places."""
     pairs = variants[variants["type"].isin(_TYPES)]
     by_change: dict[tuple[str, str, str], list[_Sighting]] = defaultdict(list)
-    for source, target, class_, count in zip(
-        *(pairs[name] for name in ("source", "target", "class", "count")), strict=True
-    ):
+    columns = (pairs[name].tolist() for name in ("source", "target", "class", "count"))
+    for source, target, class_, count in zip(*columns, strict=True):
         changes = letter_changes(source, target)
-        if " " not in source + target and sum(max(len(c.old), len(c.new)) for c in changes) <= max(
-            2, 0.7 * len(source)
-        ):
+        changed = sum(max(len(change.old), len(change.new)) for change in changes)
+        if " " not in source + target and changed <= max(2, _MOST_CHANGED * len(source)):
             for change in changes:
                 by_change[class_, change.old, change.new].append(_Sighting(change, f"{source}/{target}", count))
     by_rule: dict[tuple[str, str, str, str], dict[str, int]] = defaultdict(dict)
@@ -60,16 +58,27 @@ def letter_rules(variants: pd.DataFrame) -> pd.DataFrame:
 
 
 def _framed(sightings: Sequence[_Sighting]) -> Iterator[_Sighting]:
-    frames = Counter((change.before[-1:], change.after[:1]) for change, _, _ in sightings)
-    (left, right), count = frames.most_common(1)[0]
-    old, new, _, _ = sightings[0].change
-    is_framed = not (old and new) and left and right and count >= max(_LEAST_FRAMED, _FRAMED_SHARE * len(sightings))
+    left, right = _frame([sighting.change for sighting in sightings])
     for sighting in sightings:
-        _, _, before, after = sighting.change
-        if is_framed and before.endswith(left) and after.startswith(right):
-            yield sighting._replace(change=LetterChange(left + old + right, left + new + right, before[:-1], after[1:]))
+        old, new, before, after = sighting.change
+        if before.endswith(left) and after.startswith(right):
+            framed = LetterChange(
+                left + old + right, left + new + right, before.removesuffix(left), after.removeprefix(right)
+            )
+            yield sighting._replace(change=framed)
         else:
             yield sighting
+
+
+def _frame(changes: Sequence[LetterChange]) -> tuple[str, str]:
+    """The letters beside which one is mostly added or dropped: our → or, ck → k."""
+    if not (changes[0].old and changes[0].new):
+        for left, right in ((1, 1), (1, 0), (0, 1)):
+            frames = Counter((change.before[-1:] * left, change.after[:1] * right) for change in changes)
+            frame, count = frames.most_common(1)[0]
+            if len("".join(frame)) == left + right and count >= max(_LEAST_FRAMED, _FRAMED_SHARE * len(changes)):
+                return frame
+    return "", ""
 
 
 def _context(change: LetterChange) -> str:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ncm.classes.verdicts import CLASS_OF_TYPE
+from ncm.text.keys import key_of, without_diacritics
 
 LEAST_CONFIDENCE = 0.8
 COLUMNS = [
@@ -38,13 +39,22 @@ def apply_review(candidates: pd.DataFrame, review: pd.DataFrame) -> pd.DataFrame
     return reviewed.assign(**{"class": reviewed["type"].map(CLASS_OF_TYPE).astype("str")})
 
 
+def look_up(listed: pd.DataFrame, word: str) -> pd.DataFrame:
+    """The rows with a word or phrase on one side, then those with it inside a phrase. Case and accents do not count."""
+    key = without_diacritics(" ".join(key_of(word).split()))
+    sources, targets = (listed[side].str.lower().map(without_diacritics).astype("str") for side in ("source", "target"))
+    is_whole = (sources == key) | (targets == key)
+    is_inside = (" " + sources + " / " + targets + " ").str.contains(f" {key} ", regex=False)
+    return pd.concat([listed[is_whole], listed[is_inside & ~is_whole]], ignore_index=True)
+
+
 def list_variants(candidates: pd.DataFrame, least_confidence: float = LEAST_CONFIDENCE) -> pd.DataFrame:
     """Best supported first. The index is the candidate's row."""
     is_listed = (candidates["confidence"] >= least_confidence) & (candidates["count"] > 0)
     listed = candidates[is_listed & (candidates["verdict"] != REJECTED)]
     listed = listed.assign(support=listed["count"] * listed["confidence"])
     listed = listed.sort_values(["support", "source", "target"], ascending=[False, True, True])
-    # A version's name or an id may begin with a sign that a spreadsheet takes for a formula.
-    for column, word in (("versions", "in "), ("example", "at ")):
+    # A version's name, an id or a note may begin with a sign that a spreadsheet takes for a formula.
+    for column, word in (("versions", "in "), ("example", "at "), ("note", "note: ")):
         listed[column] = listed[column].mask(listed[column].str.match(r"""[-=+@"'\s]"""), word + listed[column])
     return listed[COLUMNS]

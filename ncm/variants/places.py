@@ -20,6 +20,7 @@ class Sightings(NamedTuple):
     variants: Ints
     spots: Ints  # hash of the variant, the place, and how often the pair showed the variant before
     evidence: Floats
+    matches: Floats  # of their pairs
     edits: Ints
 
 
@@ -28,11 +29,13 @@ def sight_variants(programs: Programs) -> Sightings:
     variants, pairs = programs.features.variants[rows], programs.pairs[rows]
     repeats = _count_repeats(number_keys(mix_all(variants, pairs.astype(np.int64)))[0])
     spots = mix_all(mix_all(variants, programs.shard.places[pairs]), repeats)
-    return Sightings(variants, spots, programs.features.evidence[rows], rows)
+    return Sightings(
+        variants, spots, programs.features.evidence[rows], programs.matches[pairs].astype(np.float32), rows
+    )
 
 
 def count_places(sightings: Iterable[Sightings], total: int) -> pd.DataFrame:
-    """By variant: count, the mean evidence of its places, the best, and the edit that has it.
+    """By variant: count, the mean evidence of its places, the best, the edit that has it, and the closest match of a pair.
 
     `sightings` is read once for each share of the variants that fits in memory.
     """
@@ -42,18 +45,17 @@ def count_places(sightings: Iterable[Sightings], total: int) -> pd.DataFrame:
 
 def _count_share(sightings: Iterable[Sightings], share: int, shares: int) -> pd.DataFrame:
     parts = [[column[part.variants % shares == share] for column in part] for part in sightings]
-    variants, spots, evidence, edits = (np.concatenate(columns) for columns in zip(*parts, strict=True))
+    variants, spots, evidence, matches, edits = (np.concatenate(columns) for columns in zip(*parts, strict=True))
     numbers, firsts = number_keys(spots)
     at_spots = _best_rows(numbers, firsts, evidence)
-    variants, evidence, edits = (
-        variants[at_spots],
-        np.bincount(numbers, evidence) / np.bincount(numbers),
-        edits[at_spots],
-    )
+    variants, matches, edits = variants[at_spots], matches[at_spots], edits[at_spots]
+    evidence = np.bincount(numbers, evidence) / np.bincount(numbers)
     numbers, firsts = number_keys(variants)
     counts, best = np.bincount(numbers), _best_rows(numbers, firsts, evidence)
     columns = {"count": counts, "evidence": np.bincount(numbers, evidence) / counts, "best": evidence[best]}
-    return pd.DataFrame(columns | {"edit": edits[best]}, index=variants[firsts])
+    return pd.DataFrame(
+        columns | {"match": np.bincount(numbers, matches) / counts, "edit": edits[best]}, index=variants[firsts]
+    )
 
 
 @kernel

@@ -12,6 +12,7 @@ from ncm.variants.witnesses import MOST_NAMED
 
 COLUMNS = ["head", "members", "size", "count", "usage"]
 
+_PAIR = ("source", "target", "count")
 _SPELLINGS = ("letters", "diacritics", "regional", "hyphen")
 _LISTED_SYNONYMS = ("synonym", "archaic-synonym")
 _UNLISTED_SYNONYMS = ("other", "cohyponym", "composition")
@@ -28,13 +29,18 @@ class _Edge(NamedTuple):
 
 
 def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
-    """Spellings of one word, each in one cluster, under the known form that is closest to all."""
+    """Spellings of one word, each in one cluster, under a head form.
+
+    That is a known form if there is one, then one that later versions turn to, then the one closest to the others.
+    """
     uses = _uses(words, "word")
-    known = set(words["word"][words["known"]])
+    known = set(words["word"][words["known"]].tolist())
     pairs = variants[variants["type"].isin(_SPELLINGS)]
     clusters: dict[str, list[str]] = {}
     counts: Counter[str] = Counter()
-    for first, second, count in _edges(zip(pairs["source"], pairs["target"], pairs["count"], strict=True)):
+    gains = pairs.groupby("target")["count"].sum().sub(pairs.groupby("source")["count"].sum(), fill_value=0)
+    preferred = set(gains.index[gains > 0])
+    for first, second, count in _edges(zip(*(pairs[name].tolist() for name in _PAIR), strict=True)):
         if first not in uses or second not in uses:
             continue
         ours, theirs = clusters.get(first, [first]), clusters.get(second, [second])
@@ -51,6 +57,7 @@ def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFra
     rows = []
     for members in {members[0]: members for members in clusters.values()}.values():
         heads = sorted(known.intersection(members) or members)
+        heads = [form for form in heads if form in preferred] or heads
         head = setmedian(heads, [sum(uses[form].values()) for form in heads])
         rows.append(_row([head, *sorted(set(members) - {head})], sum(counts[form] for form in members), uses))
     return _table(rows)
@@ -62,8 +69,9 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     Such a word stands in several sets.
     """
     content = words[words["role"].isin(["content", "name"])]
-    content = content.assign(lemma=content["lemma"].map(_base_forms(variants, content)).fillna(content["lemma"]))
-    lemmas, uses = dict(zip(content["word"], content["lemma"], strict=True)), _uses(content, "lemma")
+    bases = _base_forms(variants, content)
+    content = content.assign(lemma=[bases.get(lemma, lemma) for lemma in content["lemma"].tolist()])
+    lemmas, uses = _lemmas(content), _uses(content, "lemma")
     edges = [*_synonym_edges(variants, lemmas)]
     neighbours: dict[str, dict[str, int]] = defaultdict(dict)
     for first, second, count in edges:
@@ -85,9 +93,13 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     return _table(rows)
 
 
+def _lemmas(words: pd.DataFrame) -> dict[str, str]:
+    return dict(zip(words["word"].tolist(), words["lemma"].tolist(), strict=True))
+
+
 def _base_forms(variants: pd.DataFrame, words: pd.DataFrame) -> dict[str, str]:
     """The dictionary takes "living" for a lemma. Where the list shows it as a form of "live", that counts."""
-    lemmas = dict(zip(words["word"], words["lemma"], strict=True))
+    lemmas = _lemmas(words)
     forms = variants[(variants["type"] == "inflection") & (variants["count"] >= _LEAST_UNLISTED)]
     pairs = (
         (lemmas[a], lemmas[b])
@@ -100,7 +112,7 @@ def _base_forms(variants: pd.DataFrame, words: pd.DataFrame) -> dict[str, str]:
 def _synonym_edges(variants: pd.DataFrame, lemmas: Mapping[str, str]) -> Iterator[_Edge]:
     def edges_of(types: Sequence[str]) -> list[_Edge]:
         pairs = variants[variants["type"].isin(types)]
-        rows = zip(*(pairs[name].tolist() for name in ("source", "target", "count")), strict=True)
+        rows = zip(*(pairs[name].tolist() for name in _PAIR), strict=True)
         return _edges((lemmas[a], lemmas[b], count) for a, b, count in rows if a in lemmas and b in lemmas)
 
     listed = {(first, second) for first, second, _ in edges_of(_LISTED_SYNONYMS)}

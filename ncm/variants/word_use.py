@@ -16,6 +16,8 @@ from ncm.variants.knowledge import Knowledge
 
 # A form survives on a side that uses it at least this often for each use on the other side.
 _SURVIVAL = 0.1
+# A variety prefers its form if the other has it at most this often. Editions are seldom converted without fail.
+_PREFERENCE = 0.6
 
 
 class Showings(NamedTuple):
@@ -54,10 +56,10 @@ def survival(shown: Showings, counts: tuple[Tally, Tally]) -> pd.DataFrame:
     )
 
 
-def divides_varieties(
+def between_varieties(
     shown: Showings, counts: tuple[Tally, Tally], comparisons: Sequence[Comparison], varieties: Mapping[str, str]
-) -> Flags:
-    """For each variant: is it found only between two varieties, each of which keeps to its own form?"""
+) -> tuple[Flags, Flags]:
+    """For each variant: is it found only between two varieties, and does each of them prefer its own form?"""
     numbers = {variety: number for number, variety in enumerate(dict.fromkeys(varieties.values()), 1)}
     tags = np.array([[numbers.get(varieties.get(name, ""), 0) for name in names] for names in comparisons])
     by_variety = table_of(
@@ -76,7 +78,7 @@ def divides_varieties(
         )
         for keys in (shown.sources, shown.targets)
     )
-    return np.asarray(across & ~within & (after <= _SURVIVAL * before) & (target_before <= _SURVIVAL * target_after))
+    return across & ~within, (after <= _PREFERENCE * before) & (target_before <= _PREFERENCE * target_after)
 
 
 def _uses(variants: Ints, keys: Ints, tables: tuple[Table, Table], owners: tuple[Ints, Ints]) -> list[Floats]:

@@ -1,0 +1,86 @@
+"""Tests for two grammatical forms of one word."""
+
+from rapidfuzz.distance import Prefix
+
+from ncm.classes.verdicts import Verdict
+from ncm.classes.words import WordPair
+from ncm.languages.language import Language
+
+_OTHER_ENDING = Verdict("inflection", "one stem with two endings")
+_ALIKE, _ALIKE_NAMES = 0.68, 0.55
+_SHORTEST_STEM = 3
+
+
+def inflection(pair: WordPair, language: Language) -> Verdict | None:
+    """heaven/heavens, is/was"""
+    source, target = pair.source, pair.target
+    if not (shared := source.lemmas & target.lemmas):
+        return None
+    # The dictionary has a lemma for some old spellings, which are no words today, and for other spellings of names.
+    is_outdated = not (language.is_known(source.standard) or source.updates or pair.is_name) and target.is_known
+    if is_outdated and pair.likeness >= _ALIKE and not _share_ending_set(pair, language):
+        return None
+    if pair.is_name and source.letters[-3:] == target.letters[-3:]:
+        return None
+    return Verdict("inflection", f"forms of {min(shared)}")
+
+
+def respelt_lemma(pair: WordPair, language: Language) -> Verdict | None:
+    """jar/jahre, bye/buying: an old spelling of the lemma, which the dictionary takes for another word."""
+    if pair.old_spelling and not pair.survives and not pair.source.is_settled and pair.likeness >= 0.4:
+        for lemma in sorted(pair.target.lemmas - {pair.target.standard}):
+            if language.skeleton(lemma) == pair.source.skeleton:
+                return Verdict("inflection", f"forms of {lemma}")
+    return None
+
+
+def other_ending(pair: WordPair, language: Language) -> Verdict | None:
+    """Anakims/Anakim, lodged/lodging, professynge/professed: an inflection that the dictionary lacks."""
+    source, target = pair.source, pair.target
+    if source.group or target.group or not (pair.is_name or source.skeleton[:2] == target.skeleton[:2]):
+        return None
+    return _OTHER_ENDING if _share_ending_set(pair, language) or _differ_at_the_end(pair, language) else None
+
+
+def same_stem(pair: WordPair, language: Language) -> Verdict | None:
+    """Without a dictionary: two words that both versions use, and that differ only at the end."""
+    if language.dictionary:
+        return None
+    first, second = pair.source.letters, pair.target.letters
+    shortest = max(_SHORTEST_STEM, len(first) - 3, len(second) - 3)
+    return _OTHER_ENDING if Prefix.similarity(first, second) >= shortest else None
+
+
+def _share_ending_set(pair: WordPair, language: Language) -> bool:
+    source, target = pair.source, pair.target
+    if _end_in_one_set(source.bare, target.bare, language.pack.inflections):
+        return True
+    is_respelt = pair.old_spelling and not source.is_current and not pair.is_name
+    return is_respelt and _end_in_one_set(source.skeleton, target.skeleton, language.skeletal_inflections)
+
+
+def _end_in_one_set(first: str, second: str, sets: tuple[frozenset[str], ...]) -> bool:
+    shared = Prefix.similarity(first, second)
+    return any(
+        first[cut:] in endings and second[cut:] in endings
+        for cut in range(max(_SHORTEST_STEM, shared - 2), shared + 1)
+        for endings in sets
+    )
+
+
+def _differ_at_the_end(pair: WordPair, language: Language) -> bool:
+    source, target = pair.source, pair.target
+    short, long = sorted((source.skeleton, target.skeleton), key=len)
+    shared = Prefix.similarity(short, long)
+    if pair.is_name and shared < len(short):  # Zareathites/Zereathite
+        return pair.likeness >= _ALIKE_NAMES and any(
+            first != second and source.bare.endswith(first) and target.bare.endswith(second)
+            for members in language.pack.inflections
+            for first in members
+            for second in members
+            if min(len(first), len(second)) > 2
+        )
+    # Old spelling varies at the end of a word too: selbs/selbst.
+    if (source.lemmas and target.lemmas) or (pair.old_spelling and not pair.is_name):
+        return False
+    return short != long and shared >= max(4, len(long) - language.pack.inflection_reach)

@@ -1,0 +1,137 @@
+"""Tests for one word that is written in two ways."""
+
+import re
+import unicodedata
+
+from rapidfuzz.distance import Levenshtein
+
+from ncm.classes.letter_changes import VOWELS
+from ncm.classes.meaning import affixed
+from ncm.classes.numbers import in_words
+from ncm.classes.verdicts import Verdict
+from ncm.classes.words import WordPair
+from ncm.languages.language import Language
+
+_ALIKE, _ALIKE_NAMES, _VERY_ALIKE = 0.68, 0.55, 0.8
+_NO_SOUND_OF_ITS_OWN = re.compile("(?<=[{0}])h|[{0}]".format("".join(sorted(VOWELS))))
+_LEAST_PLACES, _LEAST_SHARE = 3, 0.4
+
+
+def hyphen(pair: WordPair, language: Language) -> Verdict | None:
+    """birth-day/birthday"""
+    source, target = pair.source, pair.target
+    if source.letters == target.letters and source.key.replace("-", "") == target.key.replace("-", ""):
+        return Verdict("hyphen", "the same but for a hyphen")
+    return None
+
+
+def diacritics(pair: WordPair, language: Language) -> Verdict | None:
+    """ἀρχῇ/αρχη, but not Vater/Väter where both versions have both."""
+    if pair.source.letters != pair.target.letters:
+        return None
+    first, second = (unicodedata.normalize("NFD", word.key) for word in (pair.source, pair.target))
+    if pair.are_two_words() and any(first.count(mark) != second.count(mark) for mark in language.pack.inflection_marks):
+        return None
+    return Verdict("diacritics", "the same but for accents or letter shapes")
+
+
+def number(pair: WordPair, language: Language) -> Verdict | None:
+    """xij/twelve and 12/xii. Two Roman numerals are left to the tests of spelling, since dv/du are none."""
+    if pair.source.figures or pair.target.figures:
+        for one, other in pair.both_ways():
+            value = other.figures if other.key[0].isdigit() else in_words(other.standard, language)
+            if value and value == one.figures:
+                return Verdict("number", f"both stand for {value}")
+    return None
+
+
+def abbreviation(pair: WordPair, language: Language) -> Verdict | None:
+    """yt/that"""
+    for short, full in pair.both_ways():
+        if full.standard in language.pack.abbreviations.get(short.key, ()):
+            return Verdict("abbreviation", f"{short.key} is short for {full.standard}")
+    return None
+
+
+def same_skeleton(pair: WordPair, language: Language) -> Verdict | None:
+    """vnto/unto and bee/be, but not fed/feed."""
+    source, target = pair.source, pair.target
+    if pair.is_listed(language.pack.spellings):
+        return Verdict("letters", "listed as a spelling")
+    if source.standard == target.standard:
+        return Verdict("letters", f"spellings of {source.standard}")
+    if source.skeleton == target.skeleton and not pair.are_two_words():
+        return Verdict("letters", "the same but for interchangeable letters")
+    return None
+
+
+def same_older_form(pair: WordPair, language: Language) -> Verdict | None:
+    """shouldest/shouldst, doeth/doth"""
+    for form, _ in pair.source.updates:
+        if pair.source.letters[-2:] == pair.target.letters[-2:] and form in dict(pair.target.updates):
+            return Verdict("letters", f"spellings of one older form of {form}")
+    return None
+
+
+def like_letters(pair: WordPair, language: Language) -> Verdict | None:
+    """Booz/Boaz, shew/show: like letters, where one side is no word or the later version has given it up.
+
+    Not saile/fail, where saile usually spells sail.
+    """
+    source, target = pair.source, pair.target
+    if pair.likeness < _ALIKE_NAMES or (source.is_settled and target.is_current) or affixed(source, target):
+        return None
+    distance = Levenshtein.distance(source.skeleton, target.skeleton)
+    length = max(len(source.skeleton), len(target.skeleton))
+    if pair.is_name and not (source.is_known and target.is_known):
+        are_two_names = pair.survives and pair.preexists and distance > 1  # Ishmaelite, Israelite
+        is_spelling = abs(len(source.skeleton) - len(target.skeleton)) <= 2 and not are_two_names
+    elif not language.dictionary:
+        is_spelling = pair.likeness >= _ALIKE and not (pair.survives and pair.preexists)
+    elif source.is_current and target.is_current:
+        begin_alike = source.letters[0] == target.letters[0] or {source.letters[0], target.letters[0]} <= VOWELS
+        most = min(length // 4, 2 - pair.survives - pair.preexists)
+        is_spelling = begin_alike and source.skeleton[-1] == target.skeleton[-1] and distance <= most and most > 0
+    elif pair.old_spelling:
+        is_spelling = distance <= 1 or (pair.likeness >= _ALIKE and distance <= 0.4 * length)
+    else:
+        is_spelling = distance <= 1 or (distance == 2 and pair.likeness >= _VERY_ALIKE and _sound_alike(pair))
+    return Verdict("letters", "like letters") if is_spelling else None
+
+
+def same_consonants(pair: WordPair, language: Language) -> Verdict | None:
+    """pray/prey, then/than, me/men: in old spelling, one word of today is often written like another.
+
+    Not in/on or flee/fly, which stand for each other as two words, nor rose/arose or full/fully.
+    """
+    source, target = pair.source, pair.target
+    if not pair.old_spelling or pair.likeness < 0.5 or (source.group and source.group == target.group):
+        return None
+    if pair.places >= _LEAST_PLACES and target.key in (f"{source.key}m", f"{source.key}n"):
+        return Verdict("letters", "a last m or n left out, in a version of old spelling")
+    if ((source.group or target.group) and pair.places < _LEAST_PLACES) or source.synsets & target.synsets:
+        return None
+    short, long = sorted((source.skeleton, target.skeleton), key=len)
+    has_affix = short != long and (long.endswith(short) or long == f"{short}i")
+    if _sound_alike(pair) and not has_affix and Levenshtein.distance(short, long) <= 2:
+        return Verdict("letters", "the same consonants, in a version of old spelling")
+    return None
+
+
+def given_up(pair: WordPair, language: Language) -> Verdict | None:
+    """thorow/through, zoch/zog: a form that the later version has replaced throughout by a like one."""
+    source, target = pair.source, pair.target
+    if not pair.old_spelling or pair.survives or pair.places < _LEAST_PLACES or pair.share < _LEAST_SHARE:
+        return None
+    most = min(3, max(len(source.skeleton), len(target.skeleton)) // 2)
+    is_alike = (
+        source.skeleton[:1] == target.skeleton[:1] and Levenshtein.distance(source.skeleton, target.skeleton) <= most
+    )
+    if is_alike and not affixed(source, target):
+        return Verdict("letters", "replaced throughout by a like form")
+    return None
+
+
+def _sound_alike(pair: WordPair) -> bool:
+    first, second = (_NO_SOUND_OF_ITS_OWN.sub("", word.skeleton) for word in (pair.source, pair.target))
+    return first == second

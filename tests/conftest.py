@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import ncm
 from ncm.commands.main import main
-from tests.support import ENGLISH, verses, write_table
+from tests.support import ENGLISH, SENTENCE, verses, write_table
 
 # The same examples on every machine, and no deadline, since a first call may compile.
 settings.register_profile(
@@ -59,3 +59,17 @@ def command(monkeypatch, capsys):
     yield call
     gc.set_threshold(*thresholds)
     signal.signal(signal.SIGTERM, handler)
+
+
+@pytest.fixture
+def mine_words(tmp_path):
+    """Mine pairs such as "sonne/son", each in a sentence that is otherwise the same on both sides."""
+
+    def mine(pairs, **settings):
+        return ncm.mine_pairs(
+            [tuple(map(SENTENCE.format, pair.split("/"))) for pair in pairs],
+            tmp_path / "run",
+            ncm.Settings(**{"lang": "en", **settings}),
+        )
+
+    return mine

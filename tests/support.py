@@ -13,6 +13,7 @@ import ncm
 
 ROOT = Path(__file__).parent.parent
 ENGLISH = ncm.Settings(lang="en")
+SENTENCE = "Then Moses told Aaron: we saw {} near Mount Sinai yesterday evening."
 
 
 def cases(name):

@@ -12,13 +12,12 @@ def regional(pair: WordPair, language: Language) -> Verdict | None:
     source, target = pair.source, pair.target
     if pair.is_listed(language.pack.regional_words):
         return Verdict("regional", "listed as regional")
-    # A lemma dictionary lacks too many forms to be asked for both.
-    are_known = (source.is_known and target.is_known) if language.lexicon else (source.is_known or target.is_known)
-    if pair.is_name:
+    # Only a list of today's words can rule a form out. A lemma dictionary lacks too many.
+    if pair.is_name or (language.lexicon and not (source.is_current and target.is_current)):
         return None
     for one, other in pair.both_ways():
         for form, pattern in one.regional:
-            if form == other.bare and (are_known or (source.is_current and target.is_current)):
+            if form == other.bare:
                 return Verdict("regional", f"regional pattern {pattern}")
     first, second = language.varieties.get(source.key), language.varieties.get(target.key)
     if first and second and first != second and not (source.regional or target.regional):
@@ -56,7 +55,7 @@ def archaic_inflection(pair: WordPair, language: Language) -> Verdict | None:
 def weak_past(pair: WordPair, language: Language) -> Verdict | None:
     """digged/dug: a regular ending that today's language has given up for this word."""
     old, new = pair.source, pair.target
-    if old.is_known or old.standard != old.key or not new.is_known or new.key in old.lemmas:
+    if (old.is_known and old.lemmas) or old.standard != old.key or not new.is_known or new.key in old.lemmas:
         return None
     for ending in language.pack.replaced_endings:
         irregular = not (ending.old.search(new.key) or any(new.key.startswith(stem) for stem in old.lemmas))

@@ -55,7 +55,7 @@ def _share_ending_set(pair: WordPair, language: Language) -> bool:
     source, target = pair.source, pair.target
     if _end_in_one_set(source.bare, target.bare, language.pack.inflections):
         return True
-    is_respelt = pair.old_spelling and not source.is_current and not pair.is_name
+    is_respelt = not source.is_current and not pair.is_name
     return is_respelt and _end_in_one_set(source.skeleton, target.skeleton, language.skeletal_inflections)
 
 

@@ -21,7 +21,7 @@ def closed_composition(pair: WordPair, language: Language) -> Verdict | None:
     """maidservant/bondservant, felslöchern/felsklüften. Shorter parts would pass endings such as -ness for words."""
     first, second = pair.source.standard, pair.target.standard
     front, back = Prefix.similarity(first, second), Postfix.similarity(first, second)
-    if max(front, back) < _SHORTEST_PART or pair.is_name:
+    if max(front, back) < _SHORTEST_PART:
         return None
     for division in (
         *((first[:n], first[n:], second[n:]) for n in range(front, _SHORTEST_PART - 1, -1)),
@@ -54,7 +54,7 @@ def affix(pair: WordPair, language: Language) -> Verdict | None:
 
 
 def cohyponym(pair: WordPair, language: Language) -> Verdict | None:
-    """beer/wine"""
+    """beer/wine, owl/ostrich"""
     if not pair.source.hypernyms.isdisjoint(pair.target.hypernyms):
         return Verdict("cohyponym", "same WordNet hypernym")
     return None

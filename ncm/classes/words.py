@@ -65,7 +65,11 @@ class WordPair(NamedTuple):
 
 def describe_word(key: str, entry: Entry, language: Language, is_settled: bool = False) -> Word:
     standard, pack, thesaurus = entry.standard, language.pack, language.thesaurus
-    updates = tuple(language.updated(standard))
+    updates = tuple(
+        (spelling, what)
+        for form, what in language.updated(standard)
+        for spelling in (form, *(other for rule in pack.regional_patterns for other in rule.results(form)))
+    )
     forms = [form.removesuffix("'s") for form in (standard, *(form for form, _ in updates))]
     lemmas = frozenset(lemma for form in forms for lemma in language.lemmas(form))
     bare, group = without_diacritics(standard), language.grammar.get(standard)
@@ -94,7 +98,7 @@ def describe_word(key: str, entry: Entry, language: Language, is_settled: bool =
             above
             for lemma in senses
             for synset in thesaurus.senses(lemma, _SENSES_WITH_SIBLINGS)
-            for above in thesaurus.hypernyms(synset)
+            for above in thesaurus.kinds(synset)
         ),
         synonyms=frozenset(other for form in (standard, *lemmas) for other in pack.synonyms.get(form, ())),
         regional=tuple((form, rule.name) for rule in pack.regional_patterns for form in rule.results(bare)),

@@ -42,7 +42,7 @@ class Mark(NamedTuple):
 def read_marks(path: Path) -> Iterator[Mark]:
     for line, cells in read_records(path, _COLUMNS, ("source", "target")):
         source, target, reason, note = (
-            unguarded(cells.get(name, "")).strip() for name in ("source", "target", "reason", "note")
+            " ".join(unguarded(cells.get(name, "")).split()) for name in ("source", "target", "reason", "note")
         )
         verdict, class_, type_ = (
             "-".join(cells.get(name, "").lower().split()) for name in ("verdict", "class", "type")

@@ -1,15 +1,17 @@
 """Senses and their relations, in WordNet's manner. Rows are parsed only when they are asked for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
+_SPECIFIC = 6  # steps below the top of the hierarchy
 
 
 @dataclass(frozen=True, slots=True)
 class Thesaurus:
     sense_rows: Mapping[str, str]  # for each part of speech the numbers of a lemma's synsets, commonest first
     synset_rows: Sequence[str]  # the numbers of a synset's hypernyms, and of otherwise related synsets
+    _depths: dict[int, int] = field(default_factory=dict)
 
     def senses(self, lemma: str, most: int | None = None) -> list[int]:
         """The synsets of a lemma; with `most`, only that many for each part of speech."""
@@ -22,9 +24,20 @@ class Thesaurus:
     def hypernyms(self, synset: int) -> list[int]:
         return [int(n) for n in self.synset_rows[synset].partition("\t")[0].split()]
 
+    def kinds(self, synset: int) -> list[int]:
+        """The hypernyms, and theirs where they still say something: an owl is a bird of prey, and so a bird."""
+        above = self.hypernyms(synset)
+        return above + [kind for near in above for kind in self.hypernyms(near) if self._depth(kind) >= _SPECIFIC]
+
     def neighbours(self, synset: int) -> list[int]:
         """Hypernyms, similar senses and derivations."""
         return [int(n) for n in self.synset_rows[synset].split()]
+
+    def _depth(self, synset: int) -> int:
+        if synset not in self._depths:
+            self._depths[synset] = 0  # in case the hypernyms form a circle
+            self._depths[synset] = min((1 + self._depth(above) for above in self.hypernyms(synset)), default=0)
+        return self._depths[synset]
 
 
 def parse_thesaurus(sense_lines: Sequence[str], synset_lines: Sequence[str]) -> Thesaurus:

@@ -121,7 +121,7 @@ class Reader:
         chances = {text: chance for text, chance in spell(speller, word) if text.count("'") <= key.count("'")}
         words = {text: chance for text, chance in chances.items() if self.is_word(Word(text, word.is_capital))}
         # Where the pack's interchangeable letters lead to a word, no other word will do: loueth is not "loved".
-        own, *skeletons = language.skeletons([key, *words])
+        own, *skeletons = map(language.skeleton, [key, *words])
         alike = {text: words[text] for text, skeleton in zip(words, skeletons, strict=True) if skeleton == own}
         if sum(alike.values()) >= _LEAST_CHANCE:
             words = {text: chance * sum(words.values()) / sum(alike.values()) for text, chance in alike.items()}

@@ -111,7 +111,7 @@ def _describe(speller: Speller, word: Word) -> tuple[list[str], Floats]:
     proposals = propose(speller.transducer, key, _PROPOSALS)
     texts = [proposal.text for proposal in proposals]
     letters = score_words(speller.letters, texts).tolist()
-    skeleton = language.skeletons([key])
+    skeleton = language.skeleton(key)
     rows: list[Sequence[float]] = []
     for (text, forward, backward), letter_score in zip(proposals, letters, strict=True):
         parts, best = text.split(), proposals[0]
@@ -127,7 +127,7 @@ def _describe(speller: Speller, word: Word) -> tuple[list[str], Floats]:
                 *(
                     is_word and is_capital != is_name,
                     count > 0 and is_capital,
-                    is_word and language.skeletons([text]) == skeleton,
+                    is_word and language.skeleton(text) == skeleton,
                 ),
                 *(text == key, text == key and is_word, len(parts) > 1, 0),
             )

@@ -18,11 +18,10 @@ from ncm.programs.replay import Edit, Program, program_of
 from ncm.run import store
 from ncm.run.folder import read_manifest
 from ncm.run.selection import Selection
-from ncm.text.keys import key_of
 from ncm.text.references import standard_id, verses_in
 from ncm.variants.coverage import coverage
 from ncm.variants.letter_rules import letter_rules
-from ncm.variants.listing import apply_review, list_variants
+from ncm.variants.listing import apply_review, list_variants, look_up
 from ncm.variants.sets import spelling_clusters, synonym_sets
 
 VERSIONS = ["source_version", "target_version"]
@@ -76,12 +75,7 @@ class Run:
 
     def lookup(self, word: str) -> pd.DataFrame:
         """The variants with a word or phrase on one side, and after them those with it inside a phrase."""
-        key, candidates = " ".join(key_of(word).split()), self.candidates
-        sides = [candidates[side].str.lower() for side in ("source", "target")]
-        is_whole = (sides[0] == key) | (sides[1] == key)
-        is_inside = (" " + sides[0] + " / " + sides[1] + " ").str.contains(f" {key} ", regex=False)
-        found = (list_variants(candidates[rows]) for rows in (is_whole, is_inside & ~is_whole))
-        return pd.concat(found, ignore_index=True)
+        return look_up(self._listed, word)
 
     def letter_rules(self) -> pd.DataFrame:
         """The changes below the word that the spelling and dialect pairs share."""

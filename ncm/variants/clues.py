@@ -142,7 +142,8 @@ def _ties(source: _Side, target: _Side, channel: Channel) -> tuple[Flags, Floats
 
 def _inside_phrases(source: _Side, target: _Side, seen: Floats, stems: Ints) -> Floats:
     """Where bare mostly becomes "gave birth", bare/gave is a piece of that."""
-    alone = around = np.zeros(len(seen))
+    alone: Floats
+    around = np.zeros(len(seen))
     for one, other in ((source, target), (target, source)):
         heads, lengths = stems[one.words[one.offsets[:-1]]], np.diff(other.offsets)
         keys = pack_all(heads[other.pairs], stems[other.words])
@@ -151,5 +152,5 @@ def _inside_phrases(source: _Side, target: _Side, seen: Floats, stems: Ints) -> 
             look_up_all(table_of(*tally(keys, counts * rows[other.pairs])), keys[other.offsets[:-1]])
             for rows in (lengths == 1, lengths > 1)
         )
-        around = around + in_phrases
+        around += in_phrases
     return np.asarray(around / (around + alone + 1))

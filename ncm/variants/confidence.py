@@ -57,4 +57,4 @@ def _repetition(variants: pd.DataFrame, is_related: Flags) -> Floats:
     wholeness = np.where(is_related, 1, np.clip((variants["evidence"].to_numpy() - 0.4) / 0.25, -1, 1))
     counts = np.minimum(np.log(variants["count"].to_numpy().clip(1)), 3)
     odds = 0.7 * counts * np.minimum(surprise, wholeness) + 1.2 * np.minimum(surprise - 0.3, 0)
-    return np.where(~is_related & (variants["fit"] <= MISFIT), np.minimum(odds, 0), odds)
+    return np.asarray(np.where(~is_related & (variants["fit"] <= MISFIT), np.minimum(odds, 0), odds))

@@ -35,7 +35,7 @@ def sight_variants(programs: Programs) -> Sightings:
 
 
 def count_places(sightings: Iterable[Sightings], total: int) -> pd.DataFrame:
-    """By variant: count, the mean evidence of its places, the best, the edit that has it, and the closest match of a pair.
+    """By variant: count, the mean evidence of its places, the best, the edit that has it, and the mean match.
 
     `sightings` is read once for each share of the variants that fits in memory.
     """

@@ -37,11 +37,16 @@ class Bench:
         (self.work / name).write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
         return self.work / name
 
-    def mine(self, name: str, bibles: Sequence[str], *options: object) -> Path:
+    def mine(self, bibles: Sequence[str], lang: str, method: str = "full") -> Path:
         """The folder of a run. One that an earlier benchmark left in the work folder is used again."""
-        if not (self.work / name).exists():
-            call_ncm("mine", *map(self.bible, bibles), *options, "-o", self.work / name)
-        return self.work / name
+        run = self.work / "-".join(bibles if method == "full" else [*bibles, method])
+        if not run.exists():
+            call_ncm("mine", *map(self.bible, bibles), "--lang", lang, "--method", method, "-o", run)
+        return run
+
+    def warm_up(self) -> None:
+        """Compile the kernels, so that no timed call has to."""
+        call_ncm("demo", "-o", self.work / "demo")
 
 
 class Call(NamedTuple):

@@ -148,7 +148,8 @@ class Normalizer:
                 texts[doubtful] = rows[best]
             certainty = np.bincount(groups, priors[rows]) / np.bincount(groups, np.exp(scores - scores[best][groups]))
             chances[doubtful] = certainty
-        chances, by_neighbours = chances * ages, texts != firsts
+        is_split = np.array([reading.is_seen and reading.chance < _SURE for reading in readings], bool)
+        chances, by_neighbours = chances * ages, (texts != firsts) | (is_split[texts] & (stays - firsts > 1))
         least: Floats | float = 0.0
         if not self._lessons.trusted:
             least = np.array([_SURE if self._reader.is_word(word) else _LIKELY for word in words])[keys]

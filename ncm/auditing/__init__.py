@@ -1,0 +1,1 @@
+"""The editorial audit: what changed, where, how consistently, and whose habit it is."""

@@ -1,0 +1,194 @@
+"""Substantive changes: all that is neither an accidental nor a policy, with neighbouring edits as one change."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ncm.arrays.kernels import Flags, Floats, Ints, ranges
+from ncm.arrays.tables import number_keys, pack_all
+from ncm.auditing.evidence import ACCIDENTAL, IDS, Batch, Edits, Evidence
+from ncm.auditing.meanings import Meanings
+from ncm.auditing.sections import id_ranges
+from ncm.auditing.texts import cells_of
+
+ONE_SIDED = {"addition": "only in target", "omission": "only in source"}
+ONE_SIDED |= {"added passage": "passage only in target", "missing passage": "passage only in source"}
+"""What the kinds are called when nothing says which version came first."""
+
+_MOST_WORDS_BETWEEN = 1
+# A revision goes on over unchanged words if they are no more than this many, and this share of what it has changed.
+_MOST_WORDS_KEPT, _SHARE_KEPT = 80, 0.25
+
+
+class Prices(NamedTuple):
+    bits: Floats  # for each edit
+    concepts: sparse.csr_array
+    is_policy: Flags
+
+
+def find_changes(evidence: Evidence, meanings: Meanings, prices: Prices, moved: Sequence[Ints]) -> pd.DataFrame:
+    """Heaviest first. `moved` holds the runs of pairs that stand in another place."""
+    is_substantive = ~evidence.has_type(ACCIDENTAL) & ~(prices.is_policy & evidence.is_paired[evidence.edits.pairs])
+    parts = [_moved_passages(evidence, moved)]
+    for batch in evidence.batches():
+        rows = batch.edits.start + np.flatnonzero(is_substantive[batch.edits])
+        parts += _batch_changes(evidence, meanings, prices, batch, rows)
+    table = pd.concat(parts, ignore_index=True)
+    table.insert(len(table.columns) - 1, "score", table["bits"] * (1 + table["weight"]))
+    undirected = ~evidence.directed[evidence.column("comparison")[table["pair"]]]
+    table.loc[undirected, "kind"] = table["kind"][undirected].replace(ONE_SIDED)
+    return table.sort_values(["score", "pair"], ascending=[False, True], kind="stable", ignore_index=True)
+
+
+def _batch_changes(
+    evidence: Evidence, meanings: Meanings, prices: Prices, batch: Batch, rows: Ints
+) -> Iterator[pd.DataFrame]:
+    edits, bits, is_move = evidence.edits.take(rows), prices.bits[rows], evidence.is_move[rows]
+    weights = np.zeros(len(rows))
+    weights[~is_move] = _heaviest_concepts(evidence, edits.take(~is_move), prices.concepts)
+    is_shared = evidence.is_paired[edits.pairs]
+
+    numbers = meanings.changed_numbers(edits.take(is_shared & ~is_move))
+    in_number = _inside(edits, numbers) & ~is_move
+    yield _rows(evidence, numbers, "number", _written_bits(evidence, numbers), np.zeros(len(numbers.pairs)))
+    is_name = is_shared & ~is_move & meanings.changes_name(edits)
+    yield _rows(evidence, edits.take(is_name), "name", bits[is_name], weights[is_name])
+
+    regions = _revised_regions(evidence, batch, edits)
+    owners = regions[edits.pairs - batch.pairs.start]
+    yield _passages(
+        evidence, batch.pairs.start + np.flatnonzero(regions >= 0), regions[regions >= 0], bits, weights, owners
+    )
+    chosen = is_move & (owners < 0)
+    yield _rows(evidence, edits.take(chosen), "move", _written_bits(evidence, edits.take(chosen)) / 2, weights[chosen])
+    chosen = ~(is_move | is_name | in_number) & (owners < 0)
+    yield _stretches(evidence, meanings, edits.take(chosen), bits[chosen], weights[chosen])
+
+
+def _heaviest_concepts(evidence: Evidence, edits: Edits, concepts: sparse.csr_array) -> Floats:
+    """Among the lemmas that an edit's pair loses or gains in the end; 0 if it touches none."""
+    starts, ends = np.append(edits.starts, edits.other_starts), np.append(edits.ends, edits.other_ends)
+    lemmas, spans = evidence.texts.lemmas[ranges(starts, ends)], np.repeat(np.arange(len(starts)), ends - starts)
+    lemmas, spans = lemmas[lemmas >= 0], spans[lemmas >= 0]
+    rows, signs = spans % max(len(edits.pairs), 1), np.where(spans < len(edits.pairs), -1, 1)
+    numbers, _ = number_keys(pack_all(edits.pairs[rows], lemmas))
+    counts = np.bincount(numbers, signs)[numbers] * signs > 0
+    weights = np.zeros(len(edits.pairs))
+    sections = evidence.column("section")[edits.pairs[rows[counts]]]
+    np.maximum.at(weights, rows[counts], cells_of(concepts, sections, lemmas[counts]))
+    return weights
+
+
+def _inside(edits: Edits, spans: Edits) -> Flags:
+    """Which edits lie inside one of some spans, which are in order too."""
+    at = np.searchsorted(pack_all(spans.pairs, spans.starts), pack_all(edits.pairs, edits.starts), "right") - 1
+    found = at >= 0
+    own, span = edits.take(found), spans.take(at[found])
+    found[found] = (own.pairs == span.pairs) & (own.ends <= span.ends) & (own.other_ends <= span.other_ends)
+    return found
+
+
+def _written_bits(evidence: Evidence, spans: Edits) -> Floats:
+    return evidence.texts.bits(*spans[2:4]) + evidence.texts.bits(*spans[4:])
+
+
+def _stretches(evidence: Evidence, meanings: Meanings, edits: Edits, bits: Floats, weights: Floats) -> pd.DataFrame:
+    texts, opens = evidence.texts, np.ones(len(edits.pairs), bool)
+    between = texts.word_count(edits.ends[:-1], edits.starts[1:])
+    other_between = texts.word_count(edits.other_ends[:-1], edits.other_starts[1:])
+    opens[1:] = (
+        (np.diff(edits.pairs) != 0) | (np.maximum(between, other_between) > _MOST_WORDS_BETWEEN) | (other_between < 0)
+    )
+    firsts = np.flatnonzero(opens)
+    lasts = np.append(firsts, len(opens))[1:] - 1
+    spans = edits.take(firsts)._replace(ends=edits.ends[lasts], other_ends=edits.other_ends[lasts])
+    reads, writes = (np.add.reduceat(texts.word_count(*span), firsts) > 0 for span in (edits[2:4], edits[4:]))
+    is_negation = meanings.changes_negation(spans)
+    kinds = np.select([is_negation, ~reads, ~writes], ["negation", "addition", "omission"], "rewording")
+    heaviest = np.maximum.reduceat(weights, firsts)
+    kept = (kinds != "rewording") | (heaviest > 0)
+    return _rows(evidence, spans.take(kept), kinds[kept], np.add.reduceat(bits, firsts)[kept], heaviest[kept])
+
+
+def _rows(evidence: Evidence, spans: Edits, kinds: object, bits: Floats, weights: Floats) -> pd.DataFrame:
+    texts = evidence.texts
+    context = texts.context(spans.starts, spans.ends)
+    return evidence.places_of(
+        spans.pairs,
+        kind=kinds,
+        before=context["before"],
+        source=texts.written(*spans[2:4]),
+        target=texts.written(*spans[4:]),
+        after=context["after"],
+        source_words=texts.word_count(*spans[2:4]),
+        target_words=texts.word_count(*spans[4:]),
+        bits=bits,
+        weight=weights,
+    ).astype({"kind": "str"})
+
+
+def _revised_regions(evidence: Evidence, batch: Batch, edits: Edits) -> Ints:
+    """For each pair the number of its region, or -1. A region runs from one passage that is not shared to another."""
+    pairs, own = evidence.pairs[batch.pairs], edits.pairs - batch.pairs.start
+    before, after, comparisons = (pairs[name].to_numpy() for name in ("source_words", "target_words", "comparison"))
+    unchanged = (before - np.bincount(own, evidence.texts.word_count(*edits[2:4]), len(pairs))).clip(0)
+    kept = np.cumsum(np.where(pairs["status"] == "gap", 2 * _MOST_WORDS_KEPT, unchanged))
+    regions, number, last, lost, gained = np.full(len(pairs), -1), -1, -1, 0, 0
+    for seed in np.unique(own[~evidence.is_paired[edits.pairs]]).tolist():
+        lost, gained = lost + int(before[seed]), gained + int(after[seed])
+        # Passages that are only cut, or only added, are one finding only if nothing stands between them.
+        allowed = min(_MOST_WORDS_KEPT, _SHARE_KEPT * (lost + gained)) if lost and gained else -1
+        if (
+            last < 0
+            or comparisons[last] != comparisons[seed]
+            or (seed > last + 1 and kept[seed - 1] - kept[last] > allowed)
+        ):
+            number, last, lost, gained = number + 1, seed, int(before[seed]), int(after[seed])
+        regions[last : seed + 1], last = number, seed
+    return regions
+
+
+def _passages(
+    evidence: Evidence, pairs: Ints, groups: Ints, bits: Floats, weights: Floats, owners: Ints
+) -> pd.DataFrame:
+    """A row for each group of whole pairs. `owners` gives the group of each of the bits and weights, or -1."""
+    own, inside = evidence.pairs.take(pairs), owners >= 0
+    firsts = pairs[np.unique(groups, return_index=True)[1]]
+    heaviest = np.zeros(len(firsts))
+    np.maximum.at(heaviest, owners[inside], weights[inside])
+    texts = {
+        side: pd.Series(evidence.texts.strings.take(own[side].to_numpy()), dtype="str")
+        .groupby(groups)
+        .agg(_join)
+        .astype("str")
+        for side in ("source", "target")
+    }
+    words = {f"{side}_words": np.bincount(groups, own[f"{side}_words"]).astype(np.int64) for side in texts}
+    kinds = np.select([texts["source"] == "", texts["target"] == ""], ["added passage", "missing passage"], "revision")
+    table = evidence.places_of(
+        firsts,
+        kind=pd.array(kinds, "str"),
+        before="",
+        **texts,
+        after="",
+        **words,
+        bits=np.bincount(owners[inside], bits[inside], len(firsts)).astype(float),
+        weight=heaviest,
+    )
+    return table.assign(**{name: id_ranges(own, groups, name[:6]).array for name in IDS})
+
+
+def _join(texts: "pd.Series[str]") -> str:
+    return " ".join(filter(None, texts))
+
+
+def _moved_passages(evidence: Evidence, runs: Sequence[Ints]) -> pd.DataFrame:
+    """Each weighs as much as its words would if they had been cut."""
+    pairs = np.concatenate([np.empty(0, np.int64), *runs])
+    groups = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
+    sources, offsets = evidence.column("source")[pairs], evidence.texts.tokens.offsets
+    bits = evidence.texts.bits(offsets[sources], offsets[sources + 1] - 1)
+    return _passages(evidence, pairs, groups, bits, np.zeros(len(pairs)), groups).assign(kind="moved passage")

@@ -1,0 +1,83 @@
+"""Weigh the concepts of each section, after Weinhofer, and list those that one version has more of."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ncm.arrays.kernels import Flags, ranges
+from ncm.auditing.evidence import ACCIDENTAL, Evidence
+from ncm.auditing.texts import cells_of, count_matrix
+from ncm.languages.thesaurus import Thesaurus
+
+_RELATED_SHARE = 0.5
+_TERMS = 5  # for each section and side
+# A term is gained or lost when one side has it this many times more, and at least half as often again.
+_LEAST_EXCESS, _LEAST_RATIO = 2, 1.5
+
+
+def concept_weights(evidence: Evidence, thesaurus: Thesaurus) -> sparse.csr_array:
+    """By section and lemma, from 0 to 1: a lemma's count, raised by those of its relatives in the section."""
+    counts = sparse.csr_array(
+        sum(_lemma_counts(evidence, side, evidence.pairs["status"] != "gap") for side in ("source", "target"))
+    )
+    senses = [thesaurus.senses(lemma, 1) for lemma in evidence.texts.lemma_names]
+    near = [[other for sense in own for other in (sense, *thesaurus.neighbours(sense))] for own in senses]
+    shape = len(senses), max(len(thesaurus.synset_rows), 1)
+    has, touches = (
+        count_matrix(
+            np.repeat(np.arange(len(rows)), [*map(len, rows)]), np.array([n for row in rows for n in row], int), shape
+        )
+        for rows in (senses, near)
+    )
+    related = has @ touches.T
+    related = sparse.triu(related + related.T, 1).sign()
+    weights = sparse.csr_array(counts + _RELATED_SHARE * (counts @ (related + related.T)).multiply(counts.sign()))
+    return sparse.csr_array(sparse.diags_array(1 / weights.max(axis=1).toarray().ravel().clip(1)) @ weights)
+
+
+def key_terms(evidence: Evidence, weights: sparse.csr_array) -> pd.DataFrame:
+    """Only substantive edits count, so that another spelling of a word is neither a gain nor a loss."""
+    texts, sections = evidence.texts, evidence.column("section")
+    edits = evidence.edits.take(~evidence.has_type(ACCIDENTAL) & ~evidence.is_move)
+    sides = []
+    for starts, ends in (edits[2:4], edits[4:]):
+        lemmas, owners = texts.lemmas[ranges(starts, ends)], np.repeat(sections[edits.pairs], ends - starts)
+        sides.append(count_matrix(owners[lemmas >= 0], lemmas[lemmas >= 0], weights.shape))
+    net = sparse.coo_array(sides[1] - sides[0])
+    compared = evidence.pairs["status"] != "gap"
+    before, after = (
+        cells_of(_lemma_counts(evidence, side, compared), net.row, net.col) for side in ("source", "target")
+    )
+    rarity = np.log2(len(texts.lemmas) / np.bincount(texts.lemmas[texts.lemmas >= 0], None, weights.shape[1]).clip(1))
+    table = pd.DataFrame(
+        {
+            "number": net.row,
+            "term": texts.lemma_names.take(net.col),
+            "is_gained": net.data > 0,
+            "source_count": before.astype(np.int64),
+            "target_count": after.astype(np.int64),
+            "weight": cells_of(weights, net.row, net.col),
+            "bits": abs(net.data) * rarity[net.col],
+        }
+    )
+    excess = np.minimum(abs(net.data), (after - before) * np.sign(net.data))
+    table = table[(excess >= _LEAST_EXCESS) & (np.maximum(before, after) >= _LEAST_RATIO * np.minimum(before, after))]
+    table = table.assign(score=table["bits"] * (1 + table["weight"]))
+    table = table.sort_values(["number", "is_gained", "score", "term"], ascending=[True, False, False, True])
+    table = table.groupby(["number", "is_gained"]).head(_TERMS)
+    named = evidence.sections.take(table["number"].to_numpy())
+    words = np.array([["more in source", "more in target"], ["lost", "gained"]])
+    changes = words[evidence.directed[named["comparison"]].astype(int), table["is_gained"].astype(int)]
+    return evidence.versions_of(
+        named["comparison"].to_numpy(),
+        section=named["section"],
+        change=pd.array(changes, "str"),
+        **{name: table[name] for name in ("term", "source_count", "target_count", "weight", "score")},
+    )
+
+
+def _lemma_counts(evidence: Evidence, side: str, compared: "Flags | pd.Series[bool]") -> sparse.csr_array:
+    pairs = evidence.pairs[compared]
+    counts = evidence.texts.counts(pairs["section"].to_numpy(), pairs[side].to_numpy(), evidence.texts.lemmas)
+    counts.resize((len(evidence.sections), len(evidence.texts.lemma_names)))
+    return counts

@@ -1,0 +1,133 @@
+"""What every finding is drawn from: the pairs of a run and their edits, as spans of tokens."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ncm.arrays.kernels import Flags, Ints, offsets_of, ranges
+from ncm.auditing.sections import divide
+from ncm.auditing.texts import Texts, split_texts
+from ncm.classes.verdicts import CLASS_TYPES
+from ncm.text.tokens import Tokenizer
+
+VERSIONS = ["source_version", "target_version"]
+IDS = ["source_id", "target_id"]
+ACCIDENTAL = (
+    *CLASS_TYPES["spelling"],
+    *CLASS_TYPES["dialect"],
+    "case",
+    "hyphen",
+    "word-division",
+    "punctuation",
+    "number",
+)
+_SPANS = ("source_start", "source_end", "target_start", "target_end")
+_PAIRS_AT_ONCE = 30_000
+
+
+class Edits(NamedTuple):
+    """In the order of their pairs and sources."""
+
+    pairs: Ints
+    rules: Ints
+    starts: Ints
+    ends: Ints
+    other_starts: Ints
+    other_ends: Ints
+
+    def take(self, rows: Ints | Flags | slice) -> "Edits":
+        return Edits(*(field[rows] for field in self))
+
+
+class Batch(NamedTuple):
+    """The pairs and edits of some whole comparisons."""
+
+    pairs: slice
+    edits: slice
+
+
+@dataclass(frozen=True)
+class Evidence:
+    comparisons: pd.DataFrame
+    """The names of the two versions."""
+
+    pairs: pd.DataFrame
+    """By comparison: place, status, ids, words, section, and as source and target the numbers of the texts."""
+
+    sections: pd.DataFrame
+    rules: pd.DataFrame
+    edits: Edits
+    texts: Texts
+    directed: Flags
+    """For each comparison: is it known that its source came first?"""
+
+    @cached_property
+    def is_paired(self) -> Flags:
+        return np.asarray(self.pairs["status"] == "paired")
+
+    @cached_property
+    def is_move(self) -> Flags:
+        return np.asarray(self.rules["op"] == "move")[self.edits.rules]
+
+    def column(self, name: str) -> Ints:
+        return self.pairs[name].to_numpy()
+
+    def has_type(self, types: Iterable[str]) -> Flags:
+        return np.asarray(self.rules["type"].isin(types))[self.edits.rules]
+
+    def batches(self) -> Iterator[Batch]:
+        """Work on one at a time needs no memory for the others."""
+        comparisons = self.column("comparison")
+        bounds = np.append(np.unique(np.searchsorted(comparisons, comparisons[::_PAIRS_AT_ONCE])), len(comparisons))
+        for start, end in pairwise(bounds.tolist()):
+            yield Batch(slice(start, end), slice(*np.searchsorted(self.edits.pairs, [start, end]).tolist()))
+
+    def versions_of(self, comparisons: Ints, **columns: Any) -> pd.DataFrame:
+        """A table that opens with the versions of some comparisons."""
+        values = {name: getattr(column, "array", column) for name, column in columns.items()}
+        return self.comparisons.take(comparisons).reset_index(drop=True).assign(**values)
+
+    def places_of(self, pairs: Ints, **columns: Any) -> pd.DataFrame:
+        """A table that opens with the versions and ids of some pairs, and closes with their numbers."""
+        ids = {name: self.pairs[name].take(pairs) for name in IDS}
+        return self.versions_of(self.column("comparison")[pairs], **ids, **columns, pair=pairs)
+
+
+def gather_evidence(
+    shards: Iterable[pa.Table],
+    comparisons: pd.DataFrame,
+    rules: pd.DataFrame,
+    words: pd.DataFrame,
+    tokenizer: Tokenizer,
+) -> Evidence:
+    """From the stored tables of a run. Edits that stand for lost text are left out."""
+    stored = pa.concat_tables(shards)
+    sides = pa.chunked_array([*stored["source"].chunks, *stored["target"].chunks]).cast(pa.large_string())
+    encoded = sides.combine_chunks().dictionary_encode()
+    texts = split_texts(encoded.dictionary, tokenizer, words)
+    sources, targets = np.array(encoded.indices).reshape(2, -1)
+    pairs = stored.select(["comparison", "place", "status", *IDS, "source_words", "target_words"]).to_pandas()
+    pairs = pairs.assign(source=sources, target=targets).sort_values("comparison", kind="stable")
+    offsets, order = offsets_of(np.array(pc.list_value_length(stored["edits"]))), pairs.index.to_numpy()
+    rows, flat = ranges(offsets[order], offsets[order + 1]), pc.list_flatten(stored["edits"])
+    numbers = np.array(pc.struct_field(flat, "rule"), np.int32)[rows]
+    is_read = ~rules["lacuna"].to_numpy()[numbers]
+    owners = np.repeat(np.arange(len(order), dtype=np.int32), np.diff(offsets)[order])[is_read]
+    spans = (
+        texts.token_at(
+            pairs[name[:6]].to_numpy()[owners], np.array(pc.struct_field(flat, name), np.int32)[rows[is_read]]
+        )
+        for name in _SPANS
+    )
+    edits = Edits(owners, numbers[is_read], *spans)
+    pairs = pairs.reset_index(drop=True)
+    pairs["section"], sections = divide(pairs)
+    directed = np.broadcast_to(comparisons.get("directed", True), len(comparisons))
+    return Evidence(comparisons[VERSIONS], pairs, sections, rules, edits, texts, directed)

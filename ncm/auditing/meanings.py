@@ -1,0 +1,172 @@
+"""Small changes that alter what a passage says: another name, another number, a negation more or less.
+
+Each test looks at the whole pair as well as the edit, because a free version often says the same in another place.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise, takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.arrays.kernels import Flags, Ints, ranges
+from ncm.arrays.tables import pack_all
+from ncm.auditing.evidence import Edits, Evidence
+from ncm.classes.numbers import in_figures, in_words
+from ncm.languages.language import Language
+
+_SHORTEST_NAME = 3  # letters; O and Oh have capitals too
+_LONGEST_NAME = 2  # words
+_RARE, _SYSTEMATIC = 2, 20
+_QUIET_WORDS = 6
+
+
+class Number(NamedTuple):
+    value: int | None
+    start: int
+    end: int
+
+
+class Meanings:
+    def __init__(self, evidence: Evidence, language: Language) -> None:
+        self._evidence, self._language, texts = evidence, language, evidence.texts
+        self._standard = [
+            key if key in language.pack.numbers else lemma or key for key, lemma in texts.words["lemma"].items()
+        ]
+        self._is_number = texts.has_role("number") | np.array([*map(self._is_numeral, self._standard)])[texts.keys]
+        negations = texts.has_role("negation")
+        flags = {
+            "name": texts.has_role("name") & (texts.tokens.ends - texts.tokens.starts >= _SHORTEST_NAME),
+            "number": self._is_number,
+            "content": texts.lemmas >= 0,
+            "negation": negations,
+            "not": negations & (texts.keys == np.bincount(texts.keys, negations).argmax()),
+        }
+        self._before = {role: np.append(np.int32(0), found.cumsum(dtype=np.int32)) for role, found in flags.items()}
+
+    def changes_name(self, edits: Edits) -> Flags:
+        """One name for another, not as a habit, and neither is found on the other side of the pair."""
+        texts, offsets, rules = self._evidence.texts, self._evidence.texts.tokens.offsets, self._evidence.rules
+        found = np.array((rules["count"] < _SYSTEMATIC) & ~rules["type"].isin(["inflection", "prefix", "suffix"]))
+        found = found[edits.rules]
+        for starts, ends in (edits[2:4], edits[4:]):
+            names = self._count("name", starts, ends)
+            found &= (names > 0) & (names <= _LONGEST_NAME) & (texts.word_count(starts, ends) == names)
+        rows = np.flatnonzero(found)
+        for own, other in ((edits.starts, edits.other_starts), (edits.other_starts, edits.starts)):
+            first, last = (offsets[texts.owners[other[rows]] + edge] for edge in (0, 1))
+            held = pack_all(np.repeat(rows, last - first), texts.lemmas[ranges(first, last)] + 1)
+            found[rows] &= ~np.isin(pack_all(rows, texts.lemmas[own[rows]] + 1), held)
+        return np.asarray(found)
+
+    def changes_negation(self, changes: Edits) -> Flags:
+        """A negation comes or goes by itself. A change shortly before may have taken it over: that not → lest."""
+        texts, (pairs, rules, starts, ends, other_starts, other_ends) = self._evidence.texts, changes
+        lost = self._count("negation", starts, ends) - self._count("negation", other_starts, other_ends)
+        totals = self._in_passage("negation", starts), self._in_passage("negation", other_starts)
+        words = texts.word_count(starts, ends), texts.word_count(other_starts, other_ends)
+        is_quiet = np.ones(len(pairs), bool)
+        is_quiet[1:] = (np.diff(pairs) != 0) | (texts.word_count(ends[:-1], starts[1:]) >= _QUIET_WORDS)
+        is_rare_swap = (np.maximum(*words) == 1) & (self._evidence.rules["count"].to_numpy()[rules] <= _RARE)
+        is_bare = (words[0] + words[1] == 1) | is_rare_swap
+        # The other negations also carry one on (not … nor), or have other senses where they stand alone (Nay, …).
+        is_plain = self._count("not", starts, ends) + self._count("not", other_starts, other_ends) > 0
+        is_plain |= (np.minimum(*totals) == 0) & texts.is_word[np.where(lost > 0, ends, other_ends)]
+        content = self._count("content", starts, ends) + self._count("content", other_starts, other_ends)
+        is_bare &= (content == 0) | is_rare_swap
+        return np.asarray((abs(lost) == 1) & (totals[0] - totals[1] == lost) & is_bare & is_plain & is_quiet)
+
+    def changed_numbers(self, edits: Edits) -> Edits:
+        """The whole numbers that some edits turn into others, where neither is found on the other side."""
+        touching = edits.take(self._count("number", *edits[2:4]) + self._count("number", *edits[4:]) > 0)
+        found: list[tuple[int, ...]] = []
+        for pair, rows in groupby(np.column_stack(touching).tolist(), lambda row: row[0]):
+            source, target = (int(self._evidence.column(side)[pair]) for side in ("source", "target"))
+            left, right = self._numbers(source), self._numbers(target)
+            lost, gained = _without(left, right), _without(right, left)
+            if None in {number.value for number in lost + gained} or _sum(lost) == _sum(gained):
+                continue  # one side may give a number in parts: a hundred years and twenty years
+            spans = [*rows]
+            found += (
+                (pair, -1, *old[1:], *new[1:])
+                for old in lost
+                for new in gained
+                if any(_touch(old, *span[2:4]) and _touch(new, *span[4:]) for span in spans)
+                and self._stand_alike(old, new)
+            )
+        return Edits(*np.array(found, np.int64).reshape(-1, len(Edits._fields)).T)
+
+    def _stand_alike(self, old: Number, new: Number) -> bool:
+        """A changed word beside a number may be part of it: sixscore thousand. And one is often no number at all."""
+        texts = self._evidence.texts
+        for number, other in ((old, new), (new, old)):
+            text = texts.owners[other.start]
+            held = {None, *texts.lemmas[slice(*texts.tokens.offsets[text : text + 2])].tolist()}
+            if not held.issuperset(self._neighbours(number)):
+                return False
+        counted, other_counted = (self._neighbours(number)[1] for number in (old, new))
+        return 1 not in (old.value, new.value) or (counted is not None and counted == other_counted)
+
+    def _neighbours(self, number: Number) -> list[int | None]:
+        """The lemma of the content word just before a number and just after it."""
+        texts = self._evidence.texts
+        sides = range(number.start - 1, number.start - 3, -1), range(number.end, number.end + 2)
+        lemmas = ([int(texts.lemmas[at]) for at in takewhile(texts.is_word.item, near)] for near in sides)
+        return [next((lemma for lemma in near if lemma >= 0), None) for near in lemmas]
+
+    def _numbers(self, text: int) -> list[Number]:
+        texts = self._evidence.texts
+        start, end = texts.tokens.offsets[text : text + 2].tolist()
+        words = [self._standard[key] for key in texts.keys[start:end].tolist()]
+        return [
+            Number(self._value(words[first:last]), start + first, start + last)
+            for first, last in self._runs(self._is_number[start:end].tolist(), words)
+        ]
+
+    def _runs(self, flags: list[bool], words: list[str]) -> Iterator[tuple[int, int]]:
+        """Five and twenty is one number."""
+        joins = [
+            flag or (0 < at < len(flags) - 1 and flags[at - 1] and flags[at + 1] and self._is_conjunction(word))
+            for at, (flag, word) in enumerate(zip(flags, words, strict=True))
+        ]
+        for is_number, run in groupby(range(len(joins)), joins.__getitem__):
+            if is_number:
+                places = [*run]
+                yield places[0], places[-1] + 1
+
+    def _value(self, words: list[str]) -> int | None:
+        """None for a row of numbers that is not one: two or three, thirty and sixty, a thousand thousand."""
+        phrase, numbers = " ".join(words), self._language.pack.numbers
+        if phrase[0].isdigit():
+            return in_figures(phrase)
+        for low, high in map(sorted, pairwise(numbers[word] for word in words if word in numbers)):
+            if low == high or high < 20 or (low >= 20 and high < 100):
+                return None
+        return in_words(phrase, self._language)
+
+    def _is_conjunction(self, word: str) -> bool:
+        return self._language.grammar.get(word) == "conjunctions"
+
+    def _is_numeral(self, word: str) -> bool:
+        return all(part in self._language.pack.numbers for part in word.split("-"))
+
+    def _count(self, role: str, starts: Ints, ends: Ints) -> Ints:
+        return np.asarray(self._before[role][ends] - self._before[role][starts])
+
+    def _in_passage(self, role: str, tokens: Ints) -> Ints:
+        texts = self._evidence.texts
+        return self._count(role, *(texts.tokens.offsets[texts.owners[tokens] + edge] for edge in (0, 1)))
+
+
+def _without(numbers: list[Number], others: list[Number]) -> list[Number]:
+    """Those whose value is commoner here than among the others."""
+    values, other_values = [number.value for number in numbers], [number.value for number in others]
+    return [number for number in numbers if values.count(number.value) > other_values.count(number.value)]
+
+
+def _sum(numbers: list[Number]) -> int:
+    return sum(number.value or 0 for number in numbers)
+
+
+def _touch(number: Number, start: int, end: int) -> bool:
+    return start <= number.end and number.start <= end

@@ -1,0 +1,234 @@
+"""Readings that are probably mistakes, and rare readings that two versions share."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
+
+from ncm.arrays.kernels import Flags, Floats, Ints
+from ncm.arrays.tables import look_up_all, pack_all, table_of, tally
+from ncm.auditing.evidence import IDS, VERSIONS, Edits, Evidence
+from ncm.auditing.policies import Policies
+from ncm.auditing.texts import Texts
+from ncm.classes.letter_changes import letter_changes
+from ncm.classes.verdicts import CLASS_TYPES
+from ncm.text.keys import letters_of
+
+COLUMNS = ["version", "id", "kind", "before", "reading", "after", "expected", "reason", "against", "rank", "pair"]
+
+_RARE = 2
+# A policy is strict enough for its exceptions to be slips if it was applied so many times for each.
+_USES_FOR_EACH_SLIP, _MOST_SLIPS = 20, 5
+_LEAST_USES = 5  # of the right word, in the version that has the non-word
+_HABIT_WORDS = 3
+_SHORTEST = 3
+_MEETINGS = 50
+
+
+def find_slips(evidence: Evidence, found: Policies, words: pd.DataFrame) -> pd.DataFrame:
+    """Surest first. `against` is the version that shows the slip; `words` is the run's table of words."""
+    swaps = _word_swaps(evidence)
+    parts = [_missed(evidence, found), _reversed(evidence, found.policies, swaps)]
+    parts += (_non_words(evidence, swaps, words, side) for side in ("source", "target"))
+    table = pd.concat([part[COLUMNS] for part in parts], ignore_index=True)
+    table = table.sort_values(["rank", "pair"], ascending=[False, True], kind="stable")
+    return table.drop_duplicates(["version", "id", "reading"], ignore_index=True).drop(columns="rank")
+
+
+def _missed(evidence: Evidence, found: Policies) -> pd.DataFrame:
+    """A capital that was left is no slip: it marks a name, or opens a sentence."""
+    texts, policies = evidence.texts, found.policies[found.policies["type"] != "case"].set_index("habit")
+    misses = policies["chances"] - policies["applied"]
+    strict = policies[(policies["applied"] >= _USES_FOR_EACH_SLIP * misses) & (policies["kept"] <= _MOST_SLIPS)]
+    kept = found.exceptions[(found.exceptions["outcome"] == "kept") & found.exceptions["habit"].isin(strict.index)]
+    kept = kept.join(strict[["applied", "chances", "token"]], on="habit", rsuffix="_of_result")
+    kept = kept[~_cannot_follow(texts, kept["token"].to_numpy() - 1, kept["token_of_result"].to_numpy())]
+    targets = evidence.column("target")[kept["pair"]]
+    starts = np.array([_counterpart(texts, *place) for place in zip(kept["token"], targets, strict=True)], np.int64)
+    ends = texts.token_at(targets, texts.tokens.starts[starts] + kept["source"].str.len().to_numpy(np.int64))
+    ends = np.minimum(ends, texts.tokens.offsets[targets + 1] - 1)
+    found = kept.reset_index(drop=True).assign(
+        **texts.context(starts, ends),
+        reading=texts.written(starts, ends),
+        version=lambda table: table["target_version"],
+        id=lambda table: table["target_id"],
+        kind="missed",
+        expected=lambda table: table["target"],
+        reason=_policy_reasons,
+        against=lambda table: table["source_version"],
+        rank=lambda table: table["applied"] / (table["chances"] - table["applied"]),
+    )
+    return found[found["reading"].str[1:] == found["found"].str[1:]]
+
+
+def _cannot_follow(texts: Texts, firsts: Ints, seconds: Ints) -> Flags:
+    """Two words that hardly ever meet, though chance would have them. So "the bee" was not meant to be "the be"."""
+    keys, counts = texts.keys, np.bincount(texts.keys)
+    by_chance = counts[keys[firsts]] * counts[keys[seconds]] / len(keys)
+    return np.asarray(texts.is_word[firsts] & (by_chance >= _MEETINGS * (_meetings(texts, firsts, seconds) + 1)))
+
+
+def _meetings(texts: Texts, firsts: Ints, seconds: Ints) -> Floats:
+    """How often the word of each second token follows that of the first."""
+    keys = texts.keys
+    opening = np.flatnonzero(np.isin(keys[:-1], keys[firsts]) & np.isin(keys[1:], keys[seconds]))
+    met = table_of(*tally(pack_all(keys[opening], keys[opening + 1])))
+    return look_up_all(met, pack_all(keys[firsts], keys[seconds]))
+
+
+def _counterpart(texts: Texts, token: int, other: int) -> int:
+    """The nearest token of another text that is the same word."""
+    start, end = texts.tokens.offsets[other : other + 2]
+    same = np.flatnonzero(texts.keys[start:end] == texts.keys[token])
+    return int(start + same[abs(same - (token - texts.tokens.offsets[texts.owners[token]])).argmin()])
+
+
+def _policy_reasons(table: pd.DataFrame) -> "pd.Series[str]":
+    rows = zip(*(table[name] for name in ("source", "target", "applied", "chances")), strict=True)
+    reasons = [f"{old} → {new or '∅'} in {applied:,} of {chances:,} places" for old, new, applied, chances in rows]
+    return pd.Series(reasons, table.index, "str")
+
+
+def _word_swaps(evidence: Evidence) -> pd.DataFrame:
+    """A row for each short substitution of words in each comparison, with its count and its last edit."""
+    edits, texts = evidence.edits, evidence.texts
+    lengths = edits.ends - edits.starts, edits.other_ends - edits.other_starts
+    is_short = (np.minimum(*lengths) == 1) & (np.maximum(*lengths) <= 2) & ~evidence.is_move
+    rows = np.flatnonzero(is_short & texts.is_word[edits.starts] & evidence.is_paired[edits.pairs])
+    shown = np.zeros(len(evidence.rules), np.int64)
+    shown[edits.rules[rows]] = rows
+    rules = evidence.rules.assign(edit=shown).take(np.unique(edits.rules[rows]))
+    swaps = rules[["comparison", "type", "count", "edit"]].assign(
+        rule=rules.index, old=rules["source"].str.lower(), new=rules["target"].str.lower()
+    )
+    return swaps.join(evidence.comparisons, on="comparison")
+
+
+def _in_context(evidence: Evidence, swaps: pd.DataFrame, side: str) -> pd.DataFrame:
+    """A row for each use of some swaps, with the words of one side as the reading."""
+    edits = evidence.edits.take(np.isin(evidence.edits.rules, swaps["rule"]))
+    own, other = (edits[2:4], edits[4:]) if side == "source" else (edits[4:], edits[2:4])
+    table = evidence.places_of(
+        edits.pairs,
+        **evidence.texts.context(*own),
+        reading=evidence.texts.written(*own),
+        expected=evidence.texts.written(*other),
+        rule=edits.rules,
+    ).merge(swaps[["rule", "reason", "rank"]], on="rule")
+    against = "target_version" if side == "source" else "source_version"
+    return table.assign(version=table[f"{side}_version"], id=table[f"{side}_id"], against=table[against])
+
+
+def _reversed(evidence: Evidence, policies: pd.DataFrame, swaps: pd.DataFrame) -> pd.DataFrame:
+    """A change that brings in what the edition otherwise takes out: to → unto where unto → to is the policy."""
+    misses = policies["chances"] - policies["applied"]
+    strict = policies[
+        (policies["applied"] >= _USES_FOR_EACH_SLIP * misses.clip(1)) & (policies["source"].str.islower())
+    ]
+    strict = strict[[*VERSIONS, "source", "target", "applied", "chances"]]
+    strict = strict.assign(new=strict["source"].str.lower(), old=strict["target"].str.lower())
+    found = swaps[swaps["count"] <= _RARE].merge(strict, on=[*VERSIONS, "old", "new"]).drop_duplicates("rule")
+    found = found.assign(
+        reason=_policy_reasons(found), rank=found["applied"] / (found["chances"] - found["applied"] + 1)
+    )
+    return _in_context(evidence, found, "target").assign(kind="reversed")
+
+
+def _non_words(evidence: Evidence, swaps: pd.DataFrame, words: pd.DataFrame, side: str) -> pd.DataFrame:
+    """An unknown form, found once in all versions, for a word that its own version otherwise writes as the other does.
+
+    A change of letters that the version makes in several words is its spelling, and no slip.
+    """
+    texts, edits = evidence.texts, evidence.edits
+    own, other = ("old", "new") if side == "source" else ("new", "old")
+    starts = (edits.starts if side == "source" else edits.other_starts)[swaps["edit"]]
+    totals = words.groupby("word")["count"].sum()
+    facts = texts.words.assign(total=totals.reindex(texts.words.index).fillna(0)).take(texts.keys[starts])
+    is_odd = ~facts["known"] & (facts["total"] == 1) & facts["role"].isin(["content", "name"])
+    odd = swaps[is_odd.to_numpy() & ~swaps[own].str.contains(r"\s") & (swaps[own].str.len() >= _SHORTEST)]
+    uses = words.set_index(["version", "word"])["count"]
+    parts = odd[other].str.split().explode()
+    wanted = pd.MultiIndex.from_arrays([odd[f"{side}_version"][parts.index], parts])
+    odd = odd.assign(uses=uses.reindex(wanted).fillna(0).groupby(parts.index).min().astype(np.int64))
+    odd = odd[
+        (odd["uses"] >= _LEAST_USES) & odd["type"].isin(["letters", "other", "word-division", "prefix", "suffix"])
+    ]
+    letters = [[letters_of(word).replace(" ", "") for word in odd[name]] for name in (own, other)]
+    apart = cpdist(*letters, scorer=OSA.distance)
+    # Two words run together are a slip if they often stand side by side, and one is too slight to make a compound.
+    firsts, is_slight = (edits.other_starts if side == "source" else edits.starts)[odd["edit"]], texts.lemmas < 0
+    is_glued = (
+        (apart == 0)
+        & (is_slight[firsts] | is_slight[firsts + 1])
+        & (_meetings(texts, firsts, firsts + 1) >= _LEAST_USES)
+    )
+    odd = odd[np.where(odd[other].str.contains(" "), is_glued, apart == 1)]
+    spelt = swaps[
+        swaps["type"].isin([*CLASS_TYPES["spelling"], "regional"]) & swaps["comparison"].isin(odd["comparison"])
+    ]
+    habits = Counter(
+        change for changes in _changes(spelt.drop_duplicates(["comparison", "old", "new"])) for change in changes
+    )
+    is_habit = [all(habits[change] >= _HABIT_WORDS for change in changes) for changes in _changes(odd)]
+    odd = odd[~np.array(is_habit, bool)]
+    reasons = [
+        "two words run together" if " " in word else f"elsewhere {word}, {count:,} times"
+        for word, count in zip(odd[other], odd["uses"], strict=True)
+    ]
+    found = odd.assign(reason=pd.array(reasons, "str"), rank=odd["uses"].astype(float))
+    return _in_context(evidence, found, side).assign(kind="non-word")
+
+
+def _changes(swaps: pd.DataFrame) -> list[set[tuple[int, str, str]]]:
+    rows = zip(swaps["comparison"], swaps["old"], swaps["new"], strict=True)
+    return [{(number, step.old, step.new) for step in letter_changes(old, new)} for number, old, new in rows]
+
+
+def shared_readings(evidence: Evidence, words: pd.DataFrame) -> pd.DataFrame:
+    """Words that just two versions have at all, rarely and at the same place, where others read otherwise."""
+    texts, pairs = evidence.texts, evidence.pairs
+    content = words[words["role"].isin(["content", "name"])]
+    uses = content.groupby("word")["count"].agg(["size", "max"]).reindex(texts.words.index)
+    is_rare = ((uses["size"] == 2) & (uses["max"] <= _RARE)).to_numpy()
+    positions = np.flatnonzero(is_rare[texts.keys])
+    held = pd.DataFrame({"text": texts.owners[positions], "key": texts.keys[positions], "token": positions})
+    held = held.drop_duplicates(["text", "key"])
+    paired = pairs[evidence.is_paired][["comparison", "place", "source", "target"]].reset_index(names="pair")
+    sides = [paired.merge(held, left_on=side, right_on="text") for side in ("source", "target")]
+    shared = sides[0].merge(sides[1][["pair", "key"]])
+    others = pd.concat(_other_readings(evidence, found, shared, side) for found, side in zip(sides, IDS, strict=True))
+    others = others.drop_duplicates(["place", "key", "version"]).groupby(["place", "key"])["reading"]
+    shared = shared.join(others.agg(lambda readings: "; ".join(dict.fromkeys(readings))), ["place", "key"], "inner")
+    tokens = shared["token"].to_numpy()
+    context = texts.context(tokens, tokens + 1)
+    table = evidence.places_of(
+        shared["pair"].to_numpy(),
+        before=context["before"],
+        reading=texts.written(tokens, tokens + 1),
+        after=context["after"],
+        others=shared["reading"].astype("str"),
+        known=texts.words["known"].to_numpy()[shared["key"]],
+    )
+    return table.sort_values(["known", "pair"], kind="stable", ignore_index=True)
+
+
+def _other_readings(evidence: Evidence, found: pd.DataFrame, shared: pd.DataFrame, side: str) -> pd.DataFrame:
+    """What the versions without a shared word have in its place. `found` has the word on one side of its pairs."""
+    found = found[~found["pair"].isin(shared["pair"])].merge(shared[["place", "key"]].drop_duplicates())
+    edits = evidence.edits.take(np.isin(evidence.edits.pairs, found["pair"]) & ~evidence.is_move)
+    if side == "target_id":
+        edits = Edits(*edits[:2], *edits[4:], *edits[2:4])
+    edits = edits.take(edits.ends > edits.starts)
+    edits = edits.take(np.argsort(pack_all(edits.pairs, edits.ends), kind="stable"))
+    pairs, tokens = found["pair"].to_numpy(), found["token"].to_numpy()
+    rows: Ints = np.searchsorted(pack_all(edits.pairs, edits.ends), pack_all(pairs, tokens), "right")
+    covered = rows < len(edits.pairs)
+    covered[covered] = (edits.pairs[rows[covered]] == pairs[covered]) & (edits.starts[rows[covered]] <= tokens[covered])
+    other = "target_version" if side == "source_id" else "source_version"
+    found, edits = found[covered], edits.take(rows[covered])
+    return found[["place", "key"]].assign(
+        version=evidence.comparisons[other].take(found["comparison"].to_numpy()).array,
+        reading=evidence.texts.written(*edits[4:]).replace("", "∅").array,
+    )

@@ -1,0 +1,72 @@
+"""The texts that meet at one place, and where the sides of each pair stand in them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ncm.programs.replay import Edit
+
+
+class Witness(NamedTuple):
+    """What one version has at a place. Id and text are empty if it lacks the passage."""
+
+    version: str
+    id: str
+    text: str
+
+
+class Compared(NamedTuple):
+    """A mined pair."""
+
+    source: Witness
+    target: Witness
+    status: str
+    edits: Sequence[Edit]
+
+
+class Seat(NamedTuple):
+    witness: int
+    offset: int
+
+
+def id_order(passage_id: str) -> tuple[tuple[int, str], ...]:
+    """A key by which L9 comes before L12, and L12 before L12.2."""
+    parts = re.split(r"([0-9]+)", passage_id.partition("+")[0])
+    return tuple((len(part.lstrip("0")), part.lstrip("0")) if at % 2 else (0, part) for at, part in enumerate(parts))
+
+
+def repeats_a_passage(pairs: Sequence[Compared]) -> bool:
+    """As quotations do. In versions of a whole text, a passage has one counterpart in each other version."""
+    uses = [(side, other.version) for a, b, _, _ in pairs for side, other in ((a, b), (b, a)) if side.id]
+    return len(set(uses)) < len(uses) or any(side.version == other for side, other in uses)
+
+
+def seat_sides(pairs: Sequence[Compared]) -> tuple[list[Witness], dict[Witness, Seat]]:
+    """One witness for each version, if its sides can be put together to one text; otherwise one for each side."""
+    sides: dict[str, dict[str, list[Witness]]] = defaultdict(lambda: defaultdict(list))
+    for source, target, status, _ in pairs:
+        for side, other in ((source, target), (target, source)):
+            if side.id or status != "gap":
+                sides[side.version][other.version] += [side] if side.id else []
+    is_reuse = repeats_a_passage(pairs)
+    witnesses: list[Witness] = []
+    seats: dict[Witness, Seat] = {}
+    for version, by_partner in sides.items():
+        # Two comparisons may cut the same passages in different ways.
+        cuts = [sorted(parts, key=lambda part: id_order(part.id)) for parts in by_partner.values() if parts]
+        texts = {" ".join(part.text for part in cut) for cut in cuts}
+        if is_reuse or len(texts) > 1:
+            groups = [[[part]] for part in dict.fromkeys(part for cut in cuts for part in cut)] or [[]]
+        else:
+            groups = [cuts]
+        for group in groups:
+            for cut in group:
+                offset = 0
+                for part in cut:
+                    seats[part] = Seat(len(witnesses), offset)
+                    offset += len(part.text) + 1
+            parts = group[0] if group else []
+            ids, text = "+".join(part.id for part in parts), " ".join(part.text for part in parts)
+            witnesses.append(Witness(version, ids, text))
+    return witnesses, seats

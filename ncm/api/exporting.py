@@ -6,16 +6,24 @@ from pathlib import Path
 
 import pandas as pd
 
+from ncm.api.auditing import audit
+from ncm.api.collating import COLLATION_FORMATS, link_parts, write_collation
 from ncm.api.dictionaries import DICTIONARY_FORMATS, dictionary, write_dictionary
 from ncm.api.normalizing import Goal
-from ncm.errors import NcmError, file_error
+from ncm.api.outputs import check_outside
+from ncm.auditing.findings import TABLE_NAMES
+from ncm.errors import NcmError
 from ncm.formats.files import replacing
 from ncm.formats.spreadsheets import WRITERS, file_type
 from ncm.run.results import Run
 from ncm.run.selection import Selection
 from ncm.run.tables import TABLES
 
-_LARGE_TABLES: dict[str, Callable[[Run], Iterable[pd.DataFrame]]] = {"edits": Run.edit_parts, "pairs": Run.pair_parts}
+_LARGE_TABLES: dict[str, Callable[[Run], Iterable[pd.DataFrame]]] = {
+    "edits": Run.edit_parts,
+    "pairs": Run.pair_parts,
+    "pharaoh": link_parts,
+}
 
 
 def export(
@@ -45,20 +53,20 @@ def export(
         raise NcmError("only a dictionary takes a version to map to, additions, protected words or a lexicon")
     elif is_list:
         parts = [run.variants(selection, references=references)]
+    elif name in COLLATION_FORMATS:
+        if selection != Selection():
+            raise NcmError("a collation holds the whole text, so nothing can be chosen from it")
+        write_collation(run, name, path)
+        return ""
+    elif name in TABLE_NAMES:
+        parts = [selection.rows_of(audit(run).table(name))]
     elif name in _LARGE_TABLES:
         parts = map(selection.rows_of, _LARGE_TABLES[name](run))
     elif name in TABLES:
         parts = [selection.rows_of(TABLES[name](run))]
     else:
-        names = [*WRITERS, *TABLES, *_LARGE_TABLES, "mappings", *DICTIONARY_FORMATS]
+        names = [*WRITERS, *TABLES, *_LARGE_TABLES, "mappings", *DICTIONARY_FORMATS, *TABLE_NAMES, *COLLATION_FORMATS]
         raise NcmError(f"no format is named {name!r}; there are {', '.join(names)}")
     with replacing(path) as partial:
         WRITERS[name if name in WRITERS else file_type(path)](partial, parts)
     return ""
-
-
-def check_outside(run: Run, path: Path) -> None:
-    if (real := path.resolve()).is_relative_to(folder := run.folder.resolve()):
-        own = real.relative_to(folder).as_posix()
-        if own == "run.json" or own in run.manifest["files"]:
-            raise file_error(path, "this file is part of the run; choose another name")

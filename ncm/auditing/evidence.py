@@ -59,7 +59,7 @@ class Evidence:
     """The names of the two versions."""
 
     pairs: pd.DataFrame
-    """By comparison: place, status, ids, words, section, and as source and target the numbers of the texts."""
+    """By comparison: stored row, place, status, ids, words, section, and the numbers of the two texts."""
 
     sections: pd.DataFrame
     rules: pd.DataFrame
@@ -127,7 +127,7 @@ def gather_evidence(
         for name in _SPANS
     )
     edits = Edits(owners, numbers[is_read], *spans)
-    pairs = pairs.reset_index(drop=True)
+    pairs = pairs.reset_index(names="row")
     pairs["section"], sections = divide(pairs)
     directed = np.broadcast_to(comparisons.get("directed", True), len(comparisons))
     return Evidence(comparisons[VERSIONS], pairs, sections, rules, edits, texts, directed)

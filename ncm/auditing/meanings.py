@@ -3,7 +3,6 @@
 Each test looks at the whole pair as well as the edit, because a free version often says the same in another place.
 """
 
-from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
@@ -34,6 +33,7 @@ class Meanings:
             key if key in language.pack.numbers else lemma or key for key, lemma in texts.words["lemma"].items()
         ]
         self._is_number = texts.has_role("number") | np.array([*map(self._is_numeral, self._standard)])[texts.keys]
+        self._is_known = texts.words["known"].to_numpy()
         negations = texts.has_role("negation")
         flags = {
             "name": texts.has_role("name") & (texts.tokens.ends - texts.tokens.starts >= _SHORTEST_NAME),
@@ -60,21 +60,33 @@ class Meanings:
         return np.asarray(found)
 
     def changes_negation(self, changes: Edits) -> Flags:
-        """A negation comes or goes by itself. A change shortly before may have taken it over: that not → lest."""
-        texts, (pairs, rules, starts, ends, other_starts, other_ends) = self._evidence.texts, changes
+        """A negation comes or goes, in a clause that is otherwise the same: that … not → lest is no such change."""
+        texts, (_, rules, starts, ends, other_starts, other_ends) = self._evidence.texts, changes
         lost = self._count("negation", starts, ends) - self._count("negation", other_starts, other_ends)
         totals = self._in_passage("negation", starts), self._in_passage("negation", other_starts)
         words = texts.word_count(starts, ends), texts.word_count(other_starts, other_ends)
-        is_quiet = np.ones(len(pairs), bool)
-        is_quiet[1:] = (np.diff(pairs) != 0) | (texts.word_count(ends[:-1], starts[1:]) >= _QUIET_WORDS)
-        is_rare_swap = (np.maximum(*words) == 1) & (self._evidence.rules["count"].to_numpy()[rules] <= _RARE)
-        is_bare = (words[0] + words[1] == 1) | is_rare_swap
+        found = (abs(lost) == 1) & (totals[0] - totals[1] == lost) & (np.maximum(*words) == 1) & self._is_quiet(changes)
+        is_bare = words[0] + words[1] == 1
+        is_not = self._count("not", starts, ends) + self._count("not", other_starts, other_ends) > 0
         # The other negations also carry one on (not … nor), or have other senses where they stand alone (Nay, …).
-        is_plain = self._count("not", starts, ends) + self._count("not", other_starts, other_ends) > 0
-        is_plain |= (np.minimum(*totals) == 0) & texts.is_word[np.where(lost > 0, ends, other_ends)]
-        content = self._count("content", starts, ends) + self._count("content", other_starts, other_ends)
-        is_bare &= (content == 0) | is_rare_swap
-        return np.asarray((abs(lost) == 1) & (totals[0] - totals[1] == lost) & is_bare & is_plain & is_quiet)
+        is_only = (np.minimum(*totals) == 0) & texts.is_word[np.where(lost > 0, ends, other_ends)]
+        is_slight = self._count("content", starts, ends) + self._count("content", other_starts, other_ends) == 0
+        is_rare = self._evidence.rules["count"].to_numpy()[rules] <= _RARE
+        swapped = np.where(is_bare, is_not | is_only, is_only & is_slight & is_rare & ~is_not)
+        for row in np.flatnonzero(found & ~is_bare & is_only):  # can and cannot, ever and never
+            one, other = (texts.forms.keys[texts.keys[at[row]]] for at in (starts, other_starts))
+            swapped[row] |= other.startswith(one) or one.startswith(other)
+        return np.asarray(found & swapped)
+
+    def _is_quiet(self, changes: Edits) -> Flags:
+        """No other change is shortly before, or shortly after in the same clause."""
+        starts, ends = changes.ends[:-1], changes.starts[1:]
+        between = self._evidence.texts.word_count(starts, ends)
+        is_near = (np.diff(changes.pairs) == 0) & (between < _QUIET_WORDS)
+        found = np.ones(len(changes.pairs), bool)
+        found[1:] &= ~is_near
+        found[:-1] &= ~(is_near & (between == ends - starts))
+        return found
 
     def changed_numbers(self, edits: Edits) -> Edits:
         """The whole numbers that some edits turn into others, where neither is found on the other side."""
@@ -117,35 +129,33 @@ class Meanings:
     def _numbers(self, text: int) -> list[Number]:
         texts = self._evidence.texts
         start, end = texts.tokens.offsets[text : text + 2].tolist()
-        words = [self._standard[key] for key in texts.keys[start:end].tolist()]
-        return [
-            Number(self._value(words[first:last]), start + first, start + last)
-            for first, last in self._runs(self._is_number[start:end].tolist(), words)
-        ]
+        runs: list[list[int]] = []
+        for at in (start + np.flatnonzero(self._is_number[start:end])).tolist():
+            if runs and self._continues(runs[-1][-1], at):
+                runs[-1].append(at)
+            else:
+                runs.append([at])
+        return [Number(self._value(texts.keys[run].tolist()), run[0], run[-1] + 1) for run in runs]
 
-    def _runs(self, flags: list[bool], words: list[str]) -> Iterator[tuple[int, int]]:
-        """Five and twenty is one number."""
-        joins = [
-            flag or (0 < at < len(flags) - 1 and flags[at - 1] and flags[at + 1] and self._is_conjunction(word))
-            for at, (flag, word) in enumerate(zip(flags, words, strict=True))
-        ]
-        for is_number, run in groupby(range(len(joins)), joins.__getitem__):
-            if is_number:
-                places = [*run]
-                yield places[0], places[-1] + 1
+    def _continues(self, last: int, at: int) -> bool:
+        """Five and twenty is one number, and so is "six hundred thousand, and a thousand"."""
+        keys, language = self._evidence.texts.keys, self._language
+        between = [language.grammar.get(self._standard[key], self._standard[key]) for key in keys[last + 1 : at]]
+        is_round = language.pack.numbers.get(self._standard[keys[last]], 0) >= 100
+        return between in ([], ["conjunctions"]) or (is_round and {",", "conjunctions", "articles"} >= set(between))
 
-    def _value(self, words: list[str]) -> int | None:
-        """None for a row of numbers that is not one: two or three, thirty and sixty, a thousand thousand."""
-        phrase, numbers = " ".join(words), self._language.pack.numbers
-        if phrase[0].isdigit():
-            return in_figures(phrase)
+    def _value(self, keys: list[int]) -> int | None:
+        """None for what is not one number: two or three, thirty and sixty, a thousand thousand, tens of thousands."""
+        texts, numbers = self._evidence.texts, self._language.pack.numbers
+        words = [self._standard[key] for key in keys]
+        if words[0][0].isdigit():
+            return in_figures(" ".join(texts.forms.keys[key] for key in keys))
+        if any(word != texts.forms.keys[key] and self._is_known[key] for word, key in zip(words, keys, strict=True)):
+            return None
         for low, high in map(sorted, pairwise(numbers[word] for word in words if word in numbers)):
             if low == high or high < 20 or (low >= 20 and high < 100):
                 return None
-        return in_words(phrase, self._language)
-
-    def _is_conjunction(self, word: str) -> bool:
-        return self._language.grammar.get(word) == "conjunctions"
+        return in_words(" ".join(words), self._language)
 
     def _is_numeral(self, word: str) -> bool:
         return all(part in self._language.pack.numbers for part in word.split("-"))

@@ -7,11 +7,9 @@ from ncm.arrays.kernels import Floats, Ints
 from ncm.auditing.evidence import IDS, Evidence
 from ncm.auditing.sections import equal_parts, id_ranges
 from ncm.collation.chains import heaviest_chain
-from ncm.collation.witnesses import id_order
+from ncm.collation.spots import MOST_MOVED, id_ranks
 
 _MOST_CELLS, _CELL_WORDS = 200, 50
-# With more of its words out of order than this, a text has no order in common with the other to depart from.
-_MOST_MOVED = 0.3
 
 
 def heat(evidence: Evidence, bits: Floats) -> pd.DataFrame:
@@ -51,7 +49,7 @@ def dots(evidence: Evidence) -> pd.DataFrame:
     pairs = evidence.pairs
     is_link = (pairs["source_id"] != "") & (pairs["target_id"] != "")
     linked = pairs[pairs["comparison"].isin(pairs["comparison"][is_link & (pairs["source_id"] != pairs["target_id"])])]
-    ranks = {f"{side[:6]}_position": _ranks(linked, side) for side in IDS}
+    ranks = {f"{side[:6]}_position": _positions(linked, side) for side in IDS}
     links = linked.assign(**ranks)[is_link[linked.index]]
     return evidence.places_of(links.index.to_numpy(), **{name: links[name] for name in ranks})
 
@@ -70,23 +68,12 @@ def moved_pairs(evidence: Evidence, links: pd.DataFrame) -> list[Ints]:
         kept = set(heaviest_chain(dict(zip(points, words[pairs].tolist(), strict=True))))
         rows = np.flatnonzero([point not in kept for point in points])
         is_one_to_one = len(set(across.tolist())) == len(set(down.tolist())) == len(points)
-        if len(rows) and is_one_to_one and words[pairs[rows]].sum() <= _MOST_MOVED * words[pairs].sum():
+        if len(rows) and is_one_to_one and words[pairs[rows]].sum() <= MOST_MOVED * words[pairs].sum():
             follows = (np.diff(rows) == 1) & (np.diff(np.argsort(np.argsort(down))[rows]) == 1)
             runs += np.split(pairs[rows], np.flatnonzero(~follows) + 1)
     return runs
 
 
-def _ranks(pairs: pd.DataFrame, side: str) -> "pd.Series[int]":
-    """By the numbers in the ids. Books keep the order in which the pairs bring them."""
-    numbers, ids = pd.factorize(pairs[side])
-    books: dict[str, int] = {}
-    keys = [(books.setdefault(_book(name), len(books)), id_order(name)) for name in ids]
-    order = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
-    ranks = pd.Series(order[numbers], pairs.index).mask(pairs[side] == "")
+def _positions(pairs: pd.DataFrame, side: str) -> "pd.Series[int]":
+    ranks = pd.Series(id_ranks(pairs[side]), pairs.index).mask(pairs[side] == "")
     return ranks.groupby(pairs["comparison"]).rank(method="dense").fillna(0).astype(np.int64)
-
-
-def _book(passage_id: str) -> str:
-    """Gen and 1Sam are books, but the L12 of L12.2 is a line."""
-    head = passage_id.partition("+")[0].partition(".")[0]
-    return head if head[-1:].isalpha() else ""

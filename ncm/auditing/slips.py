@@ -9,7 +9,7 @@ from rapidfuzz.process import cpdist
 
 from ncm.arrays.kernels import Flags, Floats, Ints
 from ncm.arrays.tables import look_up_all, pack_all, table_of, tally
-from ncm.auditing.evidence import IDS, VERSIONS, Edits, Evidence
+from ncm.auditing.evidence import ACCIDENTAL, IDS, VERSIONS, Edits, Evidence
 from ncm.auditing.policies import Policies
 from ncm.auditing.texts import Texts
 from ncm.classes.letter_changes import letter_changes
@@ -25,6 +25,7 @@ _LEAST_USES = 5  # of the right word, in the version that has the non-word
 _HABIT_WORDS = 3
 _SHORTEST = 3
 _MEETINGS = 50
+_CHANGES_IN_A_REVISION = 0.08  # for each word
 
 
 def find_slips(evidence: Evidence, found: Policies, words: pd.DataFrame) -> pd.DataFrame:
@@ -43,6 +44,7 @@ def _missed(evidence: Evidence, found: Policies) -> pd.DataFrame:
     misses = policies["chances"] - policies["applied"]
     strict = policies[(policies["applied"] >= _USES_FOR_EACH_SLIP * misses) & (policies["kept"] <= _MOST_SLIPS)]
     kept = found.exceptions[(found.exceptions["outcome"] == "kept") & found.exceptions["habit"].isin(strict.index)]
+    kept = kept[kept["type"].isin(ACCIDENTAL) | _is_revision(evidence)[evidence.column("comparison")[kept["pair"]]]]
     kept = kept.join(strict[["applied", "chances", "token"]], on="habit", rsuffix="_of_result")
     kept = kept[~_cannot_follow(texts, kept["token"].to_numpy() - 1, kept["token_of_result"].to_numpy())]
     targets = evidence.column("target")[kept["pair"]]
@@ -61,6 +63,15 @@ def _missed(evidence: Evidence, found: Policies) -> pd.DataFrame:
         rank=lambda table: table["applied"] / (table["chances"] - table["applied"]),
     )
     return found[found["reading"].str[1:] == found["found"].str[1:]]
+
+
+def _is_revision(evidence: Evidence) -> Flags:
+    """For each comparison: are few words changed? Whoever translates afresh chooses each word for its place."""
+    comparisons, count = evidence.column("comparison"), len(evidence.comparisons)
+    changes = np.bincount(comparisons[evidence.edits.pairs], ~evidence.has_type(ACCIDENTAL), count)
+    return np.asarray(
+        changes <= _CHANGES_IN_A_REVISION * np.bincount(comparisons, evidence.column("source_words"), count)
+    )
 
 
 def _cannot_follow(texts: Texts, firsts: Ints, seconds: Ints) -> Flags:

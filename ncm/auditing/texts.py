@@ -11,7 +11,7 @@ from scipy import sparse
 from ncm.arrays.kernels import Flags, Floats, Ints, offsets_of, owners
 from ncm.arrays.strings import substrings
 from ncm.arrays.tables import mix_all, pack_all
-from ncm.text.keys import Kind
+from ncm.text.keys import Kind, plain_typography
 from ncm.text.tokens import Tokenizer
 from ncm.text.vocabulary import Forms, Tokens, Vocabulary, add_tokens, describe_forms, number_strings, tokenize
 
@@ -46,15 +46,13 @@ class Texts:
     @cached_property
     def terms(self) -> Ints:
         """Each token's form, without a capital that only opens a clause. LORD, Lord and lord stay apart."""
-        forms, table, written = self.tokens.forms, self.forms.table, self.forms.written
+        forms, written = self.tokens.forms, self.forms.written
         inside = np.bincount(forms[1:], self.is_word[:-1], len(written))
         opens = (inside < _OWN_CAPITAL * np.bincount(forms, None, len(written))).tolist()
-        plain: dict[int, str] = {}
-        terms = [
-            self.forms.keys[key] if form == form.lower() or (form[1:] == form[1:].lower() and opens[at]) else
-            plain.setdefault(number, form)
-            for at, (form, key, number) in enumerate(zip(written, table.keys.tolist(), table.plains.tolist(), strict=True))
-        ]  # fmt: skip
+        terms = (
+            form.lower() if opening and form[1:] == form[1:].lower() else form
+            for form, opening in zip(map(plain_typography, written), opens, strict=True)
+        )
         return number_strings({}, terms)[forms]
 
     @cached_property

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import NamedTuple
 
 from ncm.classes.verdicts import CLASS_OF_TYPE, CLASS_TYPES
@@ -58,7 +57,7 @@ def collate(pairs: Sequence[Compared]) -> Collation:
     witnesses, seats = seat_sides(pairs)
     grid = align_witnesses(witnesses, seats, pairs)
     present = [number for number, witness in enumerate(witnesses) if witness.id]
-    units = _tidy_spaces(_merge(_column_units(grid, witnesses, present)))
+    units = _tidy_spaces(_merge(_tie_phrases(grid, _column_units(grid, witnesses, present))))
     lacking = [witness.version for witness in witnesses if not witness.id]
     return Collation([witnesses[number] for number in present], units, lacking)
 
@@ -82,7 +81,22 @@ def _column_type(grid: Grid, column: Column, count: int) -> str:
         return "rewrite"
     if len(column) == count:  # whatever one pair made of it, no witness lacks anything here
         types = types.difference(_ONE_SIDED, ["transposition"]) or types
-    return next((type_ for type_ in _BY_DEPTH if type_ in types), "rewrite" if types else "transposition")
+    return _deepest(types) if types else "transposition"
+
+
+def _deepest(types: set[str]) -> str:
+    return next((type_ for type_ in _BY_DEPTH if type_ in types), "rewrite")
+
+
+def _tie_phrases(grid: Grid, units: Iterable[Unit]) -> Iterator[Unit]:
+    """A phrase stays in one unit, so that "did not delay" stands against "deferred not"."""
+    run: list[Unit] = []
+    for column, unit in zip([*grid.columns, {}], units, strict=True):
+        if run and grid.tied.isdisjoint(column.items()):
+            yield _joined(run)
+            run = []
+        run.append(unit)
+    yield _joined(run)
 
 
 def _merge(units: Iterable[Unit]) -> Iterator[Unit]:
@@ -111,7 +125,10 @@ def _most(sides: tuple[int, ...], other: tuple[int, ...]) -> int:
 
 
 def _joined(run: Sequence[Unit]) -> Unit:
-    return Unit(tuple(map("".join, zip(*(unit.texts for unit in run), strict=True))), run[0].type)
+    if len(run) == 1:
+        return run[0]
+    texts, types = zip(*(unit.texts for unit in run), strict=True), {unit.type for unit in run} - {""}
+    return Unit(tuple(map("".join, texts)), _deepest(types) if types else "")
 
 
 def _tidy_spaces(units: Iterable[Unit]) -> list[Unit]:
@@ -127,8 +144,8 @@ def _tidy_spaces(units: Iterable[Unit]) -> list[Unit]:
     for texts, type_ in units:
         bare = [text.lstrip() for text in texts]
         spaces = [text[: len(text) - len(rest)] for text, rest in zip(texts, bare, strict=True)]
-        if type_:
-            common = commonprefix(spaces)
+        if type_ and len(set(bare)) > 1:
+            common = spaces[0] if len(set(spaces)) == 1 else ""
             add([common] * len(texts), "")
             add([text[len(common) :] for text in texts], type_)
         elif len(set(spaces)) <= 1:

@@ -30,11 +30,12 @@ class Grid(NamedTuple):
     splits: list[Split]
     columns: list[Column]
     types: list[list[list[str]]]  # for each token of each witness, the types of the edits that touch it
+    tied: set[tuple[int, int]]  # the witnesses' tokens that go on with a phrase which is replaced as a whole
 
 
 def align_witnesses(witnesses: Sequence[Witness], seats: Mapping[Witness, Seat], pairs: Sequence[Compared]) -> Grid:
     splits = [split_at(text, [match.span() for match in _TOKEN.finditer(text)]) for _, _, text in witnesses]
-    grid = Grid(splits, [], [[[] for _ in split.tokens] for split in splits])
+    grid = Grid(splits, [], [[[] for _ in split.tokens] for split in splits], set())
     votes: _Votes = defaultdict(list)
     for pair in pairs:
         if pair.source.id and pair.target.id:
@@ -62,6 +63,9 @@ def _read_pair(grid: Grid, seats: Mapping[Witness, Seat], pair: Compared, votes:
     for link in token_links(source, target, pair.edits):
         is_phrase = len(link.source) + len(link.target) > 2
         weight = _MOVED if link.is_moved else _IN_PHRASE if is_phrase else _REPLACED if link.edit else _COPIED
+        if is_phrase and not link.is_moved:
+            grid.tied.update((one, shift + at) for at in link.source[1:])
+            grid.tied.update((other, other_shift + at) for at in link.target[1:])
         for at, other_at in zip(link.source, link.target, strict=False):
             ends = shift + at, other_shift + other_at
             cast.append((*ends, weight) if one < other else (ends[1], ends[0], weight))

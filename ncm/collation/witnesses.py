@@ -70,3 +70,8 @@ def seat_sides(pairs: Sequence[Compared]) -> tuple[list[Witness], dict[Witness, 
             ids, text = "+".join(part.id for part in parts), " ".join(part.text for part in parts)
             witnesses.append(Witness(version, ids, text))
     return witnesses, seats
+
+
+def siglum(number: int) -> str:
+    """A to Z, and then A1, B1 and so on."""
+    return f"{chr(ord('A') + number % 26)}{number // 26 or ''}"

@@ -27,7 +27,7 @@ def normalize(
     run: Path, file: Path, out: Path | None, word_per_line: bool, column: str | None, changes: Path | None, **goal: Any
 ) -> None:
     """Normalise plain text or a table's text column towards a version, line for line."""
-    from ncm.api.exporting import check_outside
+    from ncm.api.outputs import check_outside
     from ncm.formats.files import check_readable, replacing
     from ncm.formats.spreadsheets import WRITERS, file_type
 

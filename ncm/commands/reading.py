@@ -66,7 +66,11 @@ def export(run: Path, name: str, out: Path, references: bool, **choices: Any) ->
     The variant list:  csv, xlsx, jsonl, tsv
     A table, in the file type that FILE ends in:
         variants, rules, edits, pairs, letter_rules, spelling_clusters,
-        synonym_sets, comparisons, coverage, review, mappings
+        synonym_sets, comparisons, coverage, review, mappings, pharaoh
+    A table of the audit, likewise:
+        distances, tree, fidelity, gaps, policies, exceptions, changes, terms,
+        slips, shared_readings, fingerprints, telltales, breaks, heat, dots
+    The versions, collated:  tei, collatex
     The dictionary (mappings has its counts):
         dictionary, solr, tracer-lemmas, tracer-synonyms, norma-training, norma-mapper
     """

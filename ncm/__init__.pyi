@@ -1,4 +1,6 @@
 from .api.aligning import align as align
+from .api.auditing import audit as audit
+from .api.auditing import write_report as write_report
 from .api.dictionaries import dictionary as dictionary
 from .api.evaluating import evaluate_alignment as evaluate_alignment
 from .api.evaluating import evaluate_normalization as evaluate_normalization
@@ -14,6 +16,7 @@ from .api.normalizing import load_normalizer as load_normalizer
 from .api.normalizing import normalize_file as normalize_file
 from .api.reviewing import Review as Review
 from .api.reviewing import review as review
+from .auditing.findings import Audit as Audit
 from .errors import NcmError as NcmError
 from .normalizing.normalizer import Change as Change
 from .normalizing.normalizer import Normalizer as Normalizer

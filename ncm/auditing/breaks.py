@@ -40,7 +40,7 @@ def find_breaks(evidence: Evidence, habits: Habits, trials: Trials) -> pd.DataFr
     ]
     starts, cuts, ends = np.array(found, np.int64).reshape(-1, 3).T
     rules = describe_habits(evidence, habits, trials.habits[opens[cuts]])
-    columns = {}
+    columns: dict[str, object] = {}
     stretches, groups = (("before", starts, cuts), ("after", cuts, ends)), np.tile(np.arange(len(cuts)), 2)
     for name, first, last in stretches:
         uses, chances = applied[last] - applied[first], limits[last] - limits[first]

@@ -18,6 +18,7 @@ ONE_SIDED = {"addition": "only in target", "omission": "only in source"}
 ONE_SIDED |= {"added passage": "passage only in target", "missing passage": "passage only in source"}
 """What the kinds are called when nothing says which version came first."""
 
+_VERSE = r"\w+\.\d+\.\d"
 _MOST_WORDS_BETWEEN = 1
 # A revision goes on over unchanged words if they are no more than this many, and this share of what it has changed.
 _MOST_WORDS_KEPT, _SHARE_KEPT = 80, 0.25
@@ -131,21 +132,25 @@ def _rows(evidence: Evidence, spans: Edits, kinds: object, bits: Floats, weights
 
 
 def _revised_regions(evidence: Evidence, batch: Batch, edits: Edits) -> Ints:
-    """For each pair the number of its region, or -1. A region runs from one passage that is not shared to another."""
+    """For each pair the number of its region, or -1. A region runs from one passage that is not shared to another.
+
+    Prose is revised in long stretches, in which a sentence may survive. But a verse that is missing is a finding
+    of its own, and so are passages that are only cut or only added, unless nothing stands between them.
+    """
     pairs, own = evidence.pairs[batch.pairs], edits.pairs - batch.pairs.start
     before, after, comparisons = (pairs[name].to_numpy() for name in ("source_words", "target_words", "comparison"))
     unchanged = (before - np.bincount(own, evidence.texts.word_count(*edits[2:4]), len(pairs))).clip(0)
     kept = np.cumsum(np.where(pairs["status"] == "gap", 2 * _MOST_WORDS_KEPT, unchanged))
+    is_verse = np.array(pairs["source_id"].str.match(_VERSE) | pairs["target_id"].str.match(_VERSE))
+    sides = 2 * (before > 0) + (after > 0)
     regions, number, last, lost, gained = np.full(len(pairs), -1), -1, -1, 0, 0
     for seed in np.unique(own[~evidence.is_paired[edits.pairs]]).tolist():
         lost, gained = lost + int(before[seed]), gained + int(after[seed])
-        # Passages that are only cut, or only added, are one finding only if nothing stands between them.
-        allowed = min(_MOST_WORDS_KEPT, _SHARE_KEPT * (lost + gained)) if lost and gained else -1
-        if (
-            last < 0
-            or comparisons[last] != comparisons[seed]
-            or (seed > last + 1 and kept[seed - 1] - kept[last] > allowed)
-        ):
+        if is_verse[seed] or not (lost and gained):
+            goes_on = seed == last + 1 and sides[seed] == sides[last]
+        else:
+            goes_on = kept[seed - 1] - kept[last] <= min(_MOST_WORDS_KEPT, _SHARE_KEPT * (lost + gained))
+        if last < 0 or comparisons[last] != comparisons[seed] or not goes_on:
             number, last, lost, gained = number + 1, seed, int(before[seed]), int(after[seed])
         regions[last : seed + 1], last = number, seed
     return regions

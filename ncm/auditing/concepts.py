@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ncm.arrays.kernels import Flags, ranges
+from ncm.arrays.kernels import ranges
 from ncm.auditing.evidence import ACCIDENTAL, Evidence
 from ncm.auditing.texts import cells_of, count_matrix
 from ncm.languages.thesaurus import Thesaurus
@@ -17,9 +17,7 @@ _LEAST_EXCESS, _LEAST_RATIO = 2, 1.5
 
 def concept_weights(evidence: Evidence, thesaurus: Thesaurus) -> sparse.csr_array:
     """By section and lemma, from 0 to 1: a lemma's count, raised by those of its relatives in the section."""
-    counts = sparse.csr_array(
-        sum(_lemma_counts(evidence, side, evidence.pairs["status"] != "gap") for side in ("source", "target"))
-    )
+    counts = _lemma_counts(evidence, "source") + _lemma_counts(evidence, "target")
     senses = [thesaurus.senses(lemma, 1) for lemma in evidence.texts.lemma_names]
     near = [[other for sense in own for other in (sense, *thesaurus.neighbours(sense))] for own in senses]
     shape = len(senses), max(len(thesaurus.synset_rows), 1)
@@ -44,10 +42,7 @@ def key_terms(evidence: Evidence, weights: sparse.csr_array) -> pd.DataFrame:
         lemmas, owners = texts.lemmas[ranges(starts, ends)], np.repeat(sections[edits.pairs], ends - starts)
         sides.append(count_matrix(owners[lemmas >= 0], lemmas[lemmas >= 0], weights.shape))
     net = sparse.coo_array(sides[1] - sides[0])
-    compared = evidence.pairs["status"] != "gap"
-    before, after = (
-        cells_of(_lemma_counts(evidence, side, compared), net.row, net.col) for side in ("source", "target")
-    )
+    before, after = (cells_of(_lemma_counts(evidence, side), net.row, net.col) for side in ("source", "target"))
     rarity = np.log2(len(texts.lemmas) / np.bincount(texts.lemmas[texts.lemmas >= 0], None, weights.shape[1]).clip(1))
     table = pd.DataFrame(
         {
@@ -76,8 +71,8 @@ def key_terms(evidence: Evidence, weights: sparse.csr_array) -> pd.DataFrame:
     )
 
 
-def _lemma_counts(evidence: Evidence, side: str, compared: "Flags | pd.Series[bool]") -> sparse.csr_array:
-    pairs = evidence.pairs[compared]
-    counts = evidence.texts.counts(pairs["section"].to_numpy(), pairs[side].to_numpy(), evidence.texts.lemmas)
-    counts.resize((len(evidence.sections), len(evidence.texts.lemma_names)))
-    return counts
+def _lemma_counts(evidence: Evidence, side: str) -> sparse.csr_array:
+    pairs = evidence.pairs[evidence.pairs["status"] != "gap"]
+    counts = evidence.texts.counts(pairs["section"].to_numpy(), pairs[side].to_numpy(), evidence.texts.lemmas).tocoo()
+    shape = len(evidence.sections), len(evidence.texts.lemma_names)
+    return sparse.csr_array((counts.data, (counts.row, counts.col)), shape=shape)

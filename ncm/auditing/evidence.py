@@ -129,5 +129,5 @@ def gather_evidence(
     edits = Edits(owners, numbers[is_read], *spans)
     pairs = pairs.reset_index(names="row")
     pairs["section"], sections = divide(pairs)
-    directed = np.broadcast_to(comparisons.get("directed", True), len(comparisons))
+    directed = comparisons["directed"].to_numpy(bool)
     return Evidence(comparisons[VERSIONS], pairs, sections, rules, edits, texts, directed)

@@ -15,6 +15,7 @@ from ncm.auditing.evidence import Evidence
 from ncm.auditing.fingerprints import Rates
 from ncm.auditing.meanings import Meanings
 from ncm.auditing.policies import Policies, find_policies
+from ncm.auditing.shared_readings import shared_readings
 from ncm.auditing.trials import Habits, find_habits, follow_habits
 from ncm.languages.language import Language
 
@@ -115,7 +116,7 @@ class Audit:
             "changes": self._changes,
             "terms": lambda: concepts.key_terms(evidence, self._concepts),
             "slips": lambda: slips.find_slips(evidence, self._followed[0], self.words),
-            "shared_readings": lambda: slips.shared_readings(evidence, self.words),
+            "shared_readings": lambda: shared_readings(evidence, self.words),
             "fingerprints": lambda: fingerprints.fingerprints(self._rates),
             "telltales": lambda: fingerprints.telltales(self._rates),
             "breaks": lambda: self._followed[1],

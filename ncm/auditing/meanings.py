@@ -18,6 +18,7 @@ _SHORTEST_NAME = 3  # letters; O and Oh have capitals too
 _LONGEST_NAME = 2  # words
 _RARE, _SYSTEMATIC = 2, 20
 _QUIET_WORDS = 6
+_NEAR = 4  # tokens
 
 
 class Number(NamedTuple):
@@ -29,9 +30,8 @@ class Number(NamedTuple):
 class Meanings:
     def __init__(self, evidence: Evidence, language: Language) -> None:
         self._evidence, self._language, texts = evidence, language, evidence.texts
-        self._standard = [
-            key if key in language.pack.numbers else lemma or key for key, lemma in texts.words["lemma"].items()
-        ]
+        lemmas = zip(texts.forms.keys, texts.words["lemma"].tolist(), strict=True)
+        self._standard: list[str] = [key if key in language.pack.numbers else lemma or key for key, lemma in lemmas]
         self._is_number = texts.has_role("number") | np.array([*map(self._is_numeral, self._standard)])[texts.keys]
         self._is_known = texts.words["known"].to_numpy()
         negations = texts.has_role("negation")
@@ -109,12 +109,17 @@ class Meanings:
         return Edits(*np.array(found, np.int64).reshape(-1, len(Edits._fields)).T)
 
     def _stand_alike(self, old: Number, new: Number) -> bool:
-        """A changed word beside a number may be part of it: sixscore thousand. And one is often no number at all."""
+        """A changed word beside a number may be part of it: sixscore thousand, a hundred and .lxxv.
+
+        And "one" is often no number at all.
+        """
         texts = self._evidence.texts
         for number, other in ((old, new), (new, old)):
             text = texts.owners[other.start]
-            held = {None, *texts.lemmas[slice(*texts.tokens.offsets[text : text + 2])].tolist()}
-            if not held.issuperset(self._neighbours(number)):
+            held = {None, -1, *texts.lemmas[slice(*texts.tokens.offsets[text : text + 2])].tolist()}
+            near = slice(max(number.start - _NEAR, 0), number.end + _NEAR)
+            unknown = texts.lemmas[near][~self._is_known[texts.keys[near]] & ~self._is_number[near]].tolist()
+            if not held.issuperset([*self._neighbours(number), *unknown]):
                 return False
         counted, other_counted = (self._neighbours(number)[1] for number in (old, new))
         return 1 not in (old.value, new.value) or (counted is not None and counted == other_counted)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.arrays.kernels import Ints
+from ncm.arrays.tables import number_keys, pack_all
 
 _LEAST_WORDS = 200  # on average, in a section that ids name
 _PART_WORDS, _MOST_PARTS = 2_500, 40
@@ -19,8 +20,7 @@ def divide(pairs: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
         parts = equal_parts(comparisons, words, np.clip(totals // _PART_WORDS, 1, _MOST_PARTS).astype(np.int64))
     else:
         parts = pd.factorize(names)[0]
-    numbers = pairs.groupby([comparisons, parts], sort=False).ngroup().to_numpy()
-    firsts = np.unique(numbers, return_index=True)[1]
+    numbers, firsts = number_keys(pack_all(comparisons, parts))
     labels = id_ranges(pairs, numbers) if names is None else names.take(firsts)
     return numbers, pd.DataFrame({"comparison": comparisons[firsts], "section": labels.array, "part": parts[firsts]})
 
@@ -29,7 +29,8 @@ def equal_parts(comparisons: Ints, sizes: Ints, counts: Ints) -> Ints:
     """For pairs in the order of their comparisons: which of its comparison's `counts` parts each begins in."""
     totals = np.bincount(comparisons, sizes).astype(np.int64)
     before = np.cumsum(sizes) - sizes - (np.cumsum(totals) - totals)[comparisons]
-    return np.minimum(before * counts[comparisons] // totals[comparisons].clip(1), counts[comparisons] - 1)
+    parts: Ints = before * counts[comparisons] // totals[comparisons].clip(1)
+    return np.minimum(parts, counts[comparisons] - 1)
 
 
 def id_ranges(pairs: pd.DataFrame, groups: Ints, side: str = "") -> "pd.Series[str]":

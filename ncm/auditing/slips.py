@@ -1,4 +1,4 @@
-"""Readings that are probably mistakes, and rare readings that two versions share."""
+"""Readings that are probably mistakes."""
 
 from collections import Counter
 
@@ -9,7 +9,7 @@ from rapidfuzz.process import cpdist
 
 from ncm.arrays.kernels import Flags, Floats, Ints
 from ncm.arrays.tables import look_up_all, pack_all, table_of, tally
-from ncm.auditing.evidence import ACCIDENTAL, IDS, VERSIONS, Edits, Evidence
+from ncm.auditing.evidence import ACCIDENTAL, VERSIONS, Evidence
 from ncm.auditing.policies import Policies
 from ncm.auditing.texts import Texts
 from ncm.classes.letter_changes import letter_changes
@@ -51,7 +51,7 @@ def _missed(evidence: Evidence, found: Policies) -> pd.DataFrame:
     starts = np.array([_counterpart(texts, *place) for place in zip(kept["token"], targets, strict=True)], np.int64)
     ends = texts.token_at(targets, texts.tokens.starts[starts] + kept["source"].str.len().to_numpy(np.int64))
     ends = np.minimum(ends, texts.tokens.offsets[targets + 1] - 1)
-    found = kept.reset_index(drop=True).assign(
+    slips = kept.reset_index(drop=True).assign(
         **texts.context(starts, ends),
         reading=texts.written(starts, ends),
         version=lambda table: table["target_version"],
@@ -62,7 +62,7 @@ def _missed(evidence: Evidence, found: Policies) -> pd.DataFrame:
         against=lambda table: table["source_version"],
         rank=lambda table: table["applied"] / (table["chances"] - table["applied"]),
     )
-    return found[found["reading"].str[1:] == found["found"].str[1:]]
+    return slips[slips["reading"].str[1:] == slips["found"].str[1:]]
 
 
 def _is_revision(evidence: Evidence) -> Flags:
@@ -195,51 +195,3 @@ def _non_words(evidence: Evidence, swaps: pd.DataFrame, words: pd.DataFrame, sid
 def _changes(swaps: pd.DataFrame) -> list[set[tuple[int, str, str]]]:
     rows = zip(swaps["comparison"], swaps["old"], swaps["new"], strict=True)
     return [{(number, step.old, step.new) for step in letter_changes(old, new)} for number, old, new in rows]
-
-
-def shared_readings(evidence: Evidence, words: pd.DataFrame) -> pd.DataFrame:
-    """Words that just two versions have at all, rarely and at the same place, where others read otherwise."""
-    texts, pairs = evidence.texts, evidence.pairs
-    content = words[words["role"].isin(["content", "name"])]
-    uses = content.groupby("word")["count"].agg(["size", "max"]).reindex(texts.words.index)
-    is_rare = ((uses["size"] == 2) & (uses["max"] <= _RARE)).to_numpy()
-    positions = np.flatnonzero(is_rare[texts.keys])
-    held = pd.DataFrame({"text": texts.owners[positions], "key": texts.keys[positions], "token": positions})
-    held = held.drop_duplicates(["text", "key"])
-    paired = pairs[evidence.is_paired][["comparison", "place", "source", "target"]].reset_index(names="pair")
-    sides = [paired.merge(held, left_on=side, right_on="text") for side in ("source", "target")]
-    shared = sides[0].merge(sides[1][["pair", "key"]])
-    others = pd.concat(_other_readings(evidence, found, shared, side) for found, side in zip(sides, IDS, strict=True))
-    others = others.drop_duplicates(["place", "key", "version"]).groupby(["place", "key"])["reading"]
-    shared = shared.join(others.agg(lambda readings: "; ".join(dict.fromkeys(readings))), ["place", "key"], "inner")
-    tokens = shared["token"].to_numpy()
-    context = texts.context(tokens, tokens + 1)
-    table = evidence.places_of(
-        shared["pair"].to_numpy(),
-        before=context["before"],
-        reading=texts.written(tokens, tokens + 1),
-        after=context["after"],
-        others=shared["reading"].astype("str"),
-        known=texts.words["known"].to_numpy()[shared["key"]],
-    )
-    return table.sort_values(["known", "pair"], kind="stable", ignore_index=True)
-
-
-def _other_readings(evidence: Evidence, found: pd.DataFrame, shared: pd.DataFrame, side: str) -> pd.DataFrame:
-    """What the versions without a shared word have in its place. `found` has the word on one side of its pairs."""
-    found = found[~found["pair"].isin(shared["pair"])].merge(shared[["place", "key"]].drop_duplicates())
-    edits = evidence.edits.take(np.isin(evidence.edits.pairs, found["pair"]) & ~evidence.is_move)
-    if side == "target_id":
-        edits = Edits(*edits[:2], *edits[4:], *edits[2:4])
-    edits = edits.take(edits.ends > edits.starts)
-    edits = edits.take(np.argsort(pack_all(edits.pairs, edits.ends), kind="stable"))
-    pairs, tokens = found["pair"].to_numpy(), found["token"].to_numpy()
-    rows: Ints = np.searchsorted(pack_all(edits.pairs, edits.ends), pack_all(pairs, tokens), "right")
-    covered = rows < len(edits.pairs)
-    covered[covered] = (edits.pairs[rows[covered]] == pairs[covered]) & (edits.starts[rows[covered]] <= tokens[covered])
-    other = "target_version" if side == "source_id" else "source_version"
-    found, edits = found[covered], edits.take(rows[covered])
-    return found[["place", "key"]].assign(
-        version=evidence.comparisons[other].take(found["comparison"].to_numpy()).array,
-        reading=evidence.texts.written(*edits[4:]).replace("", "∅").array,
-    )

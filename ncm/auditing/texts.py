@@ -57,7 +57,8 @@ class Texts:
 
     @cached_property
     def lemma_names(self) -> "pd.Index[str]":
-        return pd.Index(self.words["lemma"].unique())
+        names: pd.Index[str] = pd.Index(self.words["lemma"].unique())
+        return names
 
     @cached_property
     def lemmas(self) -> Ints:

@@ -15,6 +15,7 @@ _Section = tuple[str, list[str]]
 
 _MOST_DISTANCES, _MOST_COMPARISONS = 21, 6
 _PLACES, _QUOTED = 3, 60
+_BY_CLASS = ", ".join(f"{class_} {{{class_}:.2f}}" for class_ in CLASS_TYPES)
 _LISTED_APART = {"name": "Changed names", "number": "Changed numbers", "negation": "Changed negations"}
 
 
@@ -58,13 +59,14 @@ def _closeness(audit: Audit) -> Iterator[_Section]:
     names = [f"{row['version']} – {row['other']}" for row in rows]
     width = max(map(len, names), default=0)
     yield _counted("Distance in bits for each word, nearest first", distances, _MOST_DISTANCES), [
-        f"{name:{width}}  {row['bits_per_word']:.2f}  ({', '.join(f'{class_} {row[class_]:.2f}' for class_ in CLASS_TYPES)})"
+        f"{name:{width}}  {row['bits_per_word']:.2f}  ({_BY_CLASS.format_map(row)})"
         for name, row in zip(names, rows, strict=True)
     ]  # fmt: skip
     yield "Tree", tree["newick"].tolist()[-1:]
     if tree.empty and len(fidelity) > 1:
         line = "{version}: {bits_per_word:.2f} bits for each word, {verbatim:.0%} verbatim in {passages:,} passages"
-        yield _counted("Most faithful to their sources", fidelity, 10), _lines(fidelity, 10, line)
+        heading = "Most faithful to their sources" if audit.evidence.directed.any() else "Closest to the others"
+        yield _counted(heading, fidelity, 10), _lines(fidelity, 10, line)
 
 
 def _policies(audit: Audit, most: int) -> Iterator[_Section]:

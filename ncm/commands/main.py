@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from ncm.commands import evaluating, mining, normalizing, reading
+from ncm.commands import auditing, evaluating, mining, normalizing, reading
 from ncm.errors import NcmError
 from ncm.version import __version__
 
@@ -27,6 +27,7 @@ for command in (
     reading.review,
     reading.export,
     normalizing.normalize,
+    auditing.audit,
     evaluating.evaluate,
 ):
     cli.add_command(command)

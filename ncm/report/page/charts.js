@@ -43,7 +43,7 @@ function treeChart(steps) {
   function draw(version, number) {
     if (!number) {
       const y = line * ++leaves - 8;
-      const label = [...version].length > 18 ? `${[...version].slice(0, 17).join("")}…` : version;
+      const label = shortened(version, 18);
       parts.push(svg("text", { x: left + span + 8, y: y + 5 }, label, svg("title", {}, version)));
       return [left + span, y];
     }

@@ -35,6 +35,11 @@ const note = (...children) => h("p", { class: "note" }, children);
 const name = (text) => h("bdi", {}, text);
 const siglum = (number) => String.fromCharCode(65 + (number % 26)) + (Math.floor(number / 26) || "");
 
+function shortened(text, most) {
+  const letters = [...text];
+  return letters.length <= most ? text : `${letters.slice(0, most - 2).join("").replace(/\s+\S{0,15}$/, "")} …`;
+}
+
 // For searching: without case, accents or points.
 const fold = (text) =>
   text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ς", "σ").replace(/[’`]/g, "'");

@@ -62,7 +62,7 @@ function marked(text, edits, side, isSought) {
 }
 
 function program(pair, edits) {
-  const short = (text) => ([...text].length > 48 ? `${[...text].slice(0, 45).join("")}…` : text);
+  const short = (text) => shortened(text, 48);
   const steps = edits.map((edit) => {
     const light = (on) => () => edit.marks.forEach((mark) => mark.classList.toggle("lit", on));
     const what = edit.op === "move" ? ["move ", words(short(edit.source), "moved")] : change(short(edit.source), short(edit.target), edit.class);

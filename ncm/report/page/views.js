@@ -18,8 +18,7 @@ function policyColumns() {
 function changeCell(row) {
   if (row.source.length + row.target.length > 160) {
     const parts = (row.kind.startsWith("move") ? [["", row.source]] : [["del", row.source], ["ins", row.target]]).filter(([, text]) => text);
-    const short = (text) => ([...text].length > 260 ? `${[...text].slice(0, 250).join("")} …` : text);
-    return parts.map(([tag, text]) => h("div", { class: "text long", dir: direction(text), lang: report.language }, h(tag || "span", {}, short(text))));
+    return parts.map(([tag, text]) => h(tag || "div", { class: "text long", dir: direction(text), lang: report.language }, shortened(text, 260)));
   }
   if (row.kind.startsWith("move")) return inContext(row, h("span", { class: "moved" }, row.source));
   return inContext(row, [row.source && h("del", {}, row.source), row.source && row.target && " ", row.target && h("ins", {}, row.target)]);

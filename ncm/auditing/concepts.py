@@ -10,6 +10,7 @@ from ncm.auditing.texts import cells_of, count_matrix
 from ncm.languages.thesaurus import Thesaurus
 
 _RELATED_SHARE = 0.5
+_SUBSTANTIVE_SHARE = 0.75
 _TERMS = 5  # for each section and side
 # A term is gained or lost when one side has it this many times more, and at least half as often again.
 _LEAST_EXCESS, _LEAST_RATIO = 2, 1.5
@@ -56,6 +57,8 @@ def key_terms(evidence: Evidence, weights: sparse.csr_array) -> pd.DataFrame:
         }
     )
     excess = np.minimum(abs(net.data), (after - before) * np.sign(net.data))
+    # If accidentals make most of the difference, the term is another's spelling: ad for and.
+    excess[excess < _SUBSTANTIVE_SHARE * abs(after - before)] = 0
     table = table[(excess >= _LEAST_EXCESS) & (np.maximum(before, after) >= _LEAST_RATIO * np.minimum(before, after))]
     table = table.assign(score=table["bits"] * (1 + table["weight"]))
     table = table.sort_values(["number", "is_gained", "score", "term"], ascending=[True, False, False, True])

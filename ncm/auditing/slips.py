@@ -45,8 +45,8 @@ def _missed(evidence: Evidence, found: Policies) -> pd.DataFrame:
     strict = policies[(policies["applied"] >= _USES_FOR_EACH_SLIP * misses) & (policies["kept"] <= _MOST_SLIPS)]
     kept = found.exceptions[(found.exceptions["outcome"] == "kept") & found.exceptions["habit"].isin(strict.index)]
     kept = kept[kept["type"].isin(ACCIDENTAL) | _is_revision(evidence)[evidence.column("comparison")[kept["pair"]]]]
-    kept = kept.join(strict[["applied", "chances", "token"]], on="habit", rsuffix="_of_result")
-    kept = kept[~_cannot_follow(texts, kept["token"].to_numpy() - 1, kept["token_of_result"].to_numpy())]
+    kept = kept.join(strict[["applied", "chances"]].assign(result=strict["token"]), on="habit")
+    kept = kept[~_cannot_follow(texts, kept["token"].to_numpy() - 1, kept["result"].to_numpy())]
     targets = evidence.column("target")[kept["pair"]]
     starts = np.array([_counterpart(texts, *place) for place in zip(kept["token"], targets, strict=True)], np.int64)
     ends = texts.token_at(targets, texts.tokens.starts[starts] + kept["source"].str.len().to_numpy(np.int64))
@@ -185,7 +185,7 @@ def _non_words(evidence: Evidence, swaps: pd.DataFrame, words: pd.DataFrame, sid
     is_habit = [all(habits[change] >= _HABIT_WORDS for change in changes) for changes in _changes(odd)]
     odd = odd[~np.array(is_habit, bool)]
     reasons = [
-        "two words run together" if " " in word else f"elsewhere {word}, {count:,} times"
+        "two words run together" if " " in word else f"this version has the usual form {count:,} times"
         for word, count in zip(odd[other], odd["uses"], strict=True)
     ]
     found = odd.assign(reason=pd.array(reasons, "str"), rank=odd["uses"].astype(float))

@@ -15,7 +15,7 @@ _Section = tuple[str, list[str]]
 
 _MOST_DISTANCES, _MOST_COMPARISONS = 21, 6
 _PLACES, _QUOTED = 3, 60
-_BY_CLASS = ", ".join(f"{class_} {{{class_}:.2f}}" for class_ in CLASS_TYPES)
+_DISTANCE = "{bits_per_word:.2f}  (" + ", ".join(f"{class_} {{{class_}:.2f}}" for class_ in CLASS_TYPES) + ")"
 _LISTED_APART = {"name": "Changed names", "number": "Changed numbers", "negation": "Changed negations"}
 
 
@@ -39,18 +39,13 @@ def _sections(audit: Audit) -> Iterator[_Section]:
     many = len(audit.evidence.comparisons) > 1
     yield from _policies(audit, 4 if many else 12)
     yield from _changes(audit, many)
-    slips = audit.slips()
-    yield _counted("Likely slips", slips), [
-        f"{row['version']} {row['id']}: {_in_context(row, row['reading'])}; {row['reason']}" for row in _first(slips, 8)
-    ]  # fmt: skip
+    yield _counted("Likely slips", audit.slips()), [*map(_slip, _first(audit.slips(), 8))]
     yield "Rare readings that only two versions share", [*_shared(audit.shared_readings())]
     yield from _fingerprints(audit)
-    breaks = audit.breaks()
-    yield _counted("Breaks", breaks), [
-        f"{_place(row, many)}: {_rule(row)} goes from {row['rate_before']:.0%} of {row['chances_before']:,} chances"
-        f" to {row['rate_after']:.0%} of {row['chances_after']:,}"
-        for row in _first(breaks, 6)
-    ]  # fmt: skip
+    yield (
+        _counted("Breaks", audit.breaks()),
+        [f"{_place(row, many)}: {_break(row)}" for row in _first(audit.breaks(), 6)],
+    )
 
 
 def _closeness(audit: Audit) -> Iterator[_Section]:
@@ -58,10 +53,8 @@ def _closeness(audit: Audit) -> Iterator[_Section]:
     rows = _first(distances, _MOST_DISTANCES)
     names = [f"{row['version']} – {row['other']}" for row in rows]
     width = max(map(len, names), default=0)
-    yield _counted("Distance in bits for each word, nearest first", distances, _MOST_DISTANCES), [
-        f"{name:{width}}  {row['bits_per_word']:.2f}  ({_BY_CLASS.format_map(row)})"
-        for name, row in zip(names, rows, strict=True)
-    ]  # fmt: skip
+    lines = [f"{name:{width}}  {_DISTANCE.format_map(row)}" for name, row in zip(names, rows, strict=True)]
+    yield _counted("Distance in bits for each word, nearest first", distances, _MOST_DISTANCES), lines
     yield "Tree", tree["newick"].tolist()[-1:]
     if tree.empty and len(fidelity) > 1:
         line = "{version}: {bits_per_word:.2f} bits for each word, {verbatim:.0%} verbatim in {passages:,} passages"
@@ -109,6 +102,16 @@ def _change(row: _Row) -> str:
     size = f"{row['source_words']:,} → {row['target_words']:,} words"
     texts = [source] if row["kind"].startswith("move") else [source, target]
     return f"{row['kind']}, {size}: {' → '.join(f'“{text}”' for text in texts if text)}"
+
+
+def _slip(row: _Row) -> str:
+    reading = _in_context(row, f"{row['reading']}, for {row['expected'] or '∅'}")
+    return f"{row['version']} {row['id']}: {reading} ({row['reason']})"
+
+
+def _break(row: _Row) -> str:
+    rates = "{rate_before:.0%} of {chances_before:,} chances to {rate_after:.0%} of {chances_after:,}"
+    return f"{_rule(row)} goes from {rates.format_map(row)}"
 
 
 def _shared(readings: pd.DataFrame) -> Iterator[str]:

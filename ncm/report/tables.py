@@ -28,7 +28,11 @@ def chosen_rows(audit: Audit) -> dict[str, pd.DataFrame]:
 def variant_rows(listed: pd.DataFrame, rules: pd.DataFrame) -> pd.DataFrame:
     """The best of the variant list, whose index is the candidate's row, each with the comparisons that show it."""
     shown = listed.head(_MOST_ROWS["variants"])
-    seen = rules[rules["candidate"].isin(shown.index)][["candidate", "comparison"]].drop_duplicates()
+    seen = (
+        rules[rules["candidate"].isin(shown.index)][["candidate", "comparison"]]
+        .drop_duplicates()
+        .sort_values("comparison", kind="stable")
+    )
     comparisons = defaultdict(list)
     for candidate, comparison in zip(seen["candidate"].tolist(), seen["comparison"].tolist(), strict=True):
         comparisons[candidate].append(comparison)

@@ -86,5 +86,6 @@ function searchable(table, columns, filters = {}, rows = rowsOf(table)) {
   });
   update();
   const controls = h("div", { class: "controls" }, h("label", {}, h("span", {}, "Search"), input), choices, status);
-  return [controls, results, leftOut(table)];
+  const isWhole = report.tables[table].count === report.tables[table].total;
+  return isWhole ? [controls, results, leftOut(table)] : [controls, leftOut(table), results];
 }

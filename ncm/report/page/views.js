@@ -139,7 +139,7 @@ function breaksView() {
 }
 
 function variantsView() {
-  const versions = (row) => (row.versions ??= [...new Set(row.comparisons.flatMap((number) => report.comparisons[number]))]);
+  const versions = (row) => (row.versions ??= [...new Set([0, 1].flatMap((side) => row.comparisons.map((number) => report.comparisons[number][side])))]);
   const rule = column("Variant", (row) => link("passages", { variant: row.number }, change(row.source, row.target)));
   const seen = column("Versions", (row) => [versions(row).slice(0, 8).map((version, at) => [at ? ", " : "", name(version)]), versions(row).length > 8 && " …"]);
   return [

@@ -1,0 +1,70 @@
+"""Findings that need several versions, and the audit as files."""
+
+import pandas as pd
+import pytest
+
+import ncm
+from ncm.auditing.findings import TABLE_NAMES
+from tests.support import ENGLISH, contents, verses, version, write_table
+
+
+def test_the_tree_joins_a_copy_to_its_source_and_shared_errors_betray_it(tmp_path):
+    kjv = verses("kjv", 3)
+    copied = kjv | {"Gen.2.11": kjv["Gen.2.11"].replace("Havilah", "Hazilath")}
+    recopied = {ref: text.replace("unto", "to") for ref, text in copied.items()}
+    texts = {"web": verses("web", 3), "copy": copied, "asv": verses("asv", 3), "second copy": recopied}
+    audit = ncm.audit(ncm.mine([version(*item) for item in texts.items()], tmp_path / "run", ENGLISH))
+    assert audit.tree()["newick"].iloc[-1] == "((('second copy',copy),asv),web)"
+    shared = audit.shared_readings().set_index("reading").loc["Hazilath"]
+    assert shared[["source_version", "target_version", "source_id", "others"]].tolist() == [
+        "copy",
+        "second copy",
+        "Gen.2.11",
+        "Havilah",
+    ]
+
+
+def test_among_many_works_the_audit_says_who_quotes_most_faithfully(command, tmp_path):
+    kjv, quoted = verses("kjv", 3), {name: verses(name, 3) for name in ("kjv", "asv", "web")}
+    rows = [
+        ("bible", f"{name} {number}", ref, f"p{number}", kjv[ref], quoted[name][ref])
+        for name in quoted
+        for number, ref in enumerate(kjv)
+    ]
+    header = "source_version", "target_version", "source_id", "target_id", "source", "target"
+    run = ncm.mine_pairs(write_table(tmp_path / "pairs.tsv", header, rows), tmp_path / "run", ENGLISH)
+    audit = ncm.audit(run)
+    fidelity = audit.fidelity()
+    means = fidelity.groupby(fidelity["version"].str[:3])[["verbatim", "bits_per_word"]].mean()
+    assert len(fidelity) == len(rows)
+    assert 1 == means["verbatim"]["kjv"] > means["verbatim"]["asv"] > means["verbatim"]["web"]
+    assert 0 == means["bits_per_word"]["kjv"] < means["bits_per_word"]["asv"] < means["bits_per_word"]["web"]
+    assert audit.tree().empty
+    assert "Most faithful" in command("audit", run.folder).out
+
+
+@pytest.mark.parametrize("name", ["policies", "tree"])
+def test_a_finding_is_exported_as_its_table(name, genesis_run, tmp_path):
+    ncm.export(genesis_run, name, tmp_path / "out.tsv")
+    written = pd.read_csv(tmp_path / "out.tsv", sep="\t", keep_default_na=False)
+    pd.testing.assert_frame_equal(written, getattr(ncm.audit(genesis_run), name)(), check_dtype=False)
+    assert len(written)
+
+
+def test_each_table_has_its_method_and_is_named_in_the_help(command):
+    listed = command("export", "--help").out
+    assert [name for name in TABLE_NAMES if name not in listed or not hasattr(ncm.Audit, name)] == []
+
+
+def test_the_report_stands_beside_the_run_and_replaces_nothing_else(command, own_run, tmp_path):
+    before, report = contents(own_run.folder), tmp_path / "run-audit.html"
+    report.write_text("my notes")
+    for options in ((), ("-o", own_run.folder / "variants.tsv"), ("-o", tmp_path / "no" / "such.html")):
+        outcome = command("audit", own_run.folder, *options)
+        assert (outcome.status, outcome.out, len(outcome.err.splitlines())) == (1, "", 1)
+    assert report.read_text() == "my notes"
+    report.unlink()
+    first = ncm.write_report(own_run).read_bytes()
+    assert command("audit", own_run.folder).status == 0
+    assert report.read_bytes() == first
+    assert contents(own_run.folder) == before

@@ -1,0 +1,115 @@
+import json
+from collections import defaultdict
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import etree
+
+import ncm
+from ncm.classes.verdicts import CLASS_TYPES
+from tests.support import ENGLISH, verses, version
+
+TEI = "{http://www.tei-c.org/ns/1.0}"
+
+
+def read_tei(run, path):
+    """The tree, and for each witness its ids and texts in the order of the document."""
+    ncm.export(run, "tei", path)
+    tree, passages = etree.parse(path), defaultdict(list)
+    for witness in tree.iter(f"{TEI}witness"):
+        pointer = "#" + witness.get("{http://www.w3.org/XML/1998/namespace}id")
+        for block in tree.iter(f"{TEI}ab"):
+            ids = {mark.get("edRef"): mark.get("n") for mark in block.iter(f"{TEI}milestone")}
+            if text := text_of(block, pointer):
+                passages[witness.text].append((ids.get(pointer, block.get("n")), text))
+    return tree, passages
+
+
+def text_of(element, pointer):
+    if element.tag == f"{TEI}g":
+        return chr(int(element.get("n")[2:], 16))
+    if element.tag == f"{TEI}rdg" and pointer not in element.get("wit").split():
+        return ""
+    return (element.text or "") + "".join(text_of(child, pointer) + (child.tail or "") for child in element)
+
+
+def readings(app):
+    return app.get("type"), app.get("subtype"), [reading.text or "" for reading in app]
+
+
+def test_each_witness_is_rebuilt_from_the_apparatus(genesis_run, tmp_path):
+    tree, passages = read_tei(genesis_run, tmp_path / "out.xml")
+    assert passages == {name: [*verses(name, 12).items()] for name in ("tyndale", "kjv", "web")}
+    apps = [*tree.iter(f"{TEI}app")]
+    assert all(app.get("subtype") in CLASS_TYPES[app.get("type")] for app in apps)
+    assert readings(apps[0]) == ("spelling", "letters", ["begynnynge", "beginning"])
+
+
+def test_markup_spaces_missing_verses_and_lacking_books_are_rebuilt(tmp_path):
+    base = verses("kjv", 1) | {"Rom.1.1": "Paul, a servant"}
+    odd = base | {"Gen.1.3": 'And  God said,\tLet there be bread & <wine> ]]>\x01 : and\r\nthere was "light".'}
+    short = {ref: text for ref, text in base.items() if ref not in ("Gen.1.5", "Rom.1.1")}
+    texts = {"1611": short, "w1": short | {"Gen.1.32": "Amen."}, "<b> & c": odd, "base": base}
+    run = ncm.mine([version(*item) for item in texts.items()], tmp_path / "run", ENGLISH)
+    tree, passages = read_tei(run, tmp_path / "out.xml")
+    assert passages == {name: [*own.items()] for name, own in texts.items()}
+    outer = {block.get("n"): block[0].get("subtype") for block in tree.iter(f"{TEI}ab") if len(block)}
+    assert (outer["Gen.1.5"], outer["Rom.1.1"]) == ("addition", "gap")
+
+
+PIECES = st.sampled_from(
+    ["the ", "king", " kyng", " and ", ", ", ".", "-", "’s", "  ", "é", "e\u0301", "王", "דָּבָר", " 1,0"]
+)
+
+
+@settings(max_examples=5)
+@given(st.lists(st.lists(st.lists(PIECES, max_size=5).map("".join), min_size=3, max_size=3), min_size=20, max_size=20))
+def test_any_witnesses_are_rebuilt(tmp_path_factory, rows):
+    folder = tmp_path_factory.mktemp("any")
+    texts = {
+        name: {str(n): f"so it began {row[at]} and thus it ended" for n, row in enumerate(rows)}
+        for at, name in enumerate("abc")
+    }
+    run = ncm.mine([version(*item) for item in texts.items()], folder / "run", ENGLISH)
+    assert read_tei(run, folder / "out.xml")[1] == {name: [*own.items()] for name, own in texts.items()}
+
+
+def test_the_collatex_table_has_a_row_for_each_position(genesis_run, tmp_path):
+    ncm.export(genesis_run, "collatex", tmp_path / "out.json")
+    written = json.loads((tmp_path / "out.json").read_text(encoding="utf-8"))
+    cells = [["".join(token["t"] for token in cell) for cell in row] for row in written["table"]]
+    assert written["witnesses"] == ["tyndale", "kjv", "web"]
+    assert cells[:4] == [
+        ["In the "] * 3,
+        ["begynnynge ", "beginning ", "beginning "],
+        ["God created "] * 3,
+        ["", "the ", "the "],
+    ]
+    for name, column in zip(written["witnesses"], zip(*cells, strict=True), strict=True):
+        assert "".join(column).splitlines() == [*verses(name, 12).values()]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "tokens", "links"),
+    [
+        ("the sonne, of the kyng", "the son of the old king.", "the sonne , of the kyng", "0-0 1-1 3-2 4-3 5-5"),
+        ("he sayd vnto them", "unto them he said", "he sayd vnto them", "0-2 1-3 2-0 3-1"),
+        ("come to day", "come today", "come to day", "0-0 1-1 2-1"),
+    ],
+)
+def test_pharaoh_links_come_with_their_tokens(source, target, tokens, links, tmp_path):
+    ncm.export(ncm.mine_pairs([(source, target)], tmp_path / "run", ENGLISH), "pharaoh", tmp_path / "out.tsv")
+    assert pd.read_csv(tmp_path / "out.tsv", sep="\t")[["source", "links"]].to_numpy().tolist() == [[tokens, links]]
+
+
+def test_show_has_shared_words_once_and_variants_as_branches(command, genesis_run):
+    lines = command("show", genesis_run.folder, "Gen.1.1").out.splitlines()
+    assert [line.rstrip() for line in lines[:5]] == [
+        "Gen.1.1",
+        "  A tyndale  B kjv  C web",
+        "",
+        "  In the ┬ begynnynge A God created ┬ · A    ┬ heaven AB and ┬ · A    ┬ erth A   .",
+        "         └ beginning BC             └ the BC └ heavens C     └ the BC └ earth BC",
+    ]

@@ -1,0 +1,117 @@
+import pytest
+from playwright.sync_api import expect
+
+import ncm
+from tests.support import ENGLISH, verses, version
+
+VIEWS = "Overview", "Policies", "Changes", "Key terms", "Slips", "Fingerprints", "Breaks", "Variants", "Passages"
+HOSTILE = "</script><img src=x onerror=alert(1)> bread & <wine> {{7*7}} <!-- \u2028 𝔊 =1+1"
+
+
+@pytest.fixture(scope="module")
+def report(genesis_run, tmp_path_factory):
+    return ncm.write_report(genesis_run, tmp_path_factory.mktemp("report") / "report.html")
+
+
+def visit(page, view):
+    page.locator("nav").get_by_text(view).click()
+    expect(page.locator("nav [aria-current]")).to_have_text(view)
+    page.wait_for_selector("main[aria-busy=false]")
+
+
+def test_the_variant_list_is_searched_and_filtered_and_leads_to_passages(open_page, report, genesis_run):
+    page, variants = open_page(report), genesis_run.variants()
+    visit(page, "Variants")
+    page.get_by_label("Class").select_option("dialect")
+    expect(page.get_by_role("status")).to_have_text(f"{(variants['class'] == 'dialect').sum()} rows")
+    page.get_by_label("Class").select_option("")
+    page.get_by_label("Type").select_option("letters")
+    page.get_by_label("Version", exact=False).select_option("web")
+    page.get_by_label("Search").fill("FYRMAMENT")
+    expect(page.locator("tbody tr")).to_have_count(0)
+    page.get_by_label("Version", exact=False).select_option("kjv")
+    page.get_by_role("link", name="fyrmament → firmament").click()
+    edits = genesis_run.edits().query("source == 'fyrmament' and target == 'firmament'")
+    expect(page.locator("article h3")).to_have_text([*edits["source_id"].unique()])
+    expect(page.locator(".sought").first).to_have_text("fyrmament")
+    page.go_back()
+    expect(page.get_by_label("Search")).to_have_value("FYRMAMENT")
+
+
+def test_the_keyboard_leads_from_the_heat_map_to_passages_with_branches(open_page, report):
+    page = open_page(report)
+    page.locator(".cells a").first.focus()
+    page.keyboard.press("ArrowRight")
+    first = page.locator(".readout").inner_text().split(" ")[0]
+    page.keyboard.press("Tab")
+    expect(page.locator(".cells").nth(1).locator("a").first).to_be_focused()
+    page.locator(".cells a").nth(1).press("Enter")
+    expect(page.locator("article h3").first).to_have_text(first)
+    expect(page.locator("h2")).to_be_focused()
+    visit(page, "Passages")
+    expect(page.locator(".branches").first.locator("> *")).to_have_text(
+        [
+            "In",
+            "the",
+            "begynnyngeAbeginningBC",
+            "God",
+            "created",
+            "∅AtheBC",
+            "heavenABheavensC",
+            "and",
+            "∅AtheBC",
+            "erthAearthBC",
+            ".",
+        ]
+    )
+    styles = page.locator("form .legend span").evaluate_all(
+        "keys => keys.map(key => getComputedStyle(key).textDecorationStyle)"
+    )
+    assert len(set(styles)) == 4
+
+
+def test_a_policy_leads_to_its_exceptions(open_page, report, genesis_run):
+    page, audit = open_page(report), ncm.audit(genesis_run)
+    page.get_by_label("Comparison").select_option("kjv → web")
+    visit(page, "Policies")
+    page.locator("tr", has=page.get_by_role("link", name="unto → to", exact=True)).get_by_text("otherwise").click()
+    missed = audit.exceptions().query("source_version == 'kjv' and source == 'unto'")
+    expect(page.locator("td.place")).to_have_text([*missed["source_id"]])
+
+
+def test_hostile_text_stays_text_in_every_view(open_page, tmp_path):
+    old = verses("kjv", 2) | {HOSTILE: f"{HOSTILE} and the sonne of the kyng went"}
+    new = {ref: text.replace("God", "<b>Lord</b>").replace("kyng", "king") for ref, text in old.items()}
+    texts = {f"a {HOSTILE}": old, "b</title>": new | {"Gen.1.3": f"{new['Gen.1.3']} {HOSTILE}"}, "__proto__": new}
+    run = ncm.mine([version(*item) for item in texts.items()], tmp_path / "<i>&run", ENGLISH)
+    page = open_page(ncm.write_report(run))
+    assert page.title() == "Audit of <i>&run"
+    for view in VIEWS:
+        visit(page, view)
+        assert page.locator("img, wine, h1 i, .text b").count() == 0
+    page.get_by_label("Words or id").fill("the sonne")
+    page.keyboard.press("Enter")
+    expect(page.locator("article")).to_have_count(1)
+    assert page.locator(".pair p.text").all_text_contents() == [old[HOSTILE], new[HOSTILE]]
+    assert page.locator(".pair p.text .spelling").all_text_contents() == ["kyng", "king"]
+
+
+def test_hebrew_runs_from_right_to_left_and_is_found_without_its_points(open_page, tmp_path):
+    source, target = "וַיְהִי דְּבַר יְהוָה אֶל יוֹנָה בֶן אֲמִתַּי", "וַיְהִי דְּבַר אֱלֹהִים אֶל יוֹנָה בֶן אֲמִתַּי"
+    page = open_page(ncm.write_report(ncm.mine_pairs([(source, target)], tmp_path / "run", ncm.Settings(lang="hbo"))))
+    visit(page, "Passages")
+    page.get_by_label("Words or id").fill("יונה")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_have_text("1 passage")
+    expect(page.locator(".pair p.text")).to_have_text([source, target])
+    expect(page.locator(".pair p.text").first).to_have_css("direction", "rtl")
+    expect(page.locator(".pair p.text > span")).to_have_text(["יְהוָה", "אֱלֹהִים"])
+
+
+def test_a_report_that_must_be_smaller_says_what_it_leaves_out(open_page, report, genesis_run, tmp_path):
+    size = report.stat().st_size - 50_000
+    small = ncm.write_report(genesis_run, tmp_path / "small.html", size=size)
+    assert small.stat().st_size <= size
+    page = open_page(small)
+    visit(page, "Passages")
+    expect(page.locator(".note")).to_contain_text(f"of the {len(verses('kjv', 12))} passages")

@@ -100,7 +100,7 @@ def classify_phrase(source: str, target: str, old_spelling: bool, language: Lang
         is_near = Levenshtein.distance(first, second, score_cutoff=_MOST_EDITS) <= _MOST_EDITS
         if is_near and (" " in source) != (" " in target) and _is_respelt(source, target, old_spelling, language):
             return Verdict("letters", "like letters, divided otherwise")
-    if (" " in source) != (" " in target) and (value := same_number(source, target, language)):
+    if value := same_number(source, target, language):
         return Verdict("number", f"both stand for {value}")
     return SHAPE_VERDICTS[Shape.PHRASE]
 

@@ -77,4 +77,5 @@ def _is_other_spelling(form: str, old: Word, new: Word) -> bool:
 
 def _is_respelling(form: str, word: Word, language: Language) -> bool:
     skeleton = language.skeleton(form)
-    return skeleton[-1:] == word.skeleton[-1:] and Levenshtein.normalized_similarity(skeleton, word.skeleton) >= 0.65
+    have_same_ends = skeleton[:1] == word.skeleton[:1] and skeleton[-1:] == word.skeleton[-1:]
+    return have_same_ends and Levenshtein.normalized_similarity(skeleton, word.skeleton) >= 0.65

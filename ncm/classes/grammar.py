@@ -1,6 +1,6 @@
 """Tests for two grammatical forms of one word."""
 
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from ncm.classes.verdicts import Verdict
 from ncm.classes.words import WordPair
@@ -40,6 +40,21 @@ def other_ending(pair: WordPair, language: Language) -> Verdict | None:
     if source.group or target.group or not (pair.is_name or source.skeleton[:2] == target.skeleton[:2]):
         return None
     return _OTHER_ENDING if _share_ending_set(pair, language) or _differ_at_the_end(pair, language) else None
+
+
+def added_ending(pair: WordPair, language: Language) -> Verdict | None:
+    """Arnan/Ornans, blos/bloßes: a spelling of the stem, with an ending that only the later form has."""
+    old, new = pair.source.skeleton, pair.target.skeleton
+    if pair.likeness < _ALIKE_NAMES or old[-1:] == new[-1:] or pair.source.is_current or pair.source.lemmas:
+        return None
+    distance = Levenshtein.distance(old, new)
+    endings = (ending for members in language.skeletal_inflections if "" in members for ending in members if ending)
+    for stem in (new.removesuffix(ending) for ending in endings if new.endswith(ending)):
+        rest = distance - (len(new) - len(stem))
+        is_near = len(stem) > _SHORTEST_STEM and rest < len(stem) / (3 if pair.is_name else 4)
+        if is_near and Levenshtein.distance(old, stem) == rest:
+            return _OTHER_ENDING
+    return None
 
 
 def same_stem(pair: WordPair, language: Language) -> Verdict | None:

@@ -11,7 +11,8 @@ _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000
 def same_number(first: str, second: str, language: Language) -> int | None:
     """The value of two writings of one number, at least one of them in figures: xij and twelve."""
     for figures, other in ((first, second), (second, first)):
-        if (value := in_figures(figures)) and value == (in_words(other, language) or in_figures(other)):
+        value = None if " " in figures else in_figures(figures)
+        if value and value == (in_words(other, language) or in_figures(other)):
             return value
     return None
 

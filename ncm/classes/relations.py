@@ -11,7 +11,9 @@ from ncm.classes.verdicts import Verdict
 from ncm.classes.words import WordPair
 from ncm.languages.language import Language
 
-TESTS: tuple[Callable[[WordPair, Language], Verdict | None], ...] = (
+Test = Callable[[WordPair, Language], Verdict | None]
+
+_OF_ONE_WORD: tuple[Test, ...] = (
     writing.hyphen,
     writing.diacritics,
     writing.number,
@@ -25,21 +27,34 @@ TESTS: tuple[Callable[[WordPair, Language], Verdict | None], ...] = (
     grammar.inflection,
     grammar.respelt_lemma,
     grammar.other_ending,
+    grammar.added_ending,
     writing.like_letters,
     writing.same_consonants,
     writing.given_up,
+    grammar.same_stem,
+)
+_OF_PARTS_AND_SENSES: tuple[Test, ...] = (
     meaning.composition,
     meaning.synonym,
-    grammar.same_stem,
     meaning.affix,
     meaning.closed_composition,
     meaning.cohyponym,
 )
+_ALL = _OF_ONE_WORD + _OF_PARTS_AND_SENSES
+_UNLIKE = 0.4
 UNRELATED = Verdict("other", "stands in the same slot")
 
 
 def classify_pair(pair: WordPair, language: Language) -> Verdict:
-    for test in TESTS:
+    for test in _ALL if _may_be_one_word(pair) else _OF_PARTS_AND_SENSES:
         if verdict := test(pair, language):
             return verdict
     return UNRELATED
+
+
+def _may_be_one_word(pair: WordPair) -> bool:
+    """Most pairs cannot, and are spared most tests."""
+    source, target = pair.source, pair.target
+    if pair.likeness >= _UNLIKE or pair.old_spelling or source.is_listed or target.is_listed:
+        return True
+    return source.skeleton[:3] == target.skeleton[:3] or not source.lemmas.isdisjoint(target.lemmas)

@@ -12,8 +12,6 @@ from ncm.languages.language import Language
 from ncm.languages.pack import Rewrite, WordMap
 from ncm.text.keys import letters_of, without_diacritics
 
-_SENSES_WITH_SIBLINGS = 2
-
 
 @dataclass(frozen=True, slots=True)
 class Word:
@@ -22,6 +20,7 @@ class Word:
     skeleton: str
     is_known: bool
     is_settled: bool  # an unknown form, of which the pairs have shown what it usually spells
+    is_listed: bool  # a numeral, or a word that the pack pairs with others whatever their letters
     figures: int | None  # its value as a numeral
     older_endings: tuple[tuple[Rewrite, str], ...]  # each that it may have, with what today's ending would give
     standard: str  # today's spelling, where that can be told; the fields below describe it
@@ -72,16 +71,17 @@ def describe_word(key: str, entry: Entry, language: Language, is_settled: bool =
     )
     forms = [form.removesuffix("'s") for form in (standard, *(form for form, _ in updates))]
     lemmas = frozenset(lemma for form in forms for lemma in language.lemmas(form))
-    bare, group = without_diacritics(standard), language.grammar.get(standard)
+    bare, group, figures = without_diacritics(standard), language.grammar.get(standard), in_figures(key)
     # WordNet knows "in" as an inch and "will" as a testament.
-    senses = () if group else lemmas
+    senses = [] if group else [thesaurus.senses_and_kinds(lemma) for lemma in lemmas]
     return Word(
         key=key,
         letters=letters_of(key),
         skeleton=entry.skeleton,
         is_known=entry.is_known,
         is_settled=is_settled,
-        figures=in_figures(key),
+        is_listed=bool(figures) or any(form in listing for listing in pack.pairings() for form in (key, standard)),
+        figures=figures,
         older_endings=tuple(
             (ending, form)
             for ending in pack.archaic_endings
@@ -93,13 +93,8 @@ def describe_word(key: str, entry: Entry, language: Language, is_settled: bool =
         group=group,
         updates=updates,
         lemmas=lemmas,
-        synsets=frozenset(synset for lemma in senses for synset in thesaurus.senses(lemma)),
-        hypernyms=frozenset(
-            above
-            for lemma in senses
-            for synset in thesaurus.senses(lemma, _SENSES_WITH_SIBLINGS)
-            for above in thesaurus.kinds(synset)
-        ),
+        synsets=frozenset().union(*(synsets for synsets, _ in senses)),
+        hypernyms=frozenset().union(*(kinds for _, kinds in senses)),
         synonyms=frozenset(other for form in (standard, *lemmas) for other in pack.synonyms.get(form, ())),
         regional=tuple((form, rule.name) for rule in pack.regional_patterns for form in rule.results(bare)),
     )

@@ -13,8 +13,9 @@ from ncm.classes.words import WordPair
 from ncm.languages.language import Language
 
 _ALIKE, _ALIKE_NAMES, _VERY_ALIKE = 0.68, 0.55, 0.8
-_NO_SOUND_OF_ITS_OWN = re.compile("(?<=[{0}])h|[{0}]".format("".join(sorted(VOWELS))))
+_NO_SOUND_OF_ITS_OWN = re.compile(f"(?<=.)h|[{''.join(sorted(VOWELS))}]")
 _LEAST_PLACES, _LEAST_SHARE = 3, 0.4
+_LEAST_GRAMMATICAL_SHARE = 0.005  # below it, two such words meet by chance
 
 
 def hyphen(pair: WordPair, language: Language) -> Verdict | None:
@@ -84,14 +85,17 @@ def like_letters(pair: WordPair, language: Language) -> Verdict | None:
     distance = Levenshtein.distance(source.skeleton, target.skeleton)
     length = max(len(source.skeleton), len(target.skeleton))
     if pair.is_name and not (source.is_known and target.is_known):
-        are_two_names = pair.survives and pair.preexists and distance > 1  # Ishmaelite, Israelite
-        is_spelling = abs(len(source.skeleton) - len(target.skeleton)) <= 2 and not are_two_names
+        # Ishmaelite and Israelite, which both versions have.
+        are_two_names = pair.survives and pair.preexists and distance > 1 and not _sound_alike(pair)
+        is_spelling = abs(len(source.skeleton) - len(target.skeleton)) <= 2 and 2 * distance <= length + 1
+        is_spelling &= not are_two_names
     elif not language.dictionary:
         is_spelling = pair.likeness >= _ALIKE and not (pair.survives and pair.preexists)
     elif source.is_current and target.is_current:
-        begin_alike = source.letters[0] == target.letters[0] or {source.letters[0], target.letters[0]} <= VOWELS
         most = min(length // 4, 2 - pair.survives - pair.preexists)
-        is_spelling = begin_alike and source.skeleton[-1] == target.skeleton[-1] and distance <= most and most > 0
+        is_spelling = _begin_alike(pair) and source.skeleton[-1] == target.skeleton[-1] and max(distance, 1) <= most
+        # That a version lacks a rare word says little: vidisti/vixisti.
+        is_spelling &= pair.places >= _LEAST_PLACES or pair.old_spelling or _sound_alike(pair)
     elif pair.old_spelling:
         is_spelling = distance <= 1 or (pair.likeness >= _ALIKE and distance <= 0.4 * length)
     else:
@@ -111,9 +115,11 @@ def same_consonants(pair: WordPair, language: Language) -> Verdict | None:
         return Verdict("letters", "a last m or n left out, in a version of old spelling")
     if ((source.group or target.group) and pair.places < _LEAST_PLACES) or source.synsets & target.synsets:
         return None
+    if source.group and target.group and pair.share < _LEAST_GRAMMATICAL_SHARE:
+        return None
     short, long = sorted((source.skeleton, target.skeleton), key=len)
     has_affix = short != long and (long.endswith(short) or long == f"{short}i")
-    if _sound_alike(pair) and not has_affix and Levenshtein.distance(short, long) <= 2:
+    if _sound_alike(pair) and _begin_alike(pair) and not has_affix and Levenshtein.distance(short, long) <= 2:
         return Verdict("letters", "the same consonants, in a version of old spelling")
     return None
 
@@ -130,6 +136,11 @@ def given_up(pair: WordPair, language: Language) -> Verdict | None:
     if is_alike and not affixed(source, target):
         return Verdict("letters", "replaced throughout by a like form")
     return None
+
+
+def _begin_alike(pair: WordPair) -> bool:
+    first, second = pair.source.letters[0], pair.target.letters[0]
+    return first == second or pair.source.skeleton[:1] == pair.target.skeleton[:1] or {first, second} <= VOWELS
 
 
 def _sound_alike(pair: WordPair) -> bool:

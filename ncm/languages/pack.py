@@ -64,6 +64,10 @@ class Pack:
     lemmas: WordMap
     synonyms: WordMap
 
+    def pairings(self) -> tuple[WordMap, ...]:
+        """The lists that pair a word with its other forms."""
+        return self.abbreviations, self.archaic_forms, self.archaic_words, self.regional_words, self.spellings
+
 
 def read_packs(paths: Iterable[Path]) -> Pack:
     """One pack that holds the entries of all. No paths give an empty one."""

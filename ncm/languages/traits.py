@@ -1,7 +1,7 @@
 """Put what a language says about the words of a corpus into the numbers that the channel takes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from ncm.arrays.kernels import Floats
 from ncm.channel.lexicon import ARTICLE, CONTENT, GRAMMATICAL, NAME, NEGATION, NUMBER, Traits
 from ncm.languages.entries import Entry, lemmas_of
 from ncm.languages.language import Language
-from ncm.languages.pack import WordMap
 from ncm.languages.thesaurus import PARTS_OF_SPEECH
 from ncm.text.vocabulary import Forms, number_strings
 
@@ -84,14 +83,7 @@ def _relations(stem_lemmas: dict[int, set[str]], language: Language) -> dict[tup
 
 def _listed_relations(language: Language) -> Iterator[tuple[str, str]]:
     pack = language.pack
-    listings: Iterable[WordMap] = (
-        pack.abbreviations,
-        pack.archaic_forms,
-        pack.archaic_words,
-        pack.regional_words,
-        pack.spellings,
-        pack.synonyms,
-    )
+    listings = *pack.pairings(), pack.synonyms
     yield from ((word, other) for listing in listings for word, others in listing.items() for other in others)
     yield from ((word, str(value)) for word, value in pack.numbers.items())
     yield from ((word, lemma) for word in language.grammar for lemma in language.lemmas(word))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -25,12 +26,13 @@ def witnesses(variants: Ints, comparisons: Ints, names: Sequence[Comparison], di
     sets, firsts = number_keys(np.bitwise_xor.reduceat(mix_all(members, members), bounds[:-1]))
     apart = {frozenset(name): distance for name, distance in zip(names, distances.tolist(), strict=True)}
     rank = {version: n for n, version in enumerate(dict.fromkeys(version for name in names for version in name))}
+    independent = cache(partial(_independent, apart=apart))
     labels, weights = [], []
     for first in firsts.tolist():
         attested = [names[number] for number in members[bounds[first] : bounds[first + 1]].tolist()]
         sides = [sorted(set(side), key=rank.__getitem__) for side in zip(*attested, strict=True)]
         labels.append(" > ".join(map(_label, sides)))
-        weights.append(sum(_independent(side[:MOST_NAMED], apart) for side in sides))
+        weights.append(sum(independent(tuple(side[:MOST_NAMED])) for side in sides))
     return pd.DataFrame({"versions": pd.array(labels, "str").take(sets), "witnesses": np.array(weights)[sets]})
 
 

@@ -27,6 +27,7 @@ from ncm.version import __version__
 MOST_REPORT_BYTES = 24_000_000
 
 _PASSAGE_SHARE = 0.7
+_MOST_CHOICES = 500  # of comparisons, in the page's menu
 _CITED_FIRST = 300  # rows of each finding, before any variant gets its passage
 
 
@@ -90,6 +91,9 @@ def _about(run: Run, evidence: Evidence) -> dict[str, object]:
         "language": run.manifest["language"]["code"],
         "versions": run.versions(),
         "comparisons": evidence.comparisons[VERSIONS].to_numpy(object).tolist(),
+        "offered": sorted(
+            np.argsort(-np.bincount(evidence.column("comparison")), kind="stable")[:_MOST_CHOICES].tolist()
+        ),
         "directed": bool(evidence.directed.all()),
         "pairs": int(evidence.is_paired.sum()),
         "operations": OPERATIONS,

@@ -68,7 +68,7 @@ def distances(evidence: Evidence, bits: Floats) -> pd.DataFrame:
     table[classes] = table[classes].div(table["words"], axis=0)
     table.insert(4, "bits_per_word", table[classes].sum(axis=1))
     table["words"] = (table["words"] // 2).astype(np.int64)
-    return table.sort_values("bits_per_word", kind="stable", ignore_index=True)
+    return _closest_first(table)
 
 
 def fidelity(evidence: Evidence, bits: Floats) -> pd.DataFrame:
@@ -98,7 +98,11 @@ def fidelity(evidence: Evidence, bits: Floats) -> pd.DataFrame:
         words=table["words"] // 2,
     )
     columns = ["version", "sources", "passages", "words", "verbatim", "bits_per_word"]
-    return table.sort_values("bits_per_word", kind="stable", ignore_index=True)[columns]
+    return _closest_first(table)[columns]
+
+
+def _closest_first(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values(["bits_per_word", "words"], ascending=[True, False], kind="stable", ignore_index=True)
 
 
 def tree(apart: pd.DataFrame) -> pd.DataFrame:

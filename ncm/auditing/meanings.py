@@ -13,6 +13,7 @@ from ncm.arrays.tables import pack_all
 from ncm.auditing.evidence import Edits, Evidence
 from ncm.classes.numbers import in_figures, in_words
 from ncm.languages.language import Language
+from ncm.text.keys import without_diacritics
 
 _SHORTEST_NAME = 3  # letters; O and Oh have capitals too
 _LONGEST_NAME = 2  # words
@@ -34,7 +35,7 @@ class Meanings:
         self._standard: list[str] = [key if key in language.pack.numbers else lemma or key for key, lemma in lemmas]
         self._is_number = texts.has_role("number") | np.array([*map(self._is_numeral, self._standard)])[texts.keys]
         self._is_known = texts.words["known"].to_numpy()
-        negations = texts.has_role("negation")
+        negations = texts.has_role("negation") & np.array([*map(self._may_negate, texts.forms.keys)])[texts.keys]
         flags = {
             "name": texts.has_role("name") & (texts.tokens.ends - texts.tokens.starts >= _SHORTEST_NAME),
             "number": self._is_number,
@@ -73,7 +74,7 @@ class Meanings:
         is_slight = self._count("content", starts, ends) + self._count("content", other_starts, other_ends) == 0
         is_rare = self._evidence.rules["count"].to_numpy()[rules] <= _RARE
         swapped = np.where(is_bare, is_not | is_only, is_only & is_slight & is_rare & ~is_not)
-        for row in np.flatnonzero(found & ~is_bare & is_only):  # can and cannot, ever and never
+        for row in np.flatnonzero(found & ~is_bare & is_only & is_slight):  # can and cannot
             one, other = (texts.forms.keys[texts.keys[at[row]]] for at in (starts, other_starts))
             swapped[row] |= other.startswith(one) or one.startswith(other)
         return np.asarray(found & swapped)
@@ -161,6 +162,13 @@ class Meanings:
             if low == high or high < 20 or (low >= 20 and high < 100):
                 return None
         return in_words(" ".join(words), self._language)
+
+    def _may_negate(self, key: str) -> bool:
+        """Roles go by bare letters, but οὗ is not οὐ."""
+        return (
+            without_diacritics(key) == key
+            or self._language.grammar.get(self._language.citation_form(key)) == "negations"
+        )
 
     def _is_numeral(self, word: str) -> bool:
         return all(part in self._language.pack.numbers for part in word.split("-"))

@@ -3,28 +3,35 @@
 import numpy as np
 import pandas as pd
 
-from ncm.arrays.kernels import Ints
-from ncm.arrays.tables import pack_all
-from ncm.auditing.evidence import IDS, Edits, Evidence
+from ncm.auditing.evidence import Edits, Evidence
+from ncm.auditing.trials import covering_edits
 
 _RARE = 2
+_PLACE = ["place", "key"]
 
 
 def shared_readings(evidence: Evidence, words: pd.DataFrame) -> pd.DataFrame:
-    """Words that just two versions have at all, rarely and at the same place, where others read otherwise."""
-    texts, pairs = evidence.texts, evidence.pairs
-    content = words[words["role"].isin(["content", "name"])]
-    uses = content.groupby("word")["count"].agg(["size", "max"]).reindex(texts.words.index)
-    is_rare = ((uses["size"] == 2) & (uses["max"] <= _RARE)).to_numpy()
-    positions = np.flatnonzero(is_rare[texts.keys])
+    """Words that just two versions have at all, rarely and at the same place, where the others read otherwise.
+
+    Two against one are a mere majority, so they count only if the one has a usual word and the two have none.
+    """
+    texts = evidence.texts
+    uses = words.groupby("word")["count"].agg(["size", "max"]).reindex(texts.words.index)
+    is_rare = (uses["size"] == 2) & (uses["max"] <= _RARE) & texts.words["role"].isin(["content", "name"])
+    positions = np.flatnonzero(is_rare.to_numpy()[texts.keys])
     held = pd.DataFrame({"text": texts.owners[positions], "key": texts.keys[positions], "token": positions})
     held = held.drop_duplicates(["text", "key"])
-    paired = pairs[evidence.is_paired][["comparison", "place", "source", "target"]].reset_index(names="pair")
-    sides = [paired.merge(held, left_on=side, right_on="text") for side in ("source", "target")]
-    shared = sides[0].merge(sides[1][["pair", "key"]])
-    others = pd.concat(_other_readings(evidence, found, shared, side) for found, side in zip(sides, IDS, strict=True))
-    listed = others.drop_duplicates().groupby(["place", "key"])["reading"].agg("; ".join)
-    shared = shared.join(listed, on=["place", "key"], how="inner")
+    paired = evidence.pairs[evidence.is_paired][["comparison", "place", "source", "target"]].reset_index(names="pair")
+    sides = {side: paired.merge(held, left_on=side, right_on="text") for side in ("source", "target")}
+    shared = sides["source"].merge(sides["target"][["pair", "key"]])
+    is_usual = (texts.words["known"] | (uses["size"] > 1)).to_numpy()
+    others = pd.concat(_other_readings(evidence, found, shared, side) for side, found in sides.items())
+    others = others.assign(is_usual=is_usual[others["other_key"]])
+    votes = others.groupby(_PLACE).agg(versions=("version", "nunique"), is_usual=("is_usual", "any"))
+    listed = others.drop_duplicates([*_PLACE, "reading"]).groupby(_PLACE)["reading"].agg("; ".join)
+    shared = shared.assign(known=texts.words["known"].to_numpy()[shared["key"]])
+    shared = shared.join(votes.join(listed), on=_PLACE, how="inner")
+    shared = shared[(shared["versions"] > 1) | (shared["is_usual"] & ~shared["known"])]
     tokens = shared["token"].to_numpy()
     context = texts.context(tokens, tokens + 1)
     table = evidence.places_of(
@@ -33,24 +40,28 @@ def shared_readings(evidence: Evidence, words: pd.DataFrame) -> pd.DataFrame:
         reading=texts.written(tokens, tokens + 1),
         after=context["after"],
         others=shared["reading"].astype("str"),
-        known=texts.words["known"].to_numpy()[shared["key"]],
+        known=shared["known"],
     )
     return table.sort_values(["known", "pair"], kind="stable", ignore_index=True)
 
 
 def _other_readings(evidence: Evidence, found: pd.DataFrame, shared: pd.DataFrame, side: str) -> pd.DataFrame:
-    """What the versions without a shared word have in its place. `found` has the word on one side of its pairs."""
-    found = found[~found["pair"].isin(shared["pair"])].merge(shared[["place", "key"]].drop_duplicates())
+    """What the versions without a shared word have in its place, if that differs by more than accents and hyphens.
+
+    `found` has the word on one side of its pairs.
+    """
+    texts, letters = evidence.texts, evidence.texts.forms.table.words
+    found = found[~found["pair"].isin(shared["pair"])].merge(shared[_PLACE].drop_duplicates())
     edits = evidence.edits.take(np.isin(evidence.edits.pairs, found["pair"]) & ~evidence.is_move)
-    if side == "target_id":
+    if side == "target":
         edits = Edits(*edits[:2], *edits[4:], *edits[2:4])
-    edits = edits.take(edits.ends > edits.starts)
-    edits = edits.take(np.argsort(pack_all(edits.pairs, edits.ends), kind="stable"))
-    pairs, tokens = found["pair"].to_numpy(), found["token"].to_numpy()
-    rows: Ints = np.searchsorted(pack_all(edits.pairs, edits.ends), pack_all(pairs, tokens), "right")
-    covered = rows < len(edits.pairs)
-    covered[covered] = (edits.pairs[rows[covered]] == pairs[covered]) & (edits.starts[rows[covered]] <= tokens[covered])
-    found, edits = found[covered], edits.take(rows[covered])
-    return found[["place", "key"]].assign(
-        reading=evidence.texts.written(*edits[4:]).replace("", "∅").array,
-    )
+        edits = edits.take(np.lexsort((edits.ends, edits.pairs)))
+    tokens = found["token"].to_numpy()
+    rows = covering_edits(edits, found["pair"].to_numpy(), tokens, tokens + 1)
+    found, edits = found[rows >= 0], edits.take(rows[rows >= 0])
+    other = "target_version" if side == "source" else "source_version"
+    return found[_PLACE].assign(
+        version=evidence.comparisons[other].take(found["comparison"].to_numpy()).array,
+        reading=texts.written(*edits[4:]).replace("", "∅").array,
+        other_key=texts.keys[edits.other_starts],
+    )[letters[texts.tokens.forms[found["token"]]] != letters[texts.tokens.forms[edits.other_starts]]]

@@ -39,8 +39,11 @@ def find_slips(evidence: Evidence, found: Policies, words: pd.DataFrame) -> pd.D
 
 
 def _missed(evidence: Evidence, found: Policies) -> pd.DataFrame:
-    """A capital that was left is no slip: it marks a name, or opens a sentence."""
-    texts, policies = evidence.texts, found.policies[found.policies["type"] != "case"].set_index("habit")
+    """A capital or an accent that was left is no slip, since each depends on its place."""
+    texts, policies = (
+        evidence.texts,
+        found.policies[~found.policies["type"].isin(["case", "diacritics"])].set_index("habit"),
+    )
     misses = policies["chances"] - policies["applied"]
     strict = policies[(policies["applied"] >= _USES_FOR_EACH_SLIP * misses) & (policies["kept"] <= _MOST_SLIPS)]
     kept = found.exceptions[(found.exceptions["outcome"] == "kept") & found.exceptions["habit"].isin(strict.index)]

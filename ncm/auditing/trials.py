@@ -9,7 +9,7 @@ import pandas as pd
 
 from ncm.arrays.kernels import Flags, Ints, ranges
 from ncm.arrays.tables import mix_all, number_keys, pack_all
-from ncm.auditing.evidence import Batch, Evidence
+from ncm.auditing.evidence import Batch, Edits, Evidence
 from ncm.auditing.texts import Texts, cells_of, span_hashes
 
 LEAST_APPLIED = 5
@@ -88,12 +88,25 @@ def describe_habits(evidence: Evidence, habits: Habits, numbers: Ints) -> pd.Dat
 def follow_habits(evidence: Evidence, habits: Habits) -> Iterator[Trials]:
     for batch in evidence.batches():
         numbers, pairs, starts = _chances(evidence, habits, batch)
-        edits = _covering_edits(evidence, batch, pairs, starts, starts + habits.table["length"].to_numpy()[numbers])
+        rows = batch.edits.start + np.flatnonzero(~evidence.is_move[batch.edits])
+        ends = starts + habits.table["length"].to_numpy()[numbers]
+        edits = np.append(rows, -1)[covering_edits(evidence.edits.take(rows), pairs, starts, ends)]
         outcomes = np.where(edits < 0, Outcome.KEPT, Outcome.APPLIED).astype(np.int8)
         changed = np.flatnonzero(edits >= 0)
         others = changed[habits.of_edits[edits[changed]] != numbers[changed]]
         outcomes[others] = _inside_other_edits(evidence, habits.table.take(numbers[others]), edits[others])
         yield Trials(numbers, pairs, starts, edits, outcomes)
+
+
+def covering_edits(edits: Edits, pairs: Ints, starts: Ints, ends: Ints) -> Ints:
+    """For each span of a source, the first of some edits that changes a token of it, or -1. No edit is a move."""
+    rows = np.flatnonzero(edits.ends > edits.starts)
+    if not len(rows):
+        return np.full(len(pairs), -1)
+    after = np.searchsorted(pack_all(edits.pairs[rows], edits.ends[rows]), pack_all(pairs, starts), "right")
+    found = rows[after.clip(max=len(rows) - 1)]
+    covers = (edits.pairs[found] == pairs) & (edits.starts[found] < ends) & (edits.ends[found] > starts)
+    return np.where(covers, found, -1)
 
 
 def _hashes(texts: Texts, is_case: Flags, starts: Ints, ends: Ints) -> Ints:
@@ -128,19 +141,6 @@ def _chances(evidence: Evidence, habits: Habits, batch: Batch) -> tuple[Ints, In
     numbers, rows = order[ranges(low, high)], np.repeat(np.arange(len(found)), high - low)
     by_habit = np.argsort(numbers, kind="stable")
     return numbers[by_habit], pairs[rows[by_habit]], habits.positions[found[rows[by_habit]]]
-
-
-def _covering_edits(evidence: Evidence, batch: Batch, pairs: Ints, starts: Ints, ends: Ints) -> Ints:
-    edits = evidence.edits
-    own = edits.take(batch.edits)
-    rows = batch.edits.start + np.flatnonzero((own.ends > own.starts) & ~evidence.is_move[batch.edits])
-    if not len(rows):
-        return np.full(len(pairs), -1)
-    after = np.searchsorted(pack_all(edits.pairs[rows], edits.ends[rows]), pack_all(pairs, starts), "right")
-    found = rows[after.clip(max=len(rows) - 1)]
-    return np.where(
-        (edits.pairs[found] == pairs) & (edits.starts[found] < ends) & (edits.ends[found] > starts), found, -1
-    )
 
 
 def _inside_other_edits(evidence: Evidence, habits: pd.DataFrame, edits: Ints) -> Ints:

@@ -54,7 +54,8 @@ def _closeness(audit: Audit) -> Iterator[_Section]:
     names = [f"{row['version']} – {row['other']}" for row in rows]
     width = max(map(len, names), default=0)
     lines = [f"{name:{width}}  {_DISTANCE.format_map(row)}" for name, row in zip(names, rows, strict=True)]
-    yield _counted("Distance in bits for each word, nearest first", distances, _MOST_DISTANCES), lines
+    if len(tree) or len(distances) <= _MOST_DISTANCES:  # of many unrelated pairs of works, the nearest say nothing
+        yield _counted("Distance in bits for each word, nearest first", distances, _MOST_DISTANCES), lines
     yield "Tree", tree["newick"].tolist()[-1:]
     if tree.empty and len(fidelity) > 1:
         line = "{version}: {bits_per_word:.2f} bits for each word, {verbatim:.0%} verbatim in {passages:,} passages"
@@ -63,11 +64,11 @@ def _closeness(audit: Audit) -> Iterator[_Section]:
 
 
 def _policies(audit: Audit, most: int) -> Iterator[_Section]:
-    """With many versions, those against the oldest come first."""
+    """Among versions of one text, those against the oldest come first; among many works, the best attested."""
     policies, exceptions = audit.located("policies"), audit.located("exceptions")
     groups = dict(iter(policies.groupby(VERSIONS, sort=False)))
-    first = audit.evidence.comparisons["source_version"].iloc[0]
-    for source, target in sorted(groups, key=lambda names: names[0] != first)[:_MOST_COMPARISONS]:
+    chosen = [*groups] if len(audit.tree()) else sorted(groups, key=lambda names: -groups[names]["applied"].sum())
+    for source, target in chosen[:_MOST_COMPARISONS]:
         own, lines = groups[source, target], []
         for row in _first(own, most):
             missed = exceptions[exceptions["habit"] == row["habit"]]
@@ -99,9 +100,9 @@ def _change(row: _Row) -> str:
     source, target = _quoted(row["source"]), _quoted(row["target"])
     if row["kind"] in _LISTED_APART:
         return _in_context(row, f"{source or '∅'} → {target or '∅'}")
-    size = f"{row['source_words']:,} → {row['target_words']:,} words"
+    size = f"words {row['source_words']:,} → {row['target_words']:,}"
     texts = [source] if row["kind"].startswith("move") else [source, target]
-    return f"{row['kind']}, {size}: {' → '.join(f'“{text}”' for text in texts if text)}"
+    return f"{row['kind']} ({size}): {' → '.join(f'“{text}”' for text in texts if text)}"
 
 
 def _slip(row: _Row) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from ncm.auditing.evidence import VERSIONS
 from ncm.auditing.findings import TABLE_NAMES, Audit
 
-_MOST_ROWS = defaultdict(lambda: 10_000, exceptions=25_000, dots=40_000, variants=40_000)
+_MOST_ROWS = defaultdict(lambda: 10_000, changes=15_000, exceptions=25_000, dots=40_000, variants=40_000)
 # Each group gets its best row before any gets a second, so that none drops out for the sake of a large one.
 _GROUPS = {
     "changes": [*VERSIONS, "kind"],
@@ -18,6 +18,7 @@ _GROUPS = {
 }
 # These are pictures, so a comparison is in them whole or not at all.
 _MOST_PICTURES = {"heat": 45, "dots": 6}
+_LEAST_POINTS = 10
 _LONGEST_CELL = 1_500
 
 
@@ -53,8 +54,14 @@ def table_data(rows: pd.DataFrame, total: int) -> dict[str, Any]:
 def _choose(name: str, table: pd.DataFrame) -> pd.DataFrame:
     if name in _MOST_PICTURES and len(table):
         pictures = table.groupby(VERSIONS, sort=False).ngroup().to_numpy()
-        table = table[np.isin(pictures, np.argsort(-np.bincount(pictures), kind="stable")[: _MOST_PICTURES[name]])]
-        return table.iloc[:: -(-len(table) // _MOST_ROWS[name])]
+        sizes = np.bincount(pictures)
+        largest = np.argsort(-sizes, kind="stable")[: _MOST_PICTURES[name]]
+        if len(largest) < len(sizes):
+            largest = largest[sizes[largest] >= _LEAST_POINTS]
+        table = table[np.isin(pictures, largest)]
+        return table.iloc[:: len(table) // _MOST_ROWS[name] + 1]
+    if name == "distances":
+        return table.nlargest(_MOST_ROWS[name], "words").sort_index()
     if name in _GROUPS and len(table) > _MOST_ROWS[name]:
         turns = table.groupby(_GROUPS[name], sort=False).cumcount().to_numpy()
         return table.take(np.sort(np.argsort(turns, kind="stable")[: _MOST_ROWS[name]]))

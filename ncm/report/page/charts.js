@@ -12,7 +12,7 @@ function groupBy(rows, key) {
 const byComparison = (rows) => groupBy(rows, (row) => JSON.stringify([row.source_version, row.target_version]));
 
 function distanceChart(rows) {
-  const shown = rows.slice(0, MOST_BARS);
+  const shown = [...rows].sort((a, b) => b.words - a.words).slice(0, MOST_BARS).sort((a, b) => a.number - b.number);
   const longest = Math.max(...shown.map((row) => row.bits_per_word)) || 1;
   const bars = shown.map((row) => {
     const parts = CLASSES.map((class_) => `${class_} ${row[class_].toFixed(2)}`);
@@ -29,7 +29,7 @@ function distanceChart(rows) {
   return [
     h("p", { class: "legend" }, keys),
     h("div", { class: "bars" }, bars),
-    rows.length > shown.length && note(`These are the nearest ${shown.length} of ${count(rows.length)}.`),
+    rows.length > shown.length && note(`These are the ${shown.length} pairs of versions that share the most words.`),
   ];
 }
 

@@ -33,6 +33,8 @@ const plural = (number, noun, nouns = `${noun}s`) => `${count(number)} ${number 
 const direction = (text) => (RIGHT_TO_LEFT.test(text) ? "rtl" : "ltr");
 const note = (...children) => h("p", { class: "note" }, children);
 const name = (text) => h("bdi", {}, text);
+// For a menu, which has no markup to keep names of two directions apart.
+const joined = (names) => names.map((text) => (direction(text) === "rtl" ? `\u2068${text}\u2069` : text)).join(report.directed ? " → " : " – ");
 const siglum = (number) => String.fromCharCode(65 + (number % 26)) + (Math.floor(number / 26) || "");
 
 function shortened(text, most) {

@@ -31,8 +31,9 @@ async function show() {
 }
 
 function comparisonChooser() {
-  const options = report.comparisons.map((versions, number) => [number, versions.join(report.directed ? " → " : " – ")]);
-  return choice("Comparison", [["", "all"], ...options], null, (value) => {
+  const options = report.offered.map((number) => [number, joined(report.comparisons[number])]);
+  const label = options.length < report.comparisons.length ? `Comparison (the largest ${options.length})` : "Comparison";
+  return choice(label, [["", "all"], ...options], null, (value) => {
     location.hash = address(route.get("view") ?? "overview", { comparison: value || null });
   });
 }

@@ -100,7 +100,7 @@ function branches(spot) {
 
 function spotCard([spot, first], isSought) {
   const holder = h("div", {}, sideBySide(first, isSought));
-  const label = ({ source, target }) => [source, target].map(([version, id]) => `${report.versions[version]} ${id}`.trim()).join(report.directed ? " → " : " – ");
+  const label = ({ source, target }) => joined([source, target].map(([version, id]) => `${report.versions[version]} ${source[1] === target[1] ? "" : id}`.trim()));
   const options = spot.pairs.map((pair, at) => [at, label(pair)]);
   const pick = (at) => holder.replaceChildren(sideBySide(spot.pairs[at], isSought));
   const heading = h("h3", {}, link("passages", { pair: first.number }, name(first.source[1] || first.target[1])));

@@ -38,16 +38,19 @@ function overview() {
   const named = report.versions.slice(0, 12).map((version, at) => [at ? ", " : "", name(version)]);
   const faithful = [column("Version", (row) => name(row.version)), figure("Sources", "sources"), figure("Passages", "passages"), figure("Words", "words"), figure("Verbatim", "verbatim", meter), figure("Bits for each word", "bits_per_word", decimals(2))];
   const lacking = [versionsColumn(), column("Version", (row) => name(row.lacking)), column("Lacks", (row) => name(row.passages)), figure("Passages", "count")];
+  const closest = !tree.length && fidelity.length > 1 && panel("Fidelity", `How closely each version follows ${report.directed ? "its sources" : "the others"}, closest first.`, grid(fidelity, faithful, 10), leftOut("fidelity"));
   const heaviest = groupBy(changes.slice(0, 200), (row) => (showsVersions() ? row.source_id || row.target_id : row)).map(([row]) => row);
   return [
     h("h2", {}, "Overview"),
     lead(`${plural(report.pairs, "pair")} of passages in ${plural(report.versions.length, "version")}: `, named, report.versions.length > 12 ? " and others." : ".", !report.directed && " It is not known for all of them which came first."),
     h("div", { class: "tiles" }, tiles),
+    closest,
     h("div", { class: "columns" },
       rowsOf("distances").length > 0 && panel("Distance", "Bits for each word on shared passages, the same in both directions.", distanceChart(rowsOf("distances")), leftOut("distances")),
       tree.length > 0 && panel("Tree", "Joined by average distance. It shows likeness, not descent.", treeChart(tree), leftOut("tree")),
       byComparison(dots).map((own) => panel("Dot plot", "A dot for each link. A step is a cut or an insertion; dots off the line have moved.", dotPlot(own), leftOut("dots")))),
-    !tree.length && fidelity.length > 1 && panel("Fidelity", "How closely each version follows its sources, closest first.", grid(fidelity, faithful, 10), leftOut("fidelity")),
+    Object.entries({ heat: "heat map", dots: "dot plot" }).map(([table, picture]) =>
+      !rowsOf(table).length && report.tables[table].count < report.tables[table].total && [h("h3", {}, `No ${picture}`), lead("Only the largest comparisons are drawn."), leftOut(table)]),
     rowsOf("heat").length > 0 && panel("Change along the text", "Each row has its own scale; on the right are the bits for each word of its darkest shade.", heatMap(rowsOf("heat")), leftOut("heat")),
     gaps.length > 0 && panel("Not compared", "Large parts that a version lacks are in no finding.", grid(gaps, lacking, 10), leftOut("gaps")),
     changes.length > 0 && panel("Heaviest changes", null, grid(heaviest.slice(0, 5), changeColumns())),
@@ -106,7 +109,7 @@ function slipsView() {
     h("h2", {}, "Likely slips"),
     lead("A strict policy missed or reversed, or a non-word that no other version has. The slip may be the transcriber's: check the source before you cite it."),
     searchable("slips", slips, { Kind: (row) => row.kind, Version: (row) => row.version }),
-    report.versions.length > 2 && panel("Rare readings that only two versions share", "Many of these betray copying.", searchable("shared_readings", shared)),
+    report.versions.length > 2 && panel("Rare readings that only two versions share", "Where two versions share many, one has probably copied the other.", searchable("shared_readings", shared)),
   ];
 }
 

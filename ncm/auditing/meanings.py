@@ -69,13 +69,14 @@ class Meanings:
         found = (abs(lost) == 1) & (totals[0] - totals[1] == lost) & (np.maximum(*words) == 1) & self._is_quiet(changes)
         is_bare = words[0] + words[1] == 1
         is_not = self._count("not", starts, ends) + self._count("not", other_starts, other_ends) > 0
-        # The other negations also carry one on (not … nor), or have other senses where they stand alone (Nay, …).
-        is_only = (np.minimum(*totals) == 0) & texts.is_word[np.where(lost > 0, ends, other_ends)]
+        # The other negations also carry one on (not … nor), or have other senses at the edge of a clause (Nay, …).
+        at = np.where(lost > 0, starts, other_starts)
+        is_only = (np.minimum(*totals) == 0) & texts.is_word[at - 1] & texts.is_word.take(at + 1, mode="clip")
         is_slight = self._count("content", starts, ends) + self._count("content", other_starts, other_ends) == 0
         is_rare = self._evidence.rules["count"].to_numpy()[rules] <= _RARE
         swapped = np.where(is_bare, is_not | is_only, is_only & is_slight & is_rare & ~is_not)
         for row in np.flatnonzero(found & ~is_bare & is_only & is_slight):  # can and cannot
-            one, other = (texts.forms.keys[texts.keys[at[row]]] for at in (starts, other_starts))
+            one, other = (texts.forms.keys[texts.keys[side[row]]] for side in (starts, other_starts))
             swapped[row] |= other.startswith(one) or one.startswith(other)
         return np.asarray(found & swapped)
 
@@ -97,7 +98,7 @@ class Meanings:
             source, target = (int(self._evidence.column(side)[pair]) for side in ("source", "target"))
             left, right = self._numbers(source), self._numbers(target)
             lost, gained = _without(left, right), _without(right, left)
-            if None in {number.value for number in lost + gained} or _sum(lost) == _sum(gained):
+            if None in {number.value for number in lost + gained} or len(lost) != len(gained):
                 continue  # one side may give a number in parts: a hundred years and twenty years
             spans = [*rows]
             found += (
@@ -141,25 +142,28 @@ class Meanings:
                 runs[-1].append(at)
             else:
                 runs.append([at])
-        return [Number(self._value(texts.keys[run].tolist()), run[0], run[-1] + 1) for run in runs]
+        return [Number(self._value(run), run[0], run[-1] + 1) for run in runs]
 
     def _continues(self, last: int, at: int) -> bool:
         """Five and twenty is one number, and so is "six hundred thousand, and a thousand"."""
         keys, language = self._evidence.texts.keys, self._language
         between = [language.grammar.get(self._standard[key], self._standard[key]) for key in keys[last + 1 : at]]
-        is_round = language.pack.numbers.get(self._standard[keys[last]], 0) >= 100
+        is_round = language.pack.numbers.get(self._standard[keys[last]], 0) >= 1000
         return between in ([], ["conjunctions"]) or (is_round and {",", "conjunctions", "articles"} >= set(between))
 
-    def _value(self, keys: list[int]) -> int | None:
-        """None for what is not one number: two or three, thirty and sixty, a thousand thousand, tens of thousands."""
+    def _value(self, tokens: list[int]) -> int | None:
+        """None for what is not one number: two or three, thirty and sixty, one sixty, tens of thousands."""
         texts, numbers = self._evidence.texts, self._language.pack.numbers
+        keys = texts.keys[tokens].tolist()
         words = [self._standard[key] for key in keys]
         if words[0][0].isdigit():
             return in_figures(" ".join(texts.forms.keys[key] for key in keys))
         if any(word != texts.forms.keys[key] and self._is_known[key] for word, key in zip(words, keys, strict=True)):
             return None
-        for low, high in map(sorted, pairwise(numbers[word] for word in words if word in numbers)):
-            if low == high or high < 20 or (low >= 20 and high < 100):
+        values = [(numbers[word], at) for word, at in zip(words, tokens, strict=True) if word in numbers]
+        for (first, at), (second, next_at) in pairwise(values):
+            low, high = sorted((first, second))
+            if low == high or high < 20 or (high < 100 and (low >= 20 or (first == low and next_at == at + 1))):
                 return None
         return in_words(" ".join(words), self._language)
 
@@ -185,10 +189,6 @@ def _without(numbers: list[Number], others: list[Number]) -> list[Number]:
     """Those whose value is commoner here than among the others."""
     values, other_values = [number.value for number in numbers], [number.value for number in others]
     return [number for number in numbers if values.count(number.value) > other_values.count(number.value)]
-
-
-def _sum(numbers: list[Number]) -> int:
-    return sum(number.value or 0 for number in numbers)
 
 
 def _touch(number: Number, start: int, end: int) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ncm.arrays.kernels import Flags
 from ncm.auditing.evidence import Edits, Evidence
 from ncm.auditing.trials import covering_edits
 
@@ -60,8 +61,9 @@ def _other_readings(evidence: Evidence, found: pd.DataFrame, shared: pd.DataFram
     rows = covering_edits(edits, found["pair"].to_numpy(), tokens, tokens + 1)
     found, edits = found[rows >= 0], edits.take(rows[rows >= 0])
     other = "target_version" if side == "source" else "source_version"
+    differs: Flags = letters[texts.tokens.forms[found["token"]]] != letters[texts.tokens.forms[edits.other_starts]]
     return found[_PLACE].assign(
         version=evidence.comparisons[other].take(found["comparison"].to_numpy()).array,
         reading=texts.written(*edits[4:]).replace("", "∅").array,
         other_key=texts.keys[edits.other_starts],
-    )[letters[texts.tokens.forms[found["token"]]] != letters[texts.tokens.forms[edits.other_starts]]]
+    )[differs]

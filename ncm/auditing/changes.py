@@ -172,7 +172,9 @@ def _passages(
         for side in ("source", "target")
     }
     words = {f"{side}_words": np.bincount(groups, own[f"{side}_words"]).astype(np.int64) for side in texts}
-    kinds = np.select([texts["source"] == "", texts["target"] == ""], ["added passage", "missing passage"], "revision")
+    # Verses that have little in common may be numbered otherwise, so no revision is claimed for them.
+    tests = [texts["source"] == "", texts["target"] == "", evidence.pairs["source_id"].take(firsts).str.match(_VERSE)]
+    kinds = np.select(tests, ["added passage", "missing passage", "mismatch"], "revision")
     table = evidence.places_of(
         firsts,
         kind=pd.array(kinds, "str"),

@@ -10,8 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 SIGNATURE = '<meta name="generator" content="ncm">'
 
-_SOURCES = Path(__file__).parent / "page"
-_SCRIPTS = ("dom.js", "tables.js", "charts.js", "passages.js", "views.js", "main.js")
+_SOURCES = Path(__file__).parent / "sources"
+_SCRIPTS = ("dom.js", "tables.js", "charts.js", "passages.js", "views.js", "overview.js", "main.js")
 
 
 def render_page(title: str, findings: object, passages: object) -> str:

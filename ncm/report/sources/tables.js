@@ -17,7 +17,8 @@ function rowsOf(table) {
   if (!versions) return allRows(table);
   return allRows(table).filter((row) => {
     if (row.comparisons) return row.comparisons.includes(Number(chosen));
-    if (row.source_version === undefined) return [row.version, row.other ?? row.version].every((one) => versions.includes(one));
+    if (row.source_version === undefined)
+      return [row.version, row.other ?? row.version].every((one) => versions.includes(one));
     return row.source_version === versions[0] && row.target_version === versions[1];
   });
 }
@@ -37,7 +38,11 @@ const versionsColumn = () => showsVersions() && column("Versions", versionsOf);
 
 function placeLink(row) {
   const ids = new Set([row.source_id, row.target_id, row.id].filter(Boolean));
-  return link("passages", { pair: row.pair }, [...ids].map((id, at) => [at ? " = " : "", name(id)]));
+  return link(
+    "passages",
+    { pair: row.pair },
+    [...ids].map((id, at) => [at ? " = " : "", name(id)]),
+  );
 }
 
 function ruleLink(row) {
@@ -50,8 +55,17 @@ function ruleLink(row) {
 function grid(rows, columns, size = 100) {
   const used = columns.filter(Boolean);
   const body = h("tbody");
-  const cells = (row) => h("tr", {}, used.map(({ cell, class_ }) => h("td", { class: class_ }, cell(row))));
-  const head = h("tr", {}, used.map(({ heading, class_ }) => h("th", { scope: "col", class: class_ }, heading)));
+  const cells = (row) =>
+    h(
+      "tr",
+      {},
+      used.map(({ cell, class_ }) => h("td", { class: class_ }, cell(row))),
+    );
+  const head = h(
+    "tr",
+    {},
+    used.map(({ heading, class_ }) => h("th", { scope: "col", class: class_ }, heading)),
+  );
   const more = paged(rows, size, body, cells);
   return [h("div", { class: "scroll" }, h("table", {}, h("thead", {}, head), body)), more];
 }

@@ -11,9 +11,15 @@ function loadSpots() {
       sides,
       witnesses,
       units,
-      pairs: pairs.map(([source, target, status, number, comparison, bits, numbers]) => (
-        { source: sides[source], target: sides[target], status, number, comparison, bits, numbers }
-      )),
+      pairs: pairs.map(([source, target, status, number, comparison, bits, numbers]) => ({
+        source: sides[source],
+        target: sides[target],
+        status,
+        number,
+        comparison,
+        bits,
+        numbers,
+      })),
     })),
   ));
 }
@@ -25,10 +31,22 @@ function editsOf(pair) {
   let [start, otherStart] = [0, 0];
   for (let at = 0; at < pair.numbers.length; at += EDIT_FIELDS) {
     const [op, type, step, length, otherStep, otherLength, tenths, variant] = pair.numbers.slice(at, at + EDIT_FIELDS);
-    const spans = [[(start += step), start + length], [(otherStart += otherStep), otherStart + otherLength]];
+    const spans = [
+      [(start += step), start + length],
+      [(otherStart += otherStep), otherStart + otherLength],
+    ];
     const [typeName, class_] = report.types[type];
     const texts = { source: source.slice(...spans[0]).join(""), target: target.slice(...spans[1]).join("") };
-    edits.push({ op: report.operations[op], type: typeName, class: class_, spans, bits: tenths / 10, variant, ...texts, marks: [] });
+    edits.push({
+      op: report.operations[op],
+      type: typeName,
+      class: class_,
+      spans,
+      bits: tenths / 10,
+      variant,
+      ...texts,
+      marks: [],
+    });
   }
   return edits;
 }
@@ -65,46 +83,92 @@ function program(pair, edits) {
   const short = (text) => shortened(text, 48);
   const steps = edits.map((edit) => {
     const light = (on) => () => edit.marks.forEach((mark) => mark.classList.toggle("lit", on));
-    const what = edit.op === "move" ? ["move ", words(short(edit.source), "moved")] : change(short(edit.source), short(edit.target), edit.class);
+    const what =
+      edit.op === "move"
+        ? ["move ", words(short(edit.source), "moved")]
+        : change(short(edit.source), short(edit.target), edit.class);
     const choices = edit.variant >= 0 ? { variant: edit.variant } : { source: edit.source, target: edit.target };
-    const events = { onmouseenter: light(true), onmouseleave: light(false), onfocusin: light(true), onfocusout: light(false) };
+    const events = {
+      onmouseenter: light(true),
+      onmouseleave: light(false),
+      onfocusin: light(true),
+      onfocusout: light(false),
+    };
     const rule = edit.source.length + edit.target.length < 200 ? link("passages", choices, what) : h("span", {}, what);
-    return h("li", events, rule, h("span", { class: "quiet" }, edit.type), h("span", { class: "figure" }, edit.bits.toFixed(1)));
+    return h(
+      "li",
+      events,
+      rule,
+      h("span", { class: "quiet" }, edit.type),
+      h("span", { class: "figure" }, edit.bits.toFixed(1)),
+    );
   });
   const heading = h("h4", {}, `Program: ${pair.bits.toFixed(1)} bits`);
-  return h("div", { class: "program" }, heading, steps.length ? h("ol", {}, steps) : h("p", { class: "quiet" }, "No change."));
+  return h(
+    "div",
+    { class: "program" },
+    heading,
+    steps.length ? h("ol", {}, steps) : h("p", { class: "quiet" }, "No change."),
+  );
 }
 
 function sideBySide(pair, isSought) {
   const edits = editsOf(pair);
   const sides = [pair.source, pair.target].map(([version, id, text], side) =>
-    h("div", {}, h("h4", {}, name(report.versions[version]), " ", h("span", { class: "quiet" }, name(id))),
-      id ? marked(text, edits, side, isSought) : h("p", { class: "quiet" }, "(none)")),
+    h(
+      "div",
+      {},
+      h("h4", {}, name(report.versions[version]), " ", h("span", { class: "quiet" }, name(id))),
+      id ? marked(text, edits, side, isSought) : h("p", { class: "quiet" }, "(none)"),
+    ),
   );
-  return h("div", { class: "pair" }, sides, program(pair, edits), NOTES[pair.status] && h("p", { class: "quiet status" }, NOTES[pair.status]));
+  return h(
+    "div",
+    { class: "pair" },
+    sides,
+    program(pair, edits),
+    NOTES[pair.status] && h("p", { class: "quiet status" }, NOTES[pair.status]),
+  );
 }
 
 function branches(spot) {
-  const key = spot.witnesses.map((version, at) => h("span", {}, h("b", {}, siglum(at)), " ", name(report.versions[version])));
+  const key = spot.witnesses.map((version, at) =>
+    h("span", {}, h("b", {}, siglum(at)), " ", name(report.versions[version])),
+  );
   const parts = spot.units.map((unit) => {
-    if (typeof unit === "string") return unit.split(/\s+/).filter(Boolean).map((word) => h("span", {}, word));
+    if (typeof unit === "string")
+      return unit
+        .split(/\s+/)
+        .filter(Boolean)
+        .map((word) => h("span", {}, word));
     const [type, class_] = report.types[unit[0]];
     const readings = unit[1].map(([text, witnesses]) =>
       h("span", {}, words(text, class_), h("small", { dir: "ltr" }, witnesses.map(siglum).join(""))),
     );
     return h("span", { class: "fork", title: `${class_} ${type}` }, readings);
   });
-  const attributes = { class: "branches text", dir: direction(spot.sides.map((side) => side[2]).join("")), lang: report.language };
+  const attributes = {
+    class: "branches text",
+    dir: direction(spot.sides.map((side) => side[2]).join("")),
+    lang: report.language,
+  };
   return [h("p", { class: "legend quiet" }, key), h("div", attributes, parts)];
 }
 
 function spotCard([spot, first], isSought) {
   const holder = h("div", {}, sideBySide(first, isSought));
-  const label = ({ source, target }) => joined([source, target].map(([version, id]) => `${report.versions[version]} ${source[1] === target[1] ? "" : id}`.trim()));
+  const label = ({ source, target }) =>
+    joined(
+      [source, target].map(([version, id]) =>
+        `${report.versions[version]} ${source[1] === target[1] ? "" : id}`.trim(),
+      ),
+    );
   const options = spot.pairs.map((pair, at) => [at, label(pair)]);
   const pick = (at) => holder.replaceChildren(sideBySide(spot.pairs[at], isSought));
   const heading = h("h3", {}, link("passages", { pair: first.number }, name(first.source[1] || first.target[1])));
-  const chooser = options.length > 1 && h("div", { class: "controls" }, choice("Side by side", options, String(spot.pairs.indexOf(first)), pick));
+  const chooser =
+    options.length > 1 &&
+    h("div", { class: "controls" }, choice("Side by side", options, String(spot.pairs.indexOf(first)), pick));
   return h("article", {}, heading, spot.units && branches(spot), chooser, holder);
 }
 
@@ -112,7 +176,8 @@ function spotCard([spot, first], isSought) {
 function soughtPassages() {
   const variant = allRows("variants")[route.get("variant")];
   if (variant) {
-    const has = (pair) => pair.numbers.some((value, at) => value === variant.number && at % EDIT_FIELDS === EDIT_FIELDS - 1);
+    const has = (pair) =>
+      pair.numbers.some((value, at) => value === variant.number && at % EDIT_FIELDS === EDIT_FIELDS - 1);
     return [["Passages with ", change(variant.source, variant.target)], has, (edit) => edit.variant === variant.number];
   }
   if (route.has("source")) {
@@ -120,8 +185,10 @@ function soughtPassages() {
     const rule = [route.get("source"), route.get("target")];
     const level = plain(rule[0]) === plain(rule[1]) ? String : plain;
     const ways = (route.has("either") ? [rule, [...rule].reverse()] : [rule]).map((way) => way.map(level));
-    const isSought = (edit) => ways.some(([source, target]) => level(edit.source) === source && level(edit.target) === target);
-    const may = (pair) => ways.some(([source, target]) => level(pair.source[2]).includes(source) && level(pair.target[2]).includes(target));
+    const isSought = (edit) =>
+      ways.some(([source, target]) => level(edit.source) === source && level(edit.target) === target);
+    const may = (pair) =>
+      ways.some(([source, target]) => level(pair.source[2]).includes(source) && level(pair.target[2]).includes(target));
     return [["Passages with ", change(...rule)], (pair) => may(pair) && editsOf(pair).some(isSought), isSought];
   }
   const query = fold(route.get("search") ?? "").trim();
@@ -139,7 +206,9 @@ async function passagesView() {
   if (wanted !== null) spots = cited ? spots.slice(start) : [];
   const comparison = cited?.comparison ?? route.get("within") ?? route.get("comparison");
   const fits = (pair) => (comparison === null || pair.comparison === Number(comparison)) && matches(pair);
-  const found = spots.map((spot) => [spot, spot.pairs.includes(cited) ? cited : spot.pairs.find(fits)]).filter(([, pair]) => pair);
+  const found = spots
+    .map((spot) => [spot, spot.pairs.includes(cited) ? cited : spot.pairs.find(fits)])
+    .filter(([, pair]) => pair);
   const input = h("input", { type: "search", dir: "auto", value: route.get("search") ?? "" });
   function onsubmit(event) {
     event.preventDefault();
@@ -150,8 +219,19 @@ async function passagesView() {
   const more = paged(found, 15, list, (item) => spotCard(item, isSought));
   return [
     h("h2", {}, heading),
-    h("form", { class: "controls", onsubmit }, h("label", {}, h("span", {}, "Words or id"), input), h("button", {}, "Find"), h("span", { class: "quiet", role: "status" }, status), legend()),
-    held < total && note(`For its size, this report holds ${count(held)} of the ${count(total)} passages, first those that the findings cite. Any passage: `, h("code", {}, "ncm show RUN ID")),
+    h(
+      "form",
+      { class: "controls", onsubmit },
+      h("label", {}, h("span", {}, "Words or id"), input),
+      h("button", {}, "Find"),
+      h("span", { class: "quiet", role: "status" }, status),
+      legend(),
+    ),
+    held < total &&
+      note(
+        `For its size, this report holds ${count(held)} of the ${count(total)} passages, first those that the findings cite. Any passage: `,
+        h("code", {}, "ncm show RUN ID"),
+      ),
     wanted !== null && !cited && h("p", { class: "none" }, "This passage is not in the report."),
     list,
     more,

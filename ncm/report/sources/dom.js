@@ -1,5 +1,4 @@
 // The data of the page, and small pieces of markup. Users' text only ever becomes text nodes.
-"use strict";
 
 const CLASSES = ["spelling", "dialect", "paradigmatic", "editorial"];
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Samaritan}\p{sc=Mandaic}]/u;
@@ -28,18 +27,24 @@ const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const count = (number) => number.toLocaleString("en");
-const percent = (share) => `${(share > 0.99 && share < 1 ? Math.floor(1000 * share) / 10 : Math.round(100 * share))}%`;
+const percent = (share) => `${share > 0.99 && share < 1 ? Math.floor(1000 * share) / 10 : Math.round(100 * share)}%`;
 const plural = (number, noun, nouns = `${noun}s`) => `${count(number)} ${number === 1 ? noun : nouns}`;
 const direction = (text) => (RIGHT_TO_LEFT.test(text) ? "rtl" : "ltr");
 const note = (...children) => h("p", { class: "note" }, children);
 const name = (text) => h("bdi", {}, text);
 // For a menu, which has no markup to keep names of two directions apart.
-const joined = (names) => names.map((text) => (direction(text) === "rtl" ? `\u2068${text}\u2069` : text)).join(report.directed ? " → " : " – ");
+const joined = (names) =>
+  names.map((text) => (direction(text) === "rtl" ? `\u2068${text}\u2069` : text)).join(report.directed ? " → " : " – ");
 const siglum = (number) => String.fromCharCode(65 + (number % 26)) + (Math.floor(number / 26) || "");
 
 function shortened(text, most) {
   const letters = [...text];
-  return letters.length <= most ? text : `${letters.slice(0, most - 2).join("").replace(/\s+\S{0,15}$/, "")} …`;
+  return letters.length <= most
+    ? text
+    : `${letters
+        .slice(0, most - 2)
+        .join("")
+        .replace(/\s+\S{0,15}$/, "")} …`;
 }
 
 // For searching: without case, accents or points.
@@ -58,12 +63,18 @@ function words(text, class_) {
   return h("bdi", { class: `text ${class_ ?? ""}`, lang: report.language }, text);
 }
 
-const change = (source, target, class_) => h("span", { class: "change" }, words(source, class_), " → ", words(target, class_));
+const change = (source, target, class_) =>
+  h("span", { class: "change" }, words(source, class_), " → ", words(target, class_));
 const classLabel = (row) => [h("span", { class: row.class }, row.class), " ", h("span", { class: "quiet" }, row.type)];
-const versionsOf = (row) => h("span", { class: "versions" }, name(row.source_version), report.directed ? " → " : " – ", name(row.target_version));
+const versionsOf = (row) =>
+  h("span", { class: "versions" }, name(row.source_version), report.directed ? " → " : " – ", name(row.target_version));
 
 function legend() {
-  return h("p", { class: "legend" }, CLASSES.map((class_) => h("span", { class: class_ }, class_)));
+  return h(
+    "p",
+    { class: "legend" },
+    CLASSES.map((class_) => h("span", { class: class_ }, class_)),
+  );
 }
 
 function inContext(row, middle) {
@@ -75,7 +86,12 @@ function inContext(row, middle) {
 
 function choice(label, options, value, onchange) {
   const items = options.map(([key, text]) => h("option", { value: key, selected: String(key) === value && "" }, text));
-  return h("label", {}, h("span", {}, label), h("select", { onchange: (event) => onchange(event.target.value) }, items));
+  return h(
+    "label",
+    {},
+    h("span", {}, label),
+    h("select", { onchange: (event) => onchange(event.target.value) }, items),
+  );
 }
 
 // A long list is shown a page at a time. The focus moves on to the first new item.

@@ -2,6 +2,7 @@
 
 const MOST_BARS = 28;
 const HEAT_STEPS = 6;
+const LETTER_WIDTH = 0.7; // in hundredths of the heat map
 
 function groupBy(rows, key) {
   const groups = new Map();
@@ -12,7 +13,10 @@ function groupBy(rows, key) {
 const byComparison = (rows) => groupBy(rows, (row) => JSON.stringify([row.source_version, row.target_version]));
 
 function distanceChart(rows) {
-  const shown = [...rows].sort((a, b) => b.words - a.words).slice(0, MOST_BARS).sort((a, b) => a.number - b.number);
+  const shown = [...rows]
+    .sort((a, b) => b.words - a.words)
+    .slice(0, MOST_BARS)
+    .sort((a, b) => a.number - b.number);
   const longest = Math.max(...shown.map((row) => row.bits_per_word)) || 1;
   const bars = shown.map((row) => {
     const parts = CLASSES.map((class_) => `${class_} ${row[class_].toFixed(2)}`);
@@ -59,12 +63,19 @@ function treeChart(steps) {
     const attributes = { class: "tick", x: x(share * root.bits_per_word), y: base + 16, "text-anchor": "middle" };
     parts.push(svg("text", attributes, (share * root.bits_per_word).toFixed(1)));
   }
-  return svg("svg", { class: "tree", viewBox: `0 0 ${width} ${base + 22}`, role: "img", "aria-label": `Tree: ${root.newick}` }, parts);
+  return svg(
+    "svg",
+    { class: "tree", viewBox: `0 0 ${width} ${base + 22}`, role: "img", "aria-label": `Tree: ${root.newick}` },
+    parts,
+  );
 }
 
 // One stop of the Tab key for each row; the arrow keys move along it.
 function heatRow(cells, readout) {
-  const values = cells.map((cell) => cell.bits_per_word).filter((value) => value !== null).sort((a, b) => a - b);
+  const values = cells
+    .map((cell) => cell.bits_per_word)
+    .filter((value) => value !== null)
+    .sort((a, b) => a - b);
   const top = values[Math.floor(0.98 * (values.length - 1))] || values.at(-1) || 1;
   const links = cells.map((cell, at) => {
     const value = cell.bits_per_word;
@@ -86,19 +97,27 @@ function heatRow(cells, readout) {
   return [versionsOf(cells[0]), h("div", { class: "cells", onkeydown }, links), scale];
 }
 
+// Where not all names fit, those of the longest sections are given.
 function sectionAxis(cells) {
-  let free = 0;
-  const labels = cells.map((cell, at) => {
-    const label = cell.section.split(" – ")[0];
-    if ((at && cell.section === cells[at - 1].section) || at < free || at > 0.95 * cells.length) return null;
-    free = at + ((label.length + 2) * cells.length) / 130;
-    return h("span", { style: `left:${(100 * at) / cells.length}%` }, name(label));
-  });
+  const sections = groupBy([...cells.keys()], (at) => cells[at].section).sort((a, b) => b.length - a.length);
+  const placed = [];
+  for (const [at] of sections) {
+    const label = cells[at].section.split(" – ")[0];
+    const left = (100 * at) / cells.length;
+    const right = left + LETTER_WIDTH * (label.length + 2);
+    if (right <= 100 && placed.every((other) => right <= other.left || other.right <= left))
+      placed.push({ label, left, right });
+  }
+  const labels = placed.map(({ label, left }) => h("span", { style: `left:${left}%` }, name(label)));
   return [h("span"), h("div", { class: "sections" }, labels), h("span")];
 }
 
 function heatMap(rows) {
-  const readout = h("p", { class: "readout", role: "status" }, "Point at a stretch to read it, or choose it to see its passages.");
+  const readout = h(
+    "p",
+    { class: "readout", role: "status" },
+    "Point at a stretch to read it, or choose it to see its passages.",
+  );
   const groups = byComparison(rows);
   const sections = (cells) => cells && JSON.stringify([cells.length, cells[0].section, cells.at(-1).section]);
   const lines = groups.map((cells, at) => [
@@ -106,26 +125,41 @@ function heatMap(rows) {
     sections(cells) !== sections(groups[at + 1]) && sectionAxis(cells),
   ]);
   const steps = Array.from({ length: HEAT_STEPS + 1 }, (_, step) => h("i", { class: `heat-${step}` }));
-  const key = h("p", { class: "legend" }, h("span", { class: "ramp" }, "no change ", steps, " most"), h("span", {}, h("i", { class: "absent" }), "not compared"));
+  const key = h(
+    "p",
+    { class: "legend" },
+    h("span", { class: "ramp" }, "no change ", steps, " most"),
+    h("span", {}, h("i", { class: "absent" }), "not compared"),
+  );
   return [key, h("div", { class: "heat" }, lines), readout];
 }
 
 function dotPlot(dots) {
   const [size, margin] = [360, 26];
-  const [across, down] = ["source_position", "target_position"].map((key) => dots.reduce((most, dot) => Math.max(most, dot[key]), 1));
+  const [across, down] = ["source_position", "target_position"].map((key) =>
+    dots.reduce((most, dot) => Math.max(most, dot[key]), 1),
+  );
   const x = (dot) => margin + (size * (dot.source_position - 0.5)) / across;
   const y = (dot) => 4 + size * (1 - (dot.target_position - 0.5) / down);
   const path = dots.map((dot) => `M${x(dot).toFixed(1)},${y(dot).toFixed(1)}h.01`).join("");
   const { source_version: source, target_version: target } = dots[0];
   function onclick(event) {
-    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
+    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      event.currentTarget.getScreenCTM().inverse(),
+    );
     const distance = (dot) => Math.hypot(x(dot) - point.x, y(dot) - point.y);
     location.hash = address("passages", { pair: dots.reduce((a, b) => (distance(b) < distance(a) ? b : a)).pair });
   }
   const label = `Dot plot of ${plural(dots.length, "link")} between ${source} and ${target}`;
   return svg(
     "svg",
-    { class: "dots", viewBox: `0 0 ${size + margin + 4} ${size + margin + 4}`, role: "img", "aria-label": label, onclick },
+    {
+      class: "dots",
+      viewBox: `0 0 ${size + margin + 4} ${size + margin + 4}`,
+      role: "img",
+      "aria-label": label,
+      onclick,
+    },
     svg("rect", { class: "axis", x: margin, y: 4, width: size, height: size }),
     svg("path", { class: "points", d: path, "stroke-width": dots.length < 300 ? 5 : 2.5 }),
     svg("text", { x: margin + size / 2, y: size + margin - 3, "text-anchor": "middle" }, `${source} →`),

@@ -17,7 +17,9 @@ const main = document.querySelector("main");
 async function show() {
   const asked = (route = new URLSearchParams(location.hash.slice(1)));
   const view = Object.hasOwn(VIEWS, route.get("view")) ? route.get("view") : "overview";
-  const tabs = Object.entries(VIEWS).map(([key, [label]]) => h("a", { href: address(key), "aria-current": key === view && "page" }, label));
+  const tabs = Object.entries(VIEWS).map(([key, [label]]) =>
+    h("a", { href: address(key), "aria-current": key === view && "page" }, label),
+  );
   document.querySelector("nav").replaceChildren(...tabs);
   const chooser = document.querySelector("#comparison select");
   if (chooser) chooser.value = route.get("comparison") ?? "";
@@ -26,13 +28,15 @@ async function show() {
   if (asked !== route) return;
   main.replaceChildren(h("div", {}, nodes));
   main.setAttribute("aria-busy", false);
-  if (location.hash && document.activeElement !== chooser) build(main.querySelector("h2"), { tabindex: -1 }, []).focus();
+  if (location.hash && document.activeElement !== chooser)
+    build(main.querySelector("h2"), { tabindex: -1 }, []).focus();
   scrollTo(0, 0);
 }
 
 function comparisonChooser() {
   const options = report.offered.map((number) => [number, joined(report.comparisons[number])]);
-  const label = options.length < report.comparisons.length ? `Comparison (the largest ${options.length})` : "Comparison";
+  const label =
+    options.length < report.comparisons.length ? `Comparison (the largest ${options.length})` : "Comparison";
   return choice(label, [["", "all"], ...options], null, (value) => {
     location.hash = address(route.get("view") ?? "overview", { comparison: value || null });
   });
@@ -46,4 +50,6 @@ async function start() {
   await show();
 }
 
-start().catch((error) => main.replaceChildren(note(`This report cannot be read: ${error.message}. It needs a browser of 2023 or later.`)));
+start().catch((error) =>
+  main.replaceChildren(note(`This report cannot be read: ${error.message}. It needs a browser of 2023 or later.`)),
+);

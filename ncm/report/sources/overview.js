@@ -1,0 +1,127 @@
+// The first view: the charts, and the first rows of the main findings.
+
+const TILES = {
+  policies: "policy",
+  changes: "substantive change",
+  slips: "likely slip",
+  breaks: "break",
+  variants: "variant",
+};
+
+function tiles() {
+  const links = Object.entries(TILES).map(([view, noun]) => {
+    const { total } = report.tables[view];
+    return link(
+      view,
+      { comparison: null },
+      h("b", {}, count(total)),
+      total === 1 ? noun : `${noun}s`.replace("ys", "ies"),
+    );
+  });
+  return h("div", { class: "tiles" }, links);
+}
+
+// Nothing, unless the table has rows.
+function tablePanel(table, heading, about, draw, rows = rowsOf(table)) {
+  return rows.length > 0 && panel(heading, about, draw(rows), leftOut(table));
+}
+
+function undrawn(table, picture) {
+  const { count: held, total } = report.tables[table];
+  return (
+    !rowsOf(table).length &&
+    held < total &&
+    panel(`No ${picture}`, "Only the largest comparisons are drawn.", leftOut(table))
+  );
+}
+
+function fidelityTable(rows) {
+  const columns = [
+    column("Version", (row) => name(row.version)),
+    figure("Sources", "sources"),
+    figure("Passages", "passages"),
+    figure("Words", "words"),
+    figure("Verbatim", "verbatim", meter),
+    figure("Bits for each word", "bits_per_word", decimals(2)),
+  ];
+  return grid(rows, columns, 10);
+}
+
+function gapTable(rows) {
+  const columns = [
+    versionsColumn(),
+    column("Version", (row) => name(row.lacking)),
+    column("Lacks", (row) => name(row.passages)),
+    figure("Passages", "count"),
+  ];
+  return grid(rows, columns, 10);
+}
+
+function firstFindings() {
+  const places = groupBy(rowsOf("changes").slice(0, 200), (row) =>
+    showsVersions() ? row.source_id || row.target_id : row,
+  );
+  const changes = places.slice(0, 5).map(([row]) => row);
+  const policies = [...rowsOf("policies")].sort((a, b) => b.applied - a.applied).slice(0, 8);
+  return [
+    changes.length > 0 && panel("Heaviest changes", null, grid(changes, changeColumns())),
+    policies.length > 0 && panel("Commonest policies", null, grid(policies, policyColumns())),
+  ];
+}
+
+function overview() {
+  const named = report.versions.slice(0, 12).map((version, at) => [at ? ", " : "", name(version)]);
+  const ending = `${report.versions.length > 12 ? " and others" : ""}.${report.directed ? "" : " It is not known for all of them which came first."}`;
+  const ranksVersions = !allRows("tree").length && rowsOf("fidelity").length > 1;
+  const charts = [
+    tablePanel(
+      "distances",
+      "Distance",
+      "Bits for each word on shared passages, the same in both directions.",
+      distanceChart,
+    ),
+    tablePanel(
+      "tree",
+      "Tree",
+      "Joined by average distance. It shows likeness, not descent.",
+      treeChart,
+      allRows("tree"),
+    ),
+    byComparison(rowsOf("dots")).map((dots) =>
+      tablePanel(
+        "dots",
+        "Dot plot",
+        "A dot for each link. At a gap one text has more; dots off the line have moved.",
+        dotPlot,
+        dots,
+      ),
+    ),
+  ];
+  return [
+    h("h2", {}, "Overview"),
+    lead(
+      `${plural(report.pairs, "pair")} of passages in ${plural(report.versions.length, "version")}: `,
+      named,
+      ending,
+    ),
+    tiles(),
+    ranksVersions &&
+      tablePanel(
+        "fidelity",
+        "Fidelity",
+        `How closely each version follows ${report.directed ? "its sources" : "the others"}, closest first.`,
+        fidelityTable,
+      ),
+    h("div", { class: "columns" }, charts),
+    undrawn("dots", "dot plot"),
+    undrawn("heat", "heat map"),
+    tablePanel(
+      "heat",
+      "Change along the text",
+      "Each row has its own scale; on the right are the bits for each word of its darkest shade.",
+      heatMap,
+    ),
+    tablePanel("gaps", "Not compared", "Large parts that a version lacks are in no finding.", gapTable),
+    firstFindings(),
+  ];
+}

@@ -1,0 +1,282 @@
+// The views of the findings. Each returns the nodes to show.
+
+const lead = (...children) => h("p", { class: "lead" }, children);
+const panel = (heading, about, ...children) => h("section", {}, h("h3", {}, heading), about && lead(about), children);
+const placeColumn = column("Place", placeLink, "place");
+const ruleColumn = column("Rule", ruleLink);
+const classColumn = column("Class", classLabel);
+const byClass = { Class: (row) => row.class, Type: (row) => row.type };
+const meter = (share) => [
+  h("span", { class: "meter" }, h("i", { style: `width:${100 * share}%` })),
+  h("span", { class: "share" }, percent(share)),
+];
+
+function policyColumns() {
+  const exceptions = (row) =>
+    row.applied === row.chances
+      ? ""
+      : link(
+          "policies",
+          { habit: row.habit },
+          [row.kept && `${count(row.kept)} kept`, row.otherwise && `${count(row.otherwise)} otherwise`]
+            .filter(Boolean)
+            .join(", "),
+        );
+  const applied = column("Applied", (row) => `${count(row.applied)} of ${count(row.chances)}`, "figure");
+  return [
+    ruleColumn,
+    classColumn,
+    versionsColumn(),
+    applied,
+    figure("Rate", "rate", meter),
+    column("Exceptions", exceptions),
+  ];
+}
+
+function changeCell(row) {
+  if (row.source.length + row.target.length > 160) {
+    const parts = (
+      row.kind.startsWith("move")
+        ? [["", row.source]]
+        : [
+            ["del", row.source],
+            ["ins", row.target],
+          ]
+    ).filter(([, text]) => text);
+    return parts.map(([tag, text]) =>
+      h(tag || "div", { class: "text long", dir: direction(text), lang: report.language }, shortened(text, 260)),
+    );
+  }
+  if (row.kind.startsWith("move")) return inContext(row, h("span", { class: "moved" }, row.source));
+  return inContext(row, [
+    row.source && h("del", {}, row.source),
+    row.source && row.target && " ",
+    row.target && h("ins", {}, row.target),
+  ]);
+}
+
+function changeColumns() {
+  const size = column("Words", (row) => `${count(row.source_words)} → ${count(row.target_words)}`, "figure");
+  return [
+    placeColumn,
+    versionsColumn(),
+    column("Kind", (row) => row.kind),
+    column("Change", changeCell, "wide"),
+    size,
+    figure("Bits", "bits", (bits) => count(Math.round(bits))),
+    figure("Weight", "weight", decimals(2)),
+  ];
+}
+
+function policiesView() {
+  const policy = route.has("habit") && allRows("policies").find((row) => row.habit === Number(route.get("habit")));
+  if (policy) return exceptionsView(policy);
+  return [
+    h("h2", {}, "Policies"),
+    lead(
+      "Rules that a version applies at three quarters of its chances or more. At an exception the old reading was kept, or changed otherwise.",
+    ),
+    searchable("policies", policyColumns(), byClass),
+  ];
+}
+
+function exceptionsView(policy) {
+  const rows = allRows("exceptions").filter((row) => row.habit === policy.habit);
+  const missed = policy.chances - policy.applied;
+  const columns = [
+    placeColumn,
+    column(name(policy.source_version), (row) => inContext(row, h("mark", {}, row.found)), "wide"),
+    column(name(policy.target_version), (row) => words(row.reading)),
+    column("Outcome", (row) => row.outcome),
+  ];
+  return [
+    h("h2", {}, "Exceptions to ", ruleLink(policy)),
+    lead(
+      versionsOf(policy),
+      `: applied ${plural(policy.applied, "time")} of ${count(policy.chances)} chances.`,
+      rows.length < missed && ` Here are ${count(rows.length)} of the ${count(missed)} exceptions.`,
+    ),
+    searchable("exceptions", columns, { Outcome: (row) => row.outcome }, rows),
+  ];
+}
+
+function changesView() {
+  return [
+    h("h2", {}, "Substantive changes"),
+    lead(
+      "All but accidentals and policies, ranked by their bits and by the weight of the concepts that they touch. ",
+      h("del", {}, "This"),
+      " stands in the first version of a pair, and ",
+      h("ins", {}, "this"),
+      " in the second.",
+    ),
+    searchable("changes", changeColumns(), { Kind: (row) => row.kind }),
+  ];
+}
+
+function termsView() {
+  const sections = groupBy(rowsOf("terms"), (row) =>
+    JSON.stringify([row.source_version, row.target_version, row.section]),
+  );
+  const rows = sections.map((terms) => ({ ...terms[0], terms, term: terms.map((row) => row.term).join(" ") }));
+  const list = (rises) => (row) =>
+    row.terms
+      .filter((term) => term.target_count > term.source_count === rises)
+      .map((term) =>
+        h(
+          "span",
+          { class: "term" },
+          words(term.term),
+          " ",
+          h("small", {}, `${term.source_count} → ${term.target_count}`),
+        ),
+      );
+  const [gained, lost] = report.directed ? ["Gained", "Lost"] : ["More in the second", "More in the first"];
+  return [
+    h("h2", {}, "Key terms"),
+    lead(
+      "The terms that each section has more or less of, with their counts in the two versions. Spelling does not count.",
+    ),
+    searchable(
+      "terms",
+      [
+        column("Section", (row) => name(row.section), "place"),
+        versionsColumn(),
+        column(gained, list(true), "half"),
+        column(lost, list(false), "half"),
+      ],
+      {},
+      rows,
+    ),
+  ];
+}
+
+function slipsView() {
+  const reading = column("Reading", (row) => inContext(row, h("mark", {}, row.reading)), "wide");
+  const slips = [
+    placeColumn,
+    column("Version", (row) => name(row.version)),
+    reading,
+    column("Expected", (row) => words(row.expected)),
+    column("Kind", (row) => row.kind),
+    column("Why", (row) => reasonOf(row.reason)),
+  ];
+  const shared = [
+    placeColumn,
+    showsVersions() && column("Shared by", (row) => [name(row.source_version), ", ", name(row.target_version)]),
+    reading,
+    column("The others", (row) => words(row.others)),
+  ];
+  return [
+    h("h2", {}, "Likely slips"),
+    lead(
+      "A strict policy missed or reversed, or a non-word that no other version has. The slip may be the transcriber's: check the source before you cite it.",
+    ),
+    searchable("slips", slips, { Kind: (row) => row.kind, Version: (row) => row.version }),
+    report.versions.length > 2 &&
+      panel(
+        "Rare readings that only two versions share",
+        "Where two versions share many, one has probably copied the other.",
+        searchable("shared_readings", shared),
+      ),
+  ];
+}
+
+// A reason is English around a user's words, which must not turn it round.
+const reasonOf = (text) => text.split(/( → | in (?=\d)|, (?=\d))/).map(name);
+
+function fingerprintsView() {
+  const habit = column("Has", (row) =>
+    link(
+      "passages",
+      { source: row.source, target: row.target, either: 1 },
+      words(row.target),
+      " for ",
+      words(row.source),
+    ),
+  );
+  const version = column("Version", (row) => name(row.version));
+  const telltales = allRows("telltales");
+  const score = ([{ right, held_out: samples }]) =>
+    `Chosen on two thirds of the sections, ${plural(telltales.length, "rule")} named the right version for ${count(right)} of ${count(samples)} samples from the other third.`;
+  return [
+    h("h2", {}, "Fingerprints"),
+    lead("Each version's characteristic rules: how often it has one word where another version has the other."),
+    searchable(
+      "fingerprints",
+      [
+        version,
+        habit,
+        classColumn,
+        figure("Rate", "rate", meter),
+        figure("In the others", "rate_of_others", meter),
+        figure("Uses", "applied"),
+        figure("z", "z", decimals(2)),
+      ],
+      { Version: (row) => row.version, Class: byClass.Class },
+    ),
+    telltales.length > 0 &&
+      panel(
+        "The fewest rules that tell the versions apart",
+        score(telltales),
+        grid(telltales, [version, habit, classColumn, figure("z", "z", decimals(2))]),
+        leftOut("telltales"),
+      ),
+  ];
+}
+
+function breaksView() {
+  const stretch = (heading, side) =>
+    column(heading, (row) => [
+      h("div", {}, meter(row[`rate_${side}`]), h("span", { class: "quiet" }, ` of ${count(row[`chances_${side}`])}`)),
+      h("small", {}, name(row[side])),
+    ]);
+  return [
+    h("h2", {}, "Breaks"),
+    lead(
+      "Places where the rate of a rule changes. Several at one place suggest another hand; one alone may follow from the subject.",
+    ),
+    searchable(
+      "breaks",
+      [
+        placeColumn,
+        versionsColumn(),
+        ruleColumn,
+        classColumn,
+        stretch("Before", "before"),
+        stretch("From here", "after"),
+        figure("Bits", "bits", decimals(0)),
+      ],
+      byClass,
+    ),
+  ];
+}
+
+function variantsView() {
+  const versions = (row) =>
+    (row.versions ??= [
+      ...new Set([0, 1].flatMap((side) => row.comparisons.map((number) => report.comparisons[number][side]))),
+    ]);
+  const rule = column("Variant", (row) => link("passages", { variant: row.number }, change(row.source, row.target)));
+  const seen = column("Versions", (row) => [
+    versions(row)
+      .slice(0, 8)
+      .map((version, at) => [at ? ", " : "", name(version)]),
+    versions(row).length > 8 && " …",
+  ]);
+  return [
+    h("h2", {}, "Variants"),
+    lead("The words and phrases that stand for each other, best supported first. Choose one to see its passages."),
+    searchable(
+      "variants",
+      [
+        rule,
+        classColumn,
+        figure("Places", "count"),
+        figure("Confidence", "confidence", decimals(2)),
+        showsVersions() && seen,
+      ],
+      { ...byClass, Version: versions },
+    ),
+  ];
+}

@@ -13,7 +13,7 @@ def regional(pair: WordPair, language: Language) -> Verdict | None:
     if pair.is_listed(language.pack.regional_words):
         return Verdict("regional", "listed as regional")
     # Only a list of today's words can rule a form out. A lemma dictionary lacks too many.
-    if pair.is_name or (language.lexicon and not (source.is_current and target.is_current)):
+    if pair.is_name or (language.lexicon and not source.is_current):
         return None
     for one, other in pair.both_ways():
         for form, pattern in one.regional:

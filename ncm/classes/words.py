@@ -71,7 +71,8 @@ def describe_word(key: str, entry: Entry, language: Language, is_settled: bool =
     )
     forms = [form.removesuffix("'s") for form in (standard, *(form for form, _ in updates))]
     lemmas = frozenset(lemma for form in forms for lemma in language.lemmas(form))
-    bare, group, figures = without_diacritics(standard), language.grammar.get(standard), in_figures(key)
+    bare, group = without_diacritics(standard), language.grammar.get(standard)
+    figures = None if key in language.grammar else in_figures(key)  # "I" is seldom a numeral
     # WordNet knows "in" as an inch and "will" as a testament.
     senses = [] if group else [thesaurus.senses_and_kinds(lemma) for lemma in lemmas]
     return Word(

@@ -273,7 +273,10 @@ def _loose_words(facts: Facts, taken: Flags, start: int, end: int) -> tuple[int,
 
 @leaf
 def _complete_moved_phrases(facts: Facts, units: Units, taken: Flags) -> None:
-    """A changed word that moves from one run of loose words to another takes them along, as one phrase."""
+    """A changed word that moves from one run of loose words to another takes them along, as one phrase.
+
+    So does a negation that changes sides with its verb: deferred not, didn't wait.
+    """
     for unit, head in enumerate(units.heads):
         start, end, other_start, other_end = (
             units.starts[unit],
@@ -281,11 +284,14 @@ def _complete_moved_phrases(facts: Facts, units: Units, taken: Flags) -> None:
             units.other_starts[unit],
             units.other_ends[unit],
         )
-        if units.states[unit] != MOVED or facts.stems[head] == facts.stems[other_start]:
+        is_negation = units.states[unit] == IN_ORDER and facts.groups[head] == facts.groups[other_start] == NEGATION
+        if not (units.states[unit] == MOVED or is_negation) or facts.stems[head] == facts.stems[other_start]:
             continue
         first, last = _loose_words(facts, taken, start, end)
         other_first, other_last = _loose_words(facts, taken, other_start, other_end)
         both_grow = last - first > end - start and other_last - other_first > other_end - other_start
+        if is_negation and (first < start) == (other_first < other_start):
+            continue
         if both_grow and max(last - first, other_last - other_first) <= LONGEST_PHRASE:
             units.starts[unit], units.ends[unit] = first, last
             units.other_starts[unit], units.other_ends[unit] = other_first, other_last

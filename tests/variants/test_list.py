@@ -17,6 +17,12 @@ def test_pieces_of_phrases_and_words_of_other_slots_are_not(genesis_run):
     assert not (noise | {("the", "yahweh"), ("begat", "father"), ("begat", "became")}) & variant_pairs(genesis_run)
 
 
+def test_a_phrase_is_listed_whole(tmp_path):
+    versions = [version(name, verses(name, 3) | {"Gen.34.19": verses(name)["Gen.34.19"]}) for name in ("kjv", "web")]
+    found = ncm.mine(versions, tmp_path / "run", ENGLISH).lookup("deferred")
+    assert found[["source", "target", "type"]].to_numpy().tolist() == [["deferred not", "didn't wait", "phrase"]]
+
+
 def test_a_copy_is_no_second_witness(tmp_path):
     def confidence(third):
         texts = {"kjv": verses("kjv", 1), "web": verses("web", 1), "third": verses(third, 1)}

@@ -29,7 +29,9 @@ def sheet_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False) for name in names
+        ]
     except (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise file_error(path, f"not a readable workbook ({error}); if it is an archive, unpack it") from error
     tables = [[Row(line, [*map(cell_text, cells)]) for line, cells in enumerate(rows, 1)] for rows in sheets if rows]

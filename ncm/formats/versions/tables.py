@@ -37,6 +37,7 @@ _COLUMNS = {
 }
 _NOT_VERSIONS = re.compile(r"|(note|comment|remark|page|folio|title|author|date|speaker|lang|language)s?|unnamed.*")
 _LIKE_AN_ID = re.compile(r"(?:\S{1,20} ){0,3}(?=\S*\d)\S{1,60}")
+_LIKE_A_PASSAGE = re.compile(r"(?:(?:\S+ ){0,2}\S*\d[.:]\d+|\S*\d|[a-z]\S*)(?: +\S+){3}")
 _LEAST_VARIETY = 0.2
 
 
@@ -52,6 +53,8 @@ def read_table(path: Path, name: str, layout: Layout, alone: bool) -> list[Versi
     texts = _text_columns(path, header, rows, roles, layout, alone)
     if len(texts) > 1 and roles.keys().isdisjoint(("id", "verse")) and header.cells[0] and _are_ids(rows, 0):
         roles["id"] = 0
+    if texts == [1] and (row := next((row for row in rows if _is_astray(row.cells)), None)):
+        raise file_error(path, "text in the column of the ids; a separator is missing, or a line is broken", row.line)
     ids = _ids(rows, roles, "id" in layout.columns)
     has_ids = ids is not None or len(texts) > 1  # a row joins its own cells
     lines = [row.line for row in rows]
@@ -144,6 +147,11 @@ def _are_ids(rows: Sequence[Row], at: int) -> bool:
     if not cells:
         return not any(row.cells[at].strip() for row in rows)
     return sum(bool(_LIKE_AN_ID.fullmatch(cell)) for cell in cells) > 0.8 * len(cells)
+
+
+def _is_astray(cells: Sequence[str]) -> bool:
+    """Words in the first cell alone that read like a passage or its rest, and not like a heading or a footer."""
+    return not cells[1] and bool(_LIKE_A_PASSAGE.match(cells[0]))
 
 
 def _are_labels(rows: Sequence[Row], at: int) -> bool:

@@ -22,6 +22,9 @@ def read_tei(path: Path, name: str) -> list[Version]:
             raise file_error(
                 path, "it includes another file, and no other is read; resolve that first", line_of(include)
             )
+    if root.find(".//app//*[@wit]") is None:  # an apparatus without witnesses only offers a choice
+        for app in root.iter("app"):
+            app.tag = "choice"
     parts = [part for body in bodies or [root] for part in _parts(body)]
     numbers = [_number(element) for element, _ in parts]
     # Verses and lines are numbered alike in every edition, but paragraphs are not.

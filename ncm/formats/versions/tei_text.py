@@ -30,7 +30,7 @@ _NOT_TEXT = {
     *("note", "head", "fw", "figure", "speaker", "trailer", "argument", "label", "desc", "del", "metamark", "index"),
     *("wit", "witDetail", "listWit", "listApp", "interp", "interpGrp", "certainty", "front", "back", "teiHeader"),
 }
-_AS_WRITTEN = ("orig", "sic", "abbr", "am")
+_AS_WRITTEN = ("orig", "sic", "abbr", "am", "lem")
 _WITHOUT_TEXT = {"choice", "subst"}  # white space directly inside these is layout
 _GLUE = re.compile(r"[-¬\N{HYPHEN}\N{SOFT HYPHEN}\N{DOUBLE OBLIQUE HYPHEN}]? ?\x01[ \x01]*")
 _LOST = re.compile(r"(?<!\w)\w*+\x02(?:\w*+ ?\x02)*\w*|\x02")

@@ -3,6 +3,7 @@ import gzip
 import lzma
 import os
 import threading
+from xml.sax.saxutils import escape
 
 import lz4.frame
 import openpyxl
@@ -11,7 +12,7 @@ import pytest
 
 import ncm
 from tests.formats.support import texts, write_files
-from tests.support import cases
+from tests.support import ENGLISH, cases, verses, version
 
 PASSAGES = {"1.10": "Größe, señor’s café", "007": "NA", "3": "schön und müde"}
 TSV = "id\ttext\n" + "".join(f"{name}\t{text}\n" for name, text in PASSAGES.items())
@@ -103,3 +104,15 @@ def test_a_column_that_is_named_must_be_there(tmp_path):
     (tmp_path / "a.tsv").write_text(TSV, encoding="utf-8")
     with pytest.raises(ncm.NcmError, match="no text column among 'id', 'text'; name it normalised"):
         ncm.read_versions(tmp_path / "a.tsv", ncm.Settings(columns={"text": "normalised"}))
+
+
+def test_usfm_mines_against_usx_as_the_tables_do(tmp_path):
+    old, new = verses("tyndale", 1), verses("web", 1)
+    usfm = "".join(f"\\v {ref.rpartition('.')[2]} {text}\n" for ref, text in old.items())
+    usx = "".join(f"<verse number='{ref.rpartition('.')[2]}'/>{escape(text)}" for ref, text in new.items())
+    (tmp_path / "old.usfm").write_text(f"\\id GEN\n\\c 1\n\\p\n{usfm}", encoding="utf-8")
+    (tmp_path / "new.usx").write_text(f"<usx><book code='GEN'/><chapter number='1'/>{usx}</usx>", encoding="utf-8")
+    marked_up = ncm.mine([tmp_path / "old.usfm", tmp_path / "new.usx"], tmp_path / "marked-up", ENGLISH)
+    plain = ncm.mine([version("old", old), version("new", new)], tmp_path / "plain", ENGLISH)
+    assert len(plain.edits()) > 100
+    assert marked_up.edits().equals(plain.edits())

@@ -20,19 +20,25 @@ _STATUS_NOTES = {
 
 def print_summary(run: Run) -> None:
     console, comparisons, variants = results_console(), run.comparisons(), run.variants()
-    console.print(f"Mined {comparisons['paired'].sum():,} pairs of passages. {_language(run)}\n", soft_wrap=True)
+    console.print(
+        f"Mined {_counted(comparisons['paired'].sum(), 'pair')} of passages. {_language(run)}\n", soft_wrap=True
+    )
     console.print(_comparison_table(comparisons))
     for status, note in _STATUS_NOTES.items():
         if count := comparisons[status].sum():
             console.print(f"{status.capitalize()}: {count:,} {note}.", soft_wrap=True)
     if not run.manifest["directed"]:
         console.print(_direction(comparisons), soft_wrap=True)
-    console.print(f"\nFound {len(variants):,} variants.\n")
+    console.print(f"\nFound {_counted(len(variants), 'variant')}.\n")
     if len(variants):
         console.print(_class_table(variants))
         console.print()
     console.print("Next:")
     console.print(_next_steps(run, variants))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _language(run: Run) -> str:

@@ -18,6 +18,7 @@ _SAMPLE_BYTES = 1 << 25
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "mac-roman", "gb18030", "cp932"),
+    *("cp850", "iso8859-2", "iso8859-7", "koi8-r"),
 ]
 _LEAST_CONFIDENCE = 0.2
 

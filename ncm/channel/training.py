@@ -5,7 +5,7 @@ each pair gains from the evidence of the others.
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -54,13 +54,18 @@ def prior_channel(lexicon: Lexicon, word_counts: Floats) -> Channel:
 
 def train(channel: Channel, shards: Spool[Words], workers: Workers) -> Channel:
     for number, most in enumerate(_ROUND_SHARDS, 1):
-        total, size = RunningSum(_add_counts, lambda counts: len(counts.links.keys)), min(most, len(shards))
+        size = min(most, len(shards))
         spread = (shards[step * len(shards) // size] for step in range(size))
-        for counts in workers.map(f"Learning the channel, round {number}", _count, spread, channel, size):
-            total.include(counts)
-        counts = total.total()
-        channel = _estimate(channel.lexicon, counts, _by_side(counts.words, len(channel.lexicon.stems)))
+        channel = train_once(f"Learning the channel, round {number}", channel, spread, size, workers)
     return channel
+
+
+def train_once(stage: str, channel: Channel, shards: Iterable[Words], size: int, workers: Workers) -> Channel:
+    total = RunningSum(_add_counts, lambda counts: len(counts.links.keys))
+    for counts in workers.map(stage, _count, shards, channel, size):
+        total.include(counts)
+    counts = total.total()
+    return _estimate(channel.lexicon, counts, _by_side(counts.words, len(channel.lexicon.stems)))
 
 
 def _count(shard: Words, channel: Channel) -> Counts:

@@ -48,7 +48,7 @@ class Usage(NamedTuple):
 
 
 def list_choices(programs: Programs, kinds: Ints) -> Choices:
-    tokens, comparisons, _, statuses = programs.shard
+    tokens, comparisons, _, statuses, _ = programs.shard
     texts, origins = owners(tokens.offsets), programs.origins
     targets = np.flatnonzero((texts % 2 == 1) & (statuses[texts // 2] != STATUS_CODES[Status.GAP]))
     pairs, here, before = texts[targets] // 2, origins[targets], origins[targets - 1]
@@ -104,7 +104,7 @@ def count_usage(programs: Programs, texts: pa.ChunkedArray, kinds: Ints) -> Usag
         np.concatenate([start, np.where(is_move, start, other_start)]),
         np.concatenate([end, np.where(is_move, end, other_end)]),
     )
-    tokens, comparisons, _, statuses = programs.shard
+    tokens, comparisons, _, statuses, _ = programs.shard
     written_starts = edits.other_starts[firsts]
     written_ends = np.where(is_move, written_starts, edits.other_ends[firsts])
     written = tokens.forms[ranges(written_starts, written_ends)]

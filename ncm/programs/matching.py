@@ -11,14 +11,19 @@ _LEAST_INFORMATION = 45.0
 _LOWEST_BAR, _HIGHEST_BAR, _SHARE_OF_UPPER_QUARTILE = 0.16, 0.36, 0.4
 
 
-def match_scores(words: Ints, texts: Ints, supports: Floats, channel: Channel, pairs: int) -> tuple[Floats, Flags]:
+def match_scores(
+    words: Ints, texts: Ints, supports: Floats, channel: Channel, by_content: Flags
+) -> tuple[Floats, Flags]:
     """For each pair the share of its words' information that their links explain, and whether that is too little.
 
     The arrays have an entry for each word: its number, the text that it stands in, and its link's support.
+    A pair that was found `by_content` has its place among its neighbours to speak for it, and needs less.
     """
+    pairs = len(by_content)
     information = -np.log2(np.where(texts % 2, channel.forward.frequency[words], channel.backward.frequency[words]))
     explained = np.bincount(texts // 2, np.clip(supports, 0, information), pairs) / 2
     sides = np.bincount(texts, information, 2 * pairs).reshape(pairs, 2)
     scores = explained / np.maximum(np.sqrt(sides.prod(axis=1)), 1)
     bar = np.clip(_SHARE_OF_UPPER_QUARTILE * np.quantile(scores, 0.75), _LOWEST_BAR, _HIGHEST_BAR)
-    return scores, (scores < bar) & (sides.min(axis=1) > _LEAST_INFORMATION)
+    is_long = sides.min(axis=1) > np.where(by_content, 2, 1) * _LEAST_INFORMATION
+    return scores, (scores < np.where(by_content, _LOWEST_BAR, bar)) & is_long

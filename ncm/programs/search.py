@@ -11,9 +11,9 @@ from ncm.programs.edits import Edits, Treatment, find_edits
 from ncm.programs.features import Features, describe_edits
 from ncm.programs.matching import match_scores
 from ncm.programs.units import Facts
-from ncm.shards.corpus import STATUS_CODES, Shard
+from ncm.shards.corpus import PAIRING_CODES, STATUS_CODES, Shard
 from ncm.text.keys import Kind
-from ncm.text.passages import Status
+from ncm.text.passages import Pairing, Status
 from ncm.text.vocabulary import FormTable
 
 _CLOSE_MATCH = 0.6
@@ -44,7 +44,8 @@ def find_programs(shard: Shard, forms: FormTable, channel: Channel, trusted: boo
         lexicon.groups[words],
     )
     is_word = facts.kinds <= Kind.CHARACTER
-    matches, unlike = match_scores(words[is_word], texts[is_word], links.supports[is_word], channel, len(shard.places))
+    by_content = shard.pairings != PAIRING_CODES[Pairing.GIVEN]
+    matches, unlike = match_scores(words[is_word], texts[is_word], links.supports[is_word], channel, by_content)
     statuses = np.where(unlike & (not trusted), STATUS_CODES[Status.MISMATCHED], shard.statuses).astype(np.int8)
     treatments = np.array([_TREATMENTS.get(status, Treatment.REPLACE) for status in Status], np.int8)[statuses]
     if trusted:

@@ -25,7 +25,7 @@ from ncm.variants.knowledge import Knowledge
 def learn(corpus: Corpus, tokenizer: Tokenizer, settings: Settings, workers: Workers) -> Knowledge:
     forms = describe_forms(corpus.vocabulary, tokenizer)
     counts = _form_counts(corpus, len(forms.written))
-    language = _language(forms, counts.sum(axis=0), settings, workers)
+    language = settle_language(forms, counts.sum(axis=0), settings, workers)
     entries = look_up_keys(forms, counts.sum(axis=0), language)
     lexicon = build_lexicon(forms.words, word_traits(forms, counts.sum(axis=0), entries, language))
     is_word = forms.table.kinds <= Kind.CHARACTER
@@ -48,7 +48,7 @@ def _form_counts(corpus: Corpus, size: int) -> Floats:
     return counts.reshape(2, size)
 
 
-def _language(forms: Forms, counts: Floats, settings: Settings, workers: Workers) -> Language:
+def settle_language(forms: Forms, counts: Floats, settings: Settings, workers: Workers) -> Language:
     code = settings.lang
     if not code:
         word_counts = np.bincount(forms.table.words, counts * (forms.table.kinds <= Kind.CHARACTER))

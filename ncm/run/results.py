@@ -114,7 +114,7 @@ class Run:
 
     def pair_parts(self) -> Iterator[pd.DataFrame]:
         """The table of `pairs`, in parts that fit in memory."""
-        columns = [*IDS, "source", "target", "bits", "status"]
+        columns = [*IDS, "source", "target", "bits", "status", "pairing"]
         for shard in self.shards(["comparison", *columns]):
             yield self._with_versions(shard.to_pandas())[[*VERSIONS, *columns]].round(_BITS_DIGITS)
 

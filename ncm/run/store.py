@@ -13,7 +13,7 @@ from ncm.arrays.kernels import Floats, Ints, offsets_of
 from ncm.errors import file_error
 from ncm.pricing.choices import character_spans
 from ncm.programs.search import Programs
-from ncm.text.passages import Status
+from ncm.text.passages import Pairing, Status
 
 SPANS = ("source_start", "source_end", "target_start", "target_end")
 _EDIT = pa.struct(
@@ -23,7 +23,7 @@ _PAIRS = pa.schema(
     [
         ("comparison", pa.int32()),
         ("place", pa.int64()),
-        *((name, pa.string()) for name in ("status", "source_id", "target_id", "source", "target")),
+        *((name, pa.string()) for name in ("status", "pairing", "source_id", "target_id", "source", "target")),
         ("source_words", pa.int32()),
         ("target_words", pa.int32()),
         ("match", pa.float32()),
@@ -48,6 +48,7 @@ def pair_table(
         shard.comparisons,
         shard.places,
         pa.array(list(Status)).take(shard.statuses),
+        pa.array(list(Pairing)).take(shard.pairings),
         sources["id"],
         targets["id"],
         sources["text"],
@@ -65,7 +66,9 @@ def pair_table(
 def writing_pairs(folder: Path) -> Iterator[Callable[[pa.Table], None]]:
     """Each shard becomes a row group, so that readers can stream them too."""
     path_of(folder, "pairs").parent.mkdir(exist_ok=True)
-    with pq.ParquetWriter(path_of(folder, "pairs"), _PAIRS, compression="zstd", use_dictionary=["status"]) as writer:
+    with pq.ParquetWriter(
+        path_of(folder, "pairs"), _PAIRS, compression="zstd", use_dictionary=["status", "pairing"]
+    ) as writer:
         yield writer.write_table
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from ncm.arrays.kernels import Ints
 from ncm.shards.spool import Spool
 from ncm.shards.workers import Workers
-from ncm.text.passages import Pair, Status, side_id, side_text
+from ncm.text.passages import Pair, Pairing, Status, side_id, side_text
 from ncm.text.tokens import Tokenizer
 from ncm.text.vocabulary import Tokenized, Tokens, Vocabulary, add_tokens, tokenize
 
@@ -20,6 +20,7 @@ SHARD_CHARACTERS = 500_000
 SHARD_PAIRS = 20_000
 
 STATUS_CODES = {status: code for code, status in enumerate(Status)}
+PAIRING_CODES = {pairing: code for code, pairing in enumerate(Pairing)}
 
 
 class Comparison(NamedTuple):
@@ -34,6 +35,7 @@ class Shard(NamedTuple):
     comparisons: Ints
     places: Ints
     statuses: Ints
+    pairings: Ints
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +59,9 @@ def shard_pairs(
             numbers = [comparisons.setdefault((p.source_version, p.target_version), len(comparisons)) for p in batch]
             places = np.array([pair.place for pair in batch], np.int64)
             statuses = np.array([STATUS_CODES[pair.status] for pair in batch], np.int8)
-            shards.append(Shard(add_tokens(vocabulary, tokenized), np.array(numbers, np.int32), places, statuses))
+            pairings = np.array([PAIRING_CODES[pair.pairing] for pair in batch], np.int8)
+            tokens = add_tokens(vocabulary, tokenized)
+            shards.append(Shard(tokens, np.array(numbers, np.int32), places, statuses, pairings))
             texts.append(table)
         yield Corpus(shards, texts, [Comparison(*names) for names in comparisons], vocabulary)
 

@@ -6,6 +6,10 @@ from .api.evaluating import evaluate_alignment as evaluate_alignment
 from .api.evaluating import evaluate_normalization as evaluate_normalization
 from .api.exporting import export as export
 from .api.inputs import read_versions as read_versions
+from .api.link_scores import evaluate_links as evaluate_links
+from .api.link_scores import mining_ability as mining_ability
+from .api.link_scores import reuse_compression as reuse_compression
+from .api.linking import link as link
 from .api.mining import demo as demo
 from .api.mining import mine as mine
 from .api.mining import mine_corpus as mine_corpus
@@ -18,6 +22,7 @@ from .api.reviewing import Review as Review
 from .api.reviewing import review as review
 from .auditing.findings import Audit as Audit
 from .errors import NcmError as NcmError
+from .linking.choices import Linking as Linking
 from .normalizing.normalizer import Change as Change
 from .normalizing.normalizer import Normalizer as Normalizer
 from .programs.replay import Edit as Edit

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import ncm
+from ncm.commands import linking
 from ncm.commands.options import PATH, goal_options, run_argument, settings_options, threads_option
 
 
@@ -40,3 +41,7 @@ def alignment(gold: Path, pairs: Path | None, partial: bool, threads: int | None
             gold, ncm.Settings(**choices), more_pairs=pairs, partial=partial, threads=threads, progress=progress
         )
     print_table(scores)
+
+
+for command in (linking.score_links, linking.ability, linking.compression):
+    evaluate.add_command(command)

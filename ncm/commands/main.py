@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from ncm.commands import auditing, evaluating, mining, normalizing, reading
+from ncm.commands import auditing, evaluating, linking, mining, normalizing, reading
 from ncm.errors import NcmError
 from ncm.version import __version__
 
@@ -22,6 +22,7 @@ for command in (
     mining.demo,
     mining.mine,
     mining.align,
+    linking.link,
     reading.show,
     reading.lookup,
     reading.review,

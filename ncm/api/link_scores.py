@@ -1,0 +1,114 @@
+"""Score links: against ids or a gold file, and without any gold."""
+
+import math
+from collections.abc import Sequence, Set
+from pathlib import Path
+from typing import Unpack
+
+import pandas as pd
+
+from ncm.api.inputs import AnyPath
+from ncm.api.linking import Text, link_units, segmented, versions_of
+from ncm.errors import NcmError, file_error
+from ncm.formats.tables import read_records
+from ncm.linking.choices import RANDOMIZERS, Linking
+from ncm.linking.randomizers import randomized
+from ncm.run.settings import Settings
+from ncm.shards.workers import Execution, start_workers
+from ncm.text.references import standard_id
+
+LinkTable = AnyPath | pd.DataFrame
+_IDS = ("source_id", "target_id")
+
+
+def evaluate_links(
+    links: LinkTable, gold: LinkTable | None = None, *, texts: Sequence[Text] = (), settings: Settings | None = None
+) -> pd.DataFrame:
+    """Precision, recall and F in per cent: against a table of right links, or the ids that two `texts` share."""
+    if len(texts) != (2 if gold is None else 0):
+        raise NcmError("give either a gold file, or the two texts whose shared ids are the right links")
+    found = _id_pairs(links)
+    if gold is None:
+        sources, targets = (
+            {passage.id for passage in text.passages} for text in versions_of(texts, settings or Settings())
+        )
+        found = {(_passage_of(source, sources), _passage_of(target, targets)) for source, target in found}
+        right = {(name, name) for name in sources & targets}
+    else:
+        right = _id_pairs(gold)
+    if not right:
+        raise NcmError("the texts have no id in common" if gold is None else "the gold table has no link")
+    hits = len(found & right)
+    shares = {
+        "precision": hits / max(len(found), 1),
+        "recall": hits / len(right),
+        "f1": 2 * hits / (len(found) + len(right)),
+    }
+    counts = {"links": len(found), "gold": len(right), "right": hits}
+    return pd.DataFrame([counts | {name: round(100 * share, 2) for name, share in shares.items()}])
+
+
+def mining_ability(
+    source: Text,
+    target: Text | None = None,
+    linking: Linking | None = None,
+    settings: Settings | None = None,
+    *,
+    randomizers: Sequence[str] = RANDOMIZERS,
+    seed: int = 0,
+    **execution: Unpack[Execution],
+) -> pd.DataFrame:
+    """For each randomiser the links in the texts and in a randomised copy, and their ratio in decibels."""
+    linking = linking or Linking()
+    with start_workers(**execution) as workers:
+        texts = segmented(source, target, linking, settings or Settings(), workers)
+        links, rows = len(link_units(texts, linking, workers).bits), []
+        for name in randomizers:
+            copy = texts._replace(units=randomized(texts.units, name, seed))
+            workers.progress.say(f"Randomised by {name}:")
+            by_chance = len(link_units(copy, linking, workers).bits)
+            rows.append(
+                (name, links, by_chance, round(10 * math.log10(links / max(by_chance, 1)), 1) if links else None)
+            )
+    return pd.DataFrame(rows, columns=["randomizer", "links", "random_links", "decibels"])
+
+
+def reuse_compression(
+    source: Text,
+    target: Text | None = None,
+    linking: Linking | None = None,
+    settings: Settings | None = None,
+    **execution: Unpack[Execution],
+) -> pd.DataFrame:
+    """The sum of the links' scores over the number of pairs of units. In one collection a link counts both ways."""
+    linking = linking or Linking()
+    with start_workers(**execution) as workers:
+        texts = segmented(source, target, linking, settings or Settings(), workers)
+        scores, units = link_units(texts, linking, workers).links.scores, texts.units
+    total = float(scores.sum()) * (2 if units.is_collection and linking.score != "containment" else 1)
+    sizes = {"source_units": len(units.sources), "target_units": len(units.targets)}
+    compression = float(f"{total / math.prod(sizes.values()):.4g}")
+    return pd.DataFrame([sizes | {"links": len(scores), "scores": round(total, 2), "compression": compression}])
+
+
+def _id_pairs(table: LinkTable) -> set[tuple[str, str]]:
+    if isinstance(table, pd.DataFrame):
+        if missing := [name for name in _IDS if name not in table]:
+            raise NcmError(f"the table has no column {missing[0]}")
+        rows = [*zip(*(table[name].astype("str") for name in _IDS), strict=True)]
+    else:
+        rows = []
+        for line, cells in read_records(Path(table), {name: (name,) for name in _IDS}, _IDS):
+            source, target = (cells[name].strip() for name in _IDS)
+            if bool(source) != bool(target):
+                raise file_error(table, "a link needs two ids", line)
+            rows += [(source, target)] * bool(source)
+    return {(standard_id(source), standard_id(target)) for source, target in rows}
+
+
+def _passage_of(unit: str, passages: Set[str]) -> str:
+    """A sentence or a window stands for the passage that it was cut from."""
+    for name in (unit, unit.rpartition(":")[0]):
+        if name in passages:
+            return name
+    raise NcmError(f"the links name {unit!r}, which its text lacks; give the source first, then the target")

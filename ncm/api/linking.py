@@ -1,0 +1,119 @@
+"""Find the pairs between two texts, or within one collection."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+import numpy as np
+import pandas as pd
+
+from ncm.api.inputs import AnyPath
+from ncm.api.normalizing import Goal, load_normalizer
+from ncm.arrays.kernels import Flags, Ints
+from ncm.errors import NcmError
+from ncm.formats.versions.reading import read_version
+from ncm.languages.language import Language
+from ncm.linking.choices import Linking
+from ncm.linking.feedback import Round, link_in_rounds
+from ncm.linking.preprocessing import preprocess
+from ncm.linking.segmentation import segments, usual_segment
+from ncm.linking.units import Units, units_of
+from ncm.normalizing.dictionary import ADDITIONS
+from ncm.run.learning import settle_language
+from ncm.run.results import open_run
+from ncm.run.settings import Settings
+from ncm.shards.workers import Execution, Workers, start_workers
+from ncm.text.passages import Passage, Version
+
+Text = AnyPath | Version
+
+
+class Segmented(NamedTuple):
+    """Texts that are ready to be linked."""
+
+    names: list[str]
+    passages: list[Passage]  # one for each unit
+    parents: Ints  # for each unit, the passage that it was cut from
+    units: Units
+    language: Language
+    dictionary: dict[str, str]
+
+
+def link(
+    source: Text,
+    target: Text | None = None,
+    linking: Linking | None = None,
+    settings: Settings | None = None,
+    **execution: Unpack[Execution],
+) -> pd.DataFrame:
+    """Link by content, ignoring ids and order; without a target, within the source. `mine_pairs` reads the table."""
+    linking = linking or Linking()
+    with start_workers(**execution) as workers:
+        texts = segmented(source, target, linking, settings or Settings(), workers)
+        (sources, targets, scores), bits, _ = link_units(texts, linking, workers)
+    if not len(scores):
+        where = f"within {texts.names[0]}" if target is None else f"between {' and '.join(texts.names)}"
+        hint = "nothing in common" if linking.threshold is None else "no pair reaches the threshold"
+        raise NcmError(f"no links {where}: {hint}" + ("" if linking.all_links else "; for quotations, try --all"))
+    order = np.lexsort((targets, sources))
+    sides = [[texts.passages[unit] for unit in side[order].tolist()] for side in (sources, targets)]
+    return pd.DataFrame(
+        {
+            "source_id": [passage.id for passage in sides[0]],
+            "target_id": [passage.id for passage in sides[1]],
+            "score": scores[order].round(4),
+            "bits": bits[order].round(1),
+            "source": [passage.text for passage in sides[0]],
+            "target": [passage.text for passage in sides[1]],
+        }
+    )
+
+
+def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Version]:
+    given = (text for text in texts if text is not None)
+    return [text if isinstance(text, Version) else read_version(Path(text), settings.layout()) for text in given]
+
+
+def segmented(source: Text, target: Text | None, linking: Linking, settings: Settings, workers: Workers) -> Segmented:
+    dictionary = _dictionary(linking.dictionary) if linking.dictionary else {}
+    versions = versions_of([source, target], settings)
+    segment = linking.segment or usual_segment(versions)
+    pieces = [segments(version, segment, linking.window) for version in versions]
+    sides = [[unit for passage in text for unit in passage] for text in pieces]
+    if empty := [version.name for version, side in zip(versions, sides, strict=True) if not side]:
+        raise NcmError(f"{empty[0]} has no passage")
+    sizes = [len(passage) for text in pieces for passage in text]
+    written = [[unit.text for unit in side] for side in sides]
+    units = units_of(written[0], None if target is None else written[1])
+    for version, side in zip(versions, (units.sources, units.targets), strict=False):
+        if not units.counts(side).any():
+            raise NcmError(f"{version.name} has no words")
+    return Segmented(
+        [version.name for version in versions],
+        [unit for side in sides for unit in side],
+        np.repeat(np.arange(len(sizes)), sizes),
+        units,
+        settle_language(units.forms(), units.counts(), settings, workers),
+        dictionary,
+    )
+
+
+def link_units(texts: Segmented, linking: Linking, workers: Workers) -> Round:
+    """Tell each round, and return the last."""
+
+    def overlap(sources: Ints, targets: Ints) -> Flags:
+        return np.asarray(
+            (texts.parents[sources] == texts.parents[targets]) & (abs(sources - targets) < linking.window)
+        )
+
+    units = preprocess(texts.units, linking.fold, texts.language, texts.dictionary, workers)
+    rounds = link_in_rounds(units, linking, workers, overlap if linking.segment == "window" else None)
+    for number, last in enumerate(rounds, 1):
+        figures = f"{len(last.bits):,} links, {last.rules:,} rules, {last.bits.sum():,.0f} bits saved"
+        workers.progress.say(f"Round {number}: {figures}")
+    return last
+
+
+def _dictionary(run: AnyPath) -> dict[str, str]:
+    table = load_normalizer(open_run(run), Goal(add=(*ADDITIONS,))).dictionary
+    return dict(zip(table["source"], table["target"], strict=True))

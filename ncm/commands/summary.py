@@ -6,6 +6,7 @@ import pandas as pd
 from rich.table import Table
 
 from ncm.classes.verdicts import CLASS_TYPES
+from ncm.commands.linking import pairing_notes
 from ncm.commands.terminal import results_console
 from ncm.run.results import Run
 
@@ -24,6 +25,8 @@ def print_summary(run: Run) -> None:
         f"Mined {_counted(comparisons['paired'].sum(), 'pair')} of passages. {_language(run)}\n", soft_wrap=True
     )
     console.print(_comparison_table(comparisons))
+    for line in pairing_notes(run):
+        console.print(line, soft_wrap=True)
     for status, note in _STATUS_NOTES.items():
         if count := comparisons[status].sum():
             console.print(f"{status.capitalize()}: {count:,} {note}.", soft_wrap=True)

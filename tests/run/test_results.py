@@ -33,6 +33,10 @@ def test_well_known_variants_are_found(genesis_run):
     assert {("vnto", "unto"), ("erth", "earth"), ("unto", "to"), ("thy", "your")} <= variant_pairs(genesis_run)
 
 
+def side_text(texts, ids):
+    return " ".join(texts.get(name, "") for name in ids.split("+"))
+
+
 def test_exported_pairs_hold_each_text_once_for_each_pair_of_versions(genesis_run, tmp_path):
     ncm.export(genesis_run, "pairs", tmp_path / "pairs.tsv")
     comparisons = read_tsv(tmp_path / "pairs.tsv").groupby(VERSIONS, sort=False)
@@ -40,7 +44,8 @@ def test_exported_pairs_hold_each_text_once_for_each_pair_of_versions(genesis_ru
     for names, pairs in comparisons:
         for side, name in zip(("source", "target"), names, strict=True):
             held = pairs[pairs[side] != ""]
-            assert sorted(zip(held[f"{side}_id"], held[side], strict=True)) == sorted(verses(name, 12).items())
+            assert sorted("+".join(held[f"{side}_id"]).split("+")) == sorted(verses(name, 12))
+            assert list(held[side]) == [side_text(verses(name), ids) for ids in held[f"{side}_id"]]
 
 
 def test_exported_edits_point_into_the_texts_and_add_up_to_the_rules(genesis_run, tmp_path):
@@ -48,8 +53,8 @@ def test_exported_edits_point_into_the_texts_and_add_up_to_the_rules(genesis_run
     edits = read_tsv(tmp_path / "edits.tsv")
     texts = {name: verses(name, 12) for name in ("tyndale", "kjv", "web")}
     for edit in edits.itertuples():
-        assert texts[edit.source_version].get(edit.source_id, "")[edit.source_start : edit.source_end] == edit.source
-        assert texts[edit.target_version].get(edit.target_id, "")[edit.target_start : edit.target_end] == edit.target
+        assert side_text(texts[edit.source_version], edit.source_id)[edit.source_start : edit.source_end] == edit.source
+        assert side_text(texts[edit.target_version], edit.target_id)[edit.target_start : edit.target_end] == edit.target
     rules = genesis_run.rules()
     assert rules["count"].sum() == len(edits)
     assert (rules["count"] * rules["bits"]).sum() == pytest.approx(edits["bits"].sum(), rel=1e-4)

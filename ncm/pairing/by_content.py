@@ -1,0 +1,96 @@
+"""Pair the units of two texts that mostly keep their order, though some are split, joined, added, cut or moved.
+
+Seeds come from the index, so they may stand anywhere; a candidate counts for more when its neighbours match too.
+Then the pairs grow: each takes in a neighbour, or starts a new pair beside itself, wherever that saves bits.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.arrays.kernels import Flags, Floats, Ints
+from ncm.arrays.tables import pack_all, unpack_all
+from ncm.linking.candidates import find_candidates
+from ncm.linking.choosing import one_to_one
+from ncm.linking.features import features_of
+from ncm.linking.rules import Rules, first_rules, measure_of, mine_rules
+from ncm.linking.savings import Measure
+from ncm.linking.units import Links, Units, units_of
+from ncm.pairing.blocks import Block
+from ncm.pairing.growth import Margins, grow
+from ncm.shards.workers import Workers
+from ncm.text.keys import letters_of
+from ncm.text.passages import Side, side_text
+
+_MOST_ROUNDS, _SETTLED = 5, 0.05
+_CONTEXT_WEIGHT, _SAME_ID = 0.5, 0.15
+_LEAST_SHARE, _LEAST_CONTEXT = 0.12, 0.15
+_SHARE_ALONE, _BITS_ALONE = 0.4, 45.0  # for a seed whose neighbours do not match
+
+
+class Hints(NamedTuple):
+    """What ids say. Pairs are rows of a source unit and a target unit."""
+
+    same_id: Ints
+    known: Ints  # pairs that are only there to be learned from
+    is_closed: Flags  # for each unit: it is not to be paired, and nothing grows across it
+
+
+def bare_units(sources: Sequence[Side], targets: Sequence[Side]) -> Units:
+    """Pairing needs no language: what lemmas would tell, it learns from the pairs."""
+    units = units_of([*map(side_text, sources)], [*map(side_text, targets)])
+    return units.renamed([letters_of(name.lower()) for name in units.names])
+
+
+def no_hints(units: Units) -> Hints:
+    return Hints(np.empty((0, 2), np.int64), np.empty((0, 2), np.int64), np.zeros(units.targets.stop, bool))
+
+
+def pair_by_content(units: Units, hints: Hints, margins: Margins, workers: Workers) -> list[Block]:
+    """In the order of the source."""
+    rules, seeds = first_rules(units, workers), np.empty((0, 2), np.int64)
+    for _ in range(_MOST_ROUNDS):
+        if len(lessons := np.concatenate([hints.known, seeds])):
+            rules = mine_rules(units, rules, units.spans(lessons[:, 0]), units.spans(lessons[:, 1]), workers)
+        measure = measure_of(units, rules)
+        seeds = _seeds(units, hints, rules, measure, workers)
+        if len(hints.known) + len(seeds) <= (1 + _SETTLED) * len(lessons):
+            break
+    blocks = np.repeat(np.concatenate([seeds, _held_by_ids(seeds, hints.same_id)]), 2, axis=1) + np.array([0, 1, 0, 1])
+    grown = grow(units, blocks, hints.is_closed, measure, margins, workers)
+    grown[:, 2:] -= units.targets.start
+    return [*map(tuple, grown.tolist())]
+
+
+def _seeds(units: Units, hints: Hints, rules: Rules, measure: Measure, workers: Workers) -> Ints:
+    def scored(sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
+        spans = units.spans(sources), units.spans(targets)
+        bits = measure.saved(*spans, workers).mean(axis=0)
+        return measure.shares(*spans, bits), bits
+
+    sides = (np.array(side)[~hints.is_closed[side]] for side in (units.sources, units.targets))
+    found = find_candidates(features_of(units.words, units.offsets), next(sides), next(sides), rules, workers)
+    same_id = pack_all(*hints.same_id.T)
+    sources, targets = unpack_all(np.union1d(pack_all(*found), same_id))
+    shares, bits = scored(sources, targets)
+    bits = bits[shares > _LEAST_SHARE]
+    sources, targets, shares = Links(sources, targets, shares).take(shares > _LEAST_SHARE)
+    context = np.zeros((2, len(shares)))
+    for row, step in enumerate((-1, 1)):
+        inside = np.isin(sources + step, units.sources) & np.isin(targets + step, units.targets)
+        context[row, inside] = scored(sources[inside] + step, targets[inside] + step)[0]
+    has_id = np.isin(pack_all(sources, targets), same_id)
+    context[:, has_id] = context[:, has_id].max(axis=0)  # its other neighbour may be sure, and so not here
+    links = Links(sources, targets, shares + _CONTEXT_WEIGHT * context.sum(axis=0) + _SAME_ID * has_id)
+    stands_alone = (shares > _SHARE_ALONE) & (bits > _BITS_ALONE)
+    is_held = (context.max(axis=0) > _LEAST_CONTEXT) & (context.sum(axis=0) + shares > 4 * _LEAST_CONTEXT)
+    links = links.take(has_id | stands_alone | is_held)
+    return np.stack(links.take(one_to_one(units, links))[:2], axis=1)
+
+
+def _held_by_ids(seeds: Ints, same_id: Ints) -> Ints:
+    """A loose translation saves few bits. But if its neighbour's id is right, and no seed claims it, so is its own."""
+    free = same_id[~np.isin(same_id, seeds).any(axis=1)]
+    neighbours = np.concatenate([seeds - 1, seeds + 1])
+    return free[np.isin(pack_all(*free.T), pack_all(*neighbours.T))]

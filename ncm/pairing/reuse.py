@@ -1,0 +1,132 @@
+"""Find the passages that different documents share, after Kümmel and Potthast.
+
+Without their commonest words, both become rows of short stems. An n-gram of these, sorted, that both have is a point:
+its place in one and its place in the other. Points are clustered by density, first closely and then widely.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import sparse
+
+from ncm.arrays.kernels import Flags, Ints, offsets_of, owners, ranges
+from ncm.arrays.tables import number_keys, pack_all
+from ncm.linking.rules import first_rules, measure_of
+from ncm.linking.units import Spans, Units
+from ncm.shards.workers import Workers
+from ncm.text.keys import Kind, key_of, kind_of, letters_of
+from ncm.text.passages import Passage
+from ncm.text.tokens import Tokenizer, text_bounds
+from ncm.text.vocabulary import number_strings, tokenize
+
+_STEM_LETTERS, _NGRAM = 5, 3
+_STOP_SHARE, _STOP_COUNT = 0.003, 5  # a word that is commoner than both is left out
+_MOST_REPEATS = 25  # points that one n-gram may give; more make it a formula
+_NEAR, _FAR = 6, 20  # radii, in stems
+_FEWEST_NEAR, _FEWEST_FAR = 2, 4  # points in a cluster
+_REACH, _SKEW = 16, 4  # words by which an end may move, and by which that may differ between the texts
+_AT_SIGN, _PER_WORD = 4.0, 0.2  # bits
+
+Stretches = list[list[tuple[int, int]]]
+"""For each passage of a text, spans of its characters."""
+
+
+class _Text(NamedTuple):
+    """Both documents end to end."""
+
+    units: Units  # one for each document
+    starts: Ints  # for each word, where it begins: with its opening quotation mark, if it has one
+    after_sign: Flags  # for each word, and the end: does punctuation or the end of a passage stand before it?
+    passages: Ints  # the characters that begin one, and the end
+
+
+def reused_stretches(sources: Sequence[Passage], targets: Sequence[Passage], workers: Workers) -> list[Stretches]:
+    """For the source and for the target."""
+    text = _read([passage.text for passage in (*sources, *targets)], len(sources))
+    boxes = _clusters(text.units)
+    stretches: Stretches = [[] for _ in range(len(text.passages) - 1)]
+    if len(boxes):
+        is_reused = np.zeros(len(text.starts) + 2, bool)
+        edges = _widened(text, boxes, workers)
+        is_reused[1 + ranges(edges[:, ::2].ravel(), edges[:, 1::2].ravel())] = True
+        spans = np.append(text.starts, text.passages[-1])[np.flatnonzero(np.diff(is_reused))].reshape(-1, 2)
+        for start, end in spans.tolist():
+            first, last = np.searchsorted(text.passages, [start, end - 1], "right") - 1
+            for passage in range(first, last + 1):
+                low, high = text.passages[passage : passage + 2].tolist()
+                stretches[passage].append((max(start, low) - low, min(end, high) - low))
+    return [stretches[: len(sources)], stretches[len(sources) :]]
+
+
+def _read(texts: Sequence[str], sources: int) -> _Text:
+    (tokens, forms, gaps), passages = tokenize(texts, Tokenizer()), text_bounds(texts)
+    kinds = np.array([kind_of(form) for form in forms])[tokens.forms]
+    words = np.flatnonzero(kinds <= Kind.CHARACTER)
+    # A sign between a space and a word opens it.
+    is_spaced = np.array([gap != "" for gap in gaps])[tokens.gaps] | (tokens.starts == 0)
+    is_opened = ~is_spaced[words] & is_spaced[words - 1] & (kinds[words - 1] > Kind.CHARACTER)
+    starts = (tokens.starts + passages[owners(tokens.offsets)])[words - is_opened]
+    offsets = np.searchsorted(starts, passages[[0, sources, -1]])
+    units = Units(tokens.forms[words], offsets, [], range(1), range(1, 2))
+    bare = units.renamed([letters_of(key_of(form)) for form in forms])
+    return _Text(bare, starts, np.append(kinds[words - 1] > Kind.CHARACTER, True), passages)
+
+
+def _clusters(units: Units) -> Ints:
+    """For each a span of the source's words and a span of the target's."""
+    is_stop = units.counts() > max(_STOP_COUNT, _STOP_SHARE * len(units.words))
+    places = np.flatnonzero(~is_stop[units.words])
+    middle = int(np.searchsorted(places, units.offsets[1]))
+    if min(middle, len(places) - middle) < _NGRAM:
+        return np.empty((0, 4), np.int64)
+    stems = number_strings({}, (name[:_STEM_LETTERS] for name in units.names))[units.words[places]]
+    ngrams, *others = np.sort(sliding_window_view(stems, _NGRAM)).T
+    for column in others:
+        ngrams = number_keys(pack_all(ngrams, column))[0]
+    points = _points(ngrams[: middle - _NGRAM + 1], ngrams[middle:]) + np.array([0, middle])
+    points = points[_cluster(points, _NEAR, _FEWEST_NEAR)[1]]
+    labels, is_kept = _cluster(points, _FAR, _FEWEST_FAR)
+    order = np.flatnonzero(is_kept)[np.argsort(labels[is_kept], kind="stable")]
+    if not len(order):
+        return np.empty((0, 4), np.int64)
+    firsts = np.flatnonzero(np.diff(labels[order], prepend=-1))
+    low, high = np.minimum.reduceat(points[order], firsts), np.maximum.reduceat(points[order], firsts)
+    return np.stack([places[low], places[high + _NGRAM - 1] + 1], axis=2).reshape(-1, 4)
+
+
+def _points(ngrams: Ints, others: Ints) -> Ints:
+    size = int(max(ngrams.max(), others.max())) + 1
+    counts = np.bincount(others, None, size)
+    places = np.flatnonzero((np.bincount(ngrams, None, size) * counts <= _MOST_REPEATS)[ngrams])
+    bounds = offsets_of(counts)
+    partners = np.argsort(others, kind="stable")[ranges(bounds[ngrams[places]], bounds[ngrams[places] + 1])]
+    return np.stack([np.repeat(places, counts[ngrams[places]]), partners], axis=1)
+
+
+def _cluster(points: Ints, radius: int, fewest: int) -> tuple[Ints, Flags]:
+    """Each point's cluster, and whether that is large enough."""
+    from scipy.sparse.csgraph import connected_components  # slow to import, and seldom needed
+    from scipy.spatial import KDTree
+
+    near = KDTree(points).query_pairs(radius, p=np.inf, output_type="ndarray")
+    graph = sparse.csr_array((np.ones(len(near), bool), (near[:, 0], near[:, 1])), (len(points), len(points)))
+    labels = connected_components(graph, directed=False)[1]
+    return labels, np.bincount(labels)[labels] >= fewest
+
+
+def _widened(text: _Text, boxes: Ints, workers: Workers) -> Ints:
+    """A cluster ends at its last n-gram. Move each end outwards as far as saves most bits, if possible to a sign."""
+    units = text.units
+    measure = measure_of(units, first_rules(units, workers))
+    steps = np.array([step for step in product(range(_REACH), repeat=2) if abs(step[0] - step[1]) <= _SKEW])
+    for edge, way in ((0, -1), (1, 1)):
+        ends = np.clip(boxes[:, None, edge::2] + way * steps, units.offsets[:2], units.offsets[1:])
+        inner = np.broadcast_to(boxes[:, None, edge::2] - way * _NGRAM, ends.shape)
+        left, right = (Spans(*np.sort([inner[..., side].ravel(), ends[..., side].ravel()], axis=0)) for side in (0, 1))
+        bits = measure.saved(left, right, workers).mean(axis=0).reshape(len(boxes), -1)
+        best = np.argmax(bits + _AT_SIGN * text.after_sign[ends].sum(axis=2) - _PER_WORD * steps.sum(axis=1), axis=1)
+        boxes[:, edge::2] = ends[np.arange(len(boxes)), best]
+    return boxes

@@ -1,4 +1,4 @@
-"""Real processes that are stopped, run out of room, or lose their reader."""
+"""Commands that are stopped, run out of room, or lose their reader."""
 
 import os
 import resource
@@ -23,13 +23,14 @@ def test_a_process_that_is_stopped_leaves_the_earlier_run(own_run, genesis_files
     assert contents(tmp_path) == before
 
 
-def test_a_full_disk_gives_one_line_and_leaves_the_earlier_run(own_run, genesis_files, tmp_path):
-    before = contents(tmp_path)
-    process = start(
-        *("mine", *genesis_files, "--lang", "en", "-o", own_run.folder),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
-    )
-    (line,) = process.communicate()[1].splitlines()
+def test_a_full_disk_gives_one_line_and_leaves_the_earlier_run(command, own_run, genesis_files, tmp_path):
+    before, limits = contents(tmp_path), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+    try:
+        outcome = command("mine", *genesis_files, "--lang", "en", "-o", own_run.folder)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    (line,) = outcome.err.splitlines()
     assert "no room to write the run" in line
     assert contents(tmp_path) == before
 

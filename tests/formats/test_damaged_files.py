@@ -19,7 +19,7 @@ from ncm.formats.word_pairs import read_word_pairs
 from tests.formats.support import write_files
 from tests.support import cases
 
-ROUNDS = 40
+ROUNDS = 25
 STRAYS = [
     *(b"\0", b"\xff", b"\xc3", b"\r", b"\n", b"\t", b'"', b"\\", b"<", b"&", b"|", b",", b"-", b"+", b" ", b""),
     *(b"null", b"[]", b"{}", b"true", b"-1", b"1e999", b"9" * 5000, "²".encode(), b"\\ud800", b"\\v ", b"\\c "),

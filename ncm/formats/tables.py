@@ -83,13 +83,18 @@ def no_column(path: Path, header: Row, role: str, names: Sequence[str], advice: 
     return file_error(path, cause, header.line)
 
 
+def width_of(header: Row) -> int:
+    """Separators at the end of the line make no columns."""
+    return max((at for at, cell in enumerate(header.cells, 1) if column_name(cell)), default=0)
+
+
 def rows_under(path: Path, header: Row, rows: Iterable[Row], used: Iterable[int]) -> Iterator[Row]:
     """Each row with a cell for every column. A blank line is no row."""
     names = [column_name(cell) for cell in header.cells]
     for at in used:
         if names.count(names[at]) > 1:
             raise file_error(path, f"two columns are named {header.cells[at]!r}", header.line)
-    width = max((at for at, name in enumerate(names, 1) if name), default=0)
+    width = width_of(header)
     for row in rows:
         line, cells = row
         if len(cells) == width:

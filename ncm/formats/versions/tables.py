@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from ncm.errors import file_error
 from ncm.formats.delimited import Row
@@ -20,6 +21,7 @@ from ncm.formats.tables import (
     no_column,
     positions_in,
     rows_under,
+    width_of,
     with_named,
 )
 from ncm.formats.versions.passages import Entry, unique_passages
@@ -41,6 +43,13 @@ _LIKE_A_PASSAGE = re.compile(r"(?:(?:\S+ ){0,2}\S*\d[.:]\d+|\S*\d|[a-z]\S*)(?: +
 _LEAST_VARIETY = 0.2
 
 
+class _Table(NamedTuple):
+    header: Row
+    lines: list[int]
+    columns: list[list[str]]
+    roles: dict[str, int]  # the column of each
+
+
 def has_header(cells: Sequence[str], layout: Layout) -> bool:
     """The cells are names, and one of them is known."""
     is_short = len(cells) > 1 and all(len(cell.split()) <= 3 for cell in cells)
@@ -49,37 +58,42 @@ def has_header(cells: Sequence[str], layout: Layout) -> bool:
 
 def read_table(path: Path, name: str, layout: Layout, alone: bool) -> list[Version]:
     """Only in a table that is mined `alone` are columns taken for versions without being named."""
-    header, rows, roles = _load(path, layout)
-    texts = _text_columns(path, header, rows, roles, layout, alone)
-    if len(texts) > 1 and roles.keys().isdisjoint(("id", "verse")) and header.cells[0] and _are_ids(rows, 0):
+    table = _load(path, layout)
+    header, lines, columns, roles = table
+    texts = _text_columns(path, table, layout, alone)
+    if len(texts) > 1 and roles.keys().isdisjoint(("id", "verse")) and header.cells[0] and _are_ids(columns[0]):
         roles["id"] = 0
-    if texts == [1] and (row := next((row for row in rows if _is_astray(row.cells)), None)):
-        raise file_error(path, "text in the column of the ids; a separator is missing, or a line is broken", row.line)
-    ids = _ids(rows, roles, "id" in layout.columns)
+    if texts == [1]:
+        _check_for_strays(path, table)
+    ids = _ids(table, "id" in layout.columns)
     has_ids = ids is not None or len(texts) > 1  # a row joins its own cells
-    lines = [row.line for row in rows]
     ids = ids or [f"L{line}" for line in lines]
-    columns = [zip(lines, ids, [row.cells[at] for row in rows], strict=True) for at in texts]
-    entries: Mapping[str, Iterable[Entry]] = dict(zip((header.cells[at].strip() for at in texts), columns, strict=True))
+    found = [zip(lines, ids, columns[at], strict=True) for at in texts]
+    entries: Mapping[str, Iterable[Entry]] = dict(zip((header.cells[at].strip() for at in texts), found, strict=True))
     if len(texts) == 1 and "version" in roles:
-        entries = _by_version(path, columns[0], [row.cells[roles["version"]].strip() for row in rows])
+        entries = _by_version(path, found[0], [cell.strip() for cell in columns[roles["version"]]])
     return [
         Version(version if len(entries) > 1 else name, unique_passages(path, own), has_ids)
         for version, own in entries.items()
     ]
 
 
-def _load(path: Path, layout: Layout) -> tuple[Row, list[Row], dict[str, int]]:
-    """The header, the rows, and the column of each role."""
-    columns = with_named(_COLUMNS, layout.columns)
-    stream = table_rows(path, lambda cells: bool(positions_in(cells, columns)))
-    header, under = _header(first_rows(path, stream), columns)
-    roles = positions_in(header.cells, columns)
+def _load(path: Path, layout: Layout) -> _Table:
+    names = with_named(_COLUMNS, layout.columns)
+    stream = table_rows(path, lambda cells: bool(positions_in(cells, names)))
+    header, under = _header(first_rows(path, stream), names)
+    roles = positions_in(header.cells, names)
     for role in layout.columns:
-        if role in columns and role not in roles:
-            raise no_column(path, header, role, columns[role], ", or add its name with another --column {role}=NAME")
-    rows = rows_under(path, header, chain(under, stream), roles.values())
-    return header, [row for row in rows if row.cells != header.cells], roles
+        if role in names and role not in roles:
+            raise no_column(path, header, role, names[role], ", or add its name with another --column {role}=NAME")
+    width = width_of(header)
+    lines: list[int] = []
+    cells: list[str] = []
+    for line, row in rows_under(path, header, chain(under, stream), roles.values()):
+        if row != header.cells:
+            lines.append(line)
+            cells += row[:width]
+    return _Table(header, lines, [cells[at::width] for at in range(width)], roles)
 
 
 def _by_version(path: Path, entries: Iterable[Entry], versions: Sequence[str]) -> dict[str, list[Entry]]:
@@ -122,9 +136,8 @@ def _is_data(cells: Sequence[str]) -> bool:
     return len(cells) > 1 and bool(_LIKE_AN_ID.fullmatch(first)) and has_words
 
 
-def _text_columns(
-    path: Path, header: Row, rows: Sequence[Row], roles: Mapping[str, int], layout: Layout, alone: bool
-) -> list[int]:
+def _text_columns(path: Path, table: _Table, layout: Layout, alone: bool) -> list[int]:
+    header, _, columns, roles = table
     names = [column_name(cell) for cell in header.cells]
     if given := [column_name(name) for name in layout.columns.get("text", ())]:
         if alone and (absent := [name for name in given if name not in names]):
@@ -133,7 +146,7 @@ def _text_columns(
     if "text" in roles:
         return [roles["text"]]
     others = [at for at, name in enumerate(names) if at not in roles.values() and not _NOT_VERSIONS.fullmatch(name)]
-    texts = [at for at in others if not (_are_ids(rows, at) or _are_labels(rows, at))]
+    texts = [at for at in others if not (_are_ids(columns[at]) or _are_labels(columns[at]))]
     if not alone or len(texts) < 2:
         raise no_column(path, header, "text", TEXT_NAMES, ADVICE)
     if twice := [at for at in texts if names.count(names[at]) > 1]:
@@ -141,33 +154,35 @@ def _text_columns(
     return texts
 
 
-def _are_ids(rows: Sequence[Row], at: int) -> bool:
+def _are_ids(column: Sequence[str]) -> bool:
     """Or other numbers, or nothing: at any rate no text."""
-    cells = [cell for row in rows[:: len(rows) // 200 + 1] if (cell := row.cells[at].strip())]
-    if not cells:
-        return not any(row.cells[at].strip() for row in rows)
-    return sum(bool(_LIKE_AN_ID.fullmatch(cell)) for cell in cells) > 0.8 * len(cells)
+    cells = [cell for cell in map(str.strip, column) if cell]
+    sample = cells[:: len(cells) // 200 + 1]
+    return sum(bool(_LIKE_AN_ID.fullmatch(cell)) for cell in sample) >= 0.8 * len(sample)
 
 
-def _is_astray(cells: Sequence[str]) -> bool:
-    """Words in the first cell alone that read like a passage or its rest, and not like a heading or a footer."""
-    return not cells[1] and bool(_LIKE_A_PASSAGE.match(cells[0]))
-
-
-def _are_labels(rows: Sequence[Row], at: int) -> bool:
+def _are_labels(column: Sequence[str]) -> bool:
     """A few values over and over, such as a genre or a speaker."""
-    cells = [row.cells[at] for row in rows if row.cells[at]]
+    cells = list(filter(None, column))
     return len(set(cells)) < _LEAST_VARIETY * len(cells)
 
 
-def _ids(rows: Sequence[Row], roles: Mapping[str, int], is_named: bool) -> list[str] | None:
+def _check_for_strays(path: Path, table: _Table) -> None:
+    """Words in the first cell alone that read like a passage or its rest, and not like a heading or a footer."""
+    for line, first, text in zip(table.lines, *table.columns[:2], strict=True):
+        if not text and _LIKE_A_PASSAGE.match(first):
+            raise file_error(path, "text in the column of the ids; a separator is missing, or a line is broken", line)
+
+
+def _ids(table: _Table, is_named: bool) -> list[str] | None:
     """Beside book, chapter and verse, an id column mostly counts the rows."""
-    parts = [roles[role] for role in ("book", "chapter", "verse") if role in roles]
+    _, _, columns, roles = table
+    parts = [columns[roles[role]] for role in ("book", "chapter", "verse") if role in roles]
     has_own_id = "id" in roles and roles["id"] != roles.get("verse")
     if "verse" in roles and len(parts) > 1 and not is_named and (len(parts) == 3 or not has_own_id):
-        return [_reference([row.cells[at].strip() for at in parts]) for row in rows]
+        return [_reference([*map(str.strip, cells)]) for cells in zip(*parts, strict=True)]
     at = roles.get("id", roles.get("verse"))
-    return None if at is None else [standard_id(row.cells[at].strip()) for row in rows]
+    return None if at is None else [standard_id(cell.strip()) for cell in columns[at]]
 
 
 def _reference(parts: Sequence[str]) -> str:

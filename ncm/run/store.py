@@ -4,22 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ncm.arrays.kernels import Floats, Ints, offsets_of
 from ncm.errors import file_error
-from ncm.pricing.choices import character_spans
-from ncm.programs.search import Programs
-from ncm.text.passages import Pairing, Status
 
 SPANS = ("source_start", "source_end", "target_start", "target_end")
-_EDIT = pa.struct(
+EDIT = pa.struct(
     [*((name, pa.int32()) for name in ("rule", *SPANS)), ("bits", pa.float32()), ("evidence", pa.float32())]
 )
-_PAIRS = pa.schema(
+PAIRS = pa.schema(
     [
         ("comparison", pa.int32()),
         ("place", pa.int64()),
@@ -28,7 +23,7 @@ _PAIRS = pa.schema(
         ("target_words", pa.int32()),
         ("match", pa.float32()),
         ("bits", pa.float64()),
-        ("edits", pa.list_(_EDIT)),
+        ("edits", pa.list_(EDIT)),
     ]
 )
 
@@ -37,37 +32,12 @@ def path_of(folder: Path, name: str) -> Path:
     return folder / "store" / f"{name}.parquet"
 
 
-def pair_table(
-    programs: Programs, texts: pa.Table, words: Ints, rules: Ints, edit_bits: Floats, pair_bits: Floats
-) -> pa.Table:
-    shard = programs.shard
-    sources, targets = (texts.take(np.arange(side, len(texts), 2)) for side in (0, 1))
-    fields = [rules, *character_spans(programs), edit_bits.astype(np.float32), programs.features.evidence]
-    bounds = offsets_of(np.bincount(programs.pairs, None, len(pair_bits))).astype(np.int32)
-    columns = [
-        shard.comparisons,
-        shard.places,
-        pa.array(list(Status)).take(shard.statuses),
-        pa.array(list(Pairing)).take(shard.pairings),
-        sources["id"],
-        targets["id"],
-        sources["text"],
-        targets["text"],
-        words[:, 0],
-        words[:, 1],
-        programs.matches.astype(np.float32),
-        pair_bits,
-        pa.ListArray.from_arrays(bounds, pa.StructArray.from_arrays(fields, fields=list(_EDIT))),
-    ]
-    return pa.table(columns, schema=_PAIRS)
-
-
 @contextmanager
 def writing_pairs(folder: Path) -> Iterator[Callable[[pa.Table], None]]:
     """Each shard becomes a row group, so that readers can stream them too."""
     path_of(folder, "pairs").parent.mkdir(exist_ok=True)
     with pq.ParquetWriter(
-        path_of(folder, "pairs"), _PAIRS, compression="zstd", use_dictionary=["status", "pairing"]
+        path_of(folder, "pairs"), PAIRS, compression="zstd", use_dictionary=["status", "pairing"]
     ) as writer:
         yield writer.write_table
 

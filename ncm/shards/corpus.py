@@ -38,6 +38,15 @@ class Shard(NamedTuple):
     pairings: Ints
 
 
+_Labels = tuple[Ints, Ints, Ints, Ints]
+
+
+class _Batch(NamedTuple):
+    labels: _Labels  # the fields of a shard after its tokens
+    ids: list[str]
+    texts: list[str]
+
+
 @dataclass(frozen=True, slots=True)
 class Corpus:
     """All pairs: the shards, and for each a table of ids and texts in the same order as its tokens."""
@@ -55,13 +64,9 @@ def shard_pairs(
     vocabulary = vocabulary or Vocabulary()
     comparisons: dict[tuple[str, str], int] = {}
     with Spool[Shard]() as shards, Spool[pa.Table]() as texts:
-        for batch, table, tokenized in workers.map("Reading words", _read_batch, _batches(pairs), tokenizer):
-            numbers = [comparisons.setdefault((p.source_version, p.target_version), len(comparisons)) for p in batch]
-            places = np.array([pair.place for pair in batch], np.int64)
-            statuses = np.array([STATUS_CODES[pair.status] for pair in batch], np.int8)
-            pairings = np.array([PAIRING_CODES[pair.pairing] for pair in batch], np.int8)
-            tokens = add_tokens(vocabulary, tokenized)
-            shards.append(Shard(tokens, np.array(numbers, np.int32), places, statuses, pairings))
+        batches = (_lay_out(batch, comparisons) for batch in _batches(pairs))
+        for labels, table, tokenized in workers.map("Reading words", _read_batch, batches, tokenizer):
+            shards.append(Shard(add_tokens(vocabulary, tokenized), *labels))
             texts.append(table)
         yield Corpus(shards, texts, [Comparison(*names) for names in comparisons], vocabulary)
 
@@ -80,8 +85,19 @@ def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
         yield batch
 
 
-def _read_batch(batch: Sequence[Pair], tokenizer: Tokenizer) -> tuple[Sequence[Pair], pa.Table, Tokenized]:
-    sides = [side for pair in batch for side in (pair.source, pair.target)]
-    texts = [side_text(side) for side in sides]
-    table = pa.table({"id": pa.array(map(side_id, sides), pa.string()), "text": pa.array(texts, pa.string())})
-    return batch, table, tokenize(texts, tokenizer)
+def _lay_out(pairs: Sequence[Pair], comparisons: dict[tuple[str, str], int]) -> _Batch:
+    """`comparisons` takes in those that are new."""
+    numbers = [comparisons.setdefault((pair.source_version, pair.target_version), len(comparisons)) for pair in pairs]
+    labels = (
+        np.array(numbers, np.int32),
+        np.array([pair.place for pair in pairs], np.int64),
+        np.array([STATUS_CODES[pair.status] for pair in pairs], np.int8),
+        np.array([PAIRING_CODES[pair.pairing] for pair in pairs], np.int8),
+    )
+    sides = [side for pair in pairs for side in (pair.source, pair.target)]
+    return _Batch(labels, [*map(side_id, sides)], [*map(side_text, sides)])
+
+
+def _read_batch(batch: _Batch, tokenizer: Tokenizer) -> tuple[_Labels, pa.Table, Tokenized]:
+    table = pa.table({"id": pa.array(batch.ids, pa.string()), "text": pa.array(batch.texts, pa.string())})
+    return batch.labels, table, tokenize(batch.texts, tokenizer)

@@ -1,6 +1,7 @@
 """Count each variant's distinct places, however many pairs of versions show it there."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from ncm.arrays.kernels import Floats, Ints, kernel
 from ncm.arrays.tables import mix_all, number_keys
 from ncm.programs.features import Shape
 from ncm.programs.search import Programs
+from ncm.shards.spool import Spool
 
 _MOST_IN_MEMORY = 8_000_000
 
@@ -37,15 +39,20 @@ def sight_variants(programs: Programs) -> Sightings:
 def count_places(sightings: Iterable[Sightings], total: int) -> pd.DataFrame:
     """By variant: count, the mean evidence of its places, the best, the edit that has it, and the mean match.
 
-    `sightings` is read once for each share of the variants that fits in memory.
+    The variants are dealt into as many heaps on disk as it takes for each to fit in memory.
     """
-    shares = total // _MOST_IN_MEMORY + 1
-    return pd.concat(_count_share(sightings, share, shares) for share in range(shares))
+    with ExitStack() as stack:
+        heaps = [stack.enter_context(Spool[Sightings]()) for _ in range(total // _MOST_IN_MEMORY + 1)]
+        for part in sightings:
+            owners = part.variants % len(heaps)
+            for number, heap in enumerate(heaps):
+                rows = np.flatnonzero(owners == number)
+                heap.append(Sightings._make(column[rows] for column in part))
+        return pd.concat(map(_count_heap, heaps))
 
 
-def _count_share(sightings: Iterable[Sightings], share: int, shares: int) -> pd.DataFrame:
-    parts = [[column[part.variants % shares == share] for column in part] for part in sightings]
-    variants, spots, evidence, matches, edits = (np.concatenate(columns) for columns in zip(*parts, strict=True))
+def _count_heap(heap: Iterable[Sightings]) -> pd.DataFrame:
+    variants, spots, evidence, matches, edits = (np.concatenate(columns) for columns in zip(*heap, strict=True))
     numbers, firsts = number_keys(spots)
     at_spots = _best_rows(numbers, firsts, evidence)
     variants, matches, edits = variants[at_spots], matches[at_spots], edits[at_spots]

@@ -67,7 +67,7 @@ class Language:
 
     def skeleton(self, key: str) -> str:
         """What remains of a word without the differences that spelling alone makes."""
-        return _rewritten(letters_of(key), self.pack.skeleton)
+        return _rewritten(letters_of(key), self.pack.skeleton) or key
 
     def citation_form(self, key: str) -> str:
         """The key as the pack and the dictionary would write it: καὶ is καί."""

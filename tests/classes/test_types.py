@@ -1,3 +1,4 @@
+import random
 from functools import cache
 
 import pytest
@@ -71,3 +72,17 @@ def test_a_verdict_gives_its_reason(mined, word, reason):
 def test_a_form_is_judged_by_the_word_that_it_usually_spells(mine_words):
     run = mine_words(["saile/sail"] * 3 + ["saile/fail"])
     assert dict(run.lookup("saile")[["target", "class"]].to_numpy()) == {"sail": "spelling", "fail": "paradigmatic"}
+
+
+@pytest.mark.parametrize(
+    ("lang", "letters"),
+    [("en", "aeghtsxiv'-&1"), ("de", "ehäßtn'"), ("la", "hhæa"), ("grc", "ανὰῷς'"), ("zh", "的是人")],
+)
+def test_any_two_words_get_a_type_and_a_confidence(mine_words, lang, letters):
+    """A pack's rules may leave nothing of a word, as Latin's do of "h"."""
+    draw = random.Random(0)
+    words = ["".join(draw.choices(letters, k=draw.randint(1, 5))) for _ in range(600)]
+    run = mine_words([f"{a}/{b}" for a, b in zip(words[::2], words[1::2], strict=True)], lang=lang)
+    assert len(run.candidates) > 10
+    assert run.candidates["confidence"].between(0, 1).all()
+    assert run.candidates["type"].isin(CLASS_OF_TYPE).all()

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.arrays.kernels import Flags, Ints, offsets_of, ranges
+from ncm.arrays.tables import number_keys, pack_all
 from ncm.auditing.sections import divide
 from ncm.auditing.texts import Texts, split_texts
 from ncm.classes.verdicts import CLASS_TYPES
@@ -126,8 +127,18 @@ def gather_evidence(
         )
         for name in _SPANS
     )
-    edits = Edits(owners, numbers[is_read], *spans)
+    own_numbers, rules = _own_rules(rules, numbers[is_read], pairs["comparison"].to_numpy()[owners])
+    edits = Edits(owners, own_numbers, *spans)
     pairs = pairs.reset_index(names="row")
     pairs["section"], sections = divide(pairs)
     directed = comparisons["directed"].to_numpy(bool)
     return Evidence(comparisons[VERSIONS], pairs, sections, rules, edits, texts, directed)
+
+
+def _own_rules(rules: pd.DataFrame, numbers: Ints, comparisons: Ints) -> tuple[Ints, pd.DataFrame]:
+    """Number the rules anew, so that one of a shared book has a row for each comparison that uses it."""
+    if (rules["comparison"] >= 0).all():
+        return numbers, rules
+    own, firsts = number_keys(pack_all(comparisons, numbers))
+    table = rules.take(numbers[firsts]).reset_index(drop=True)
+    return own, table.assign(comparison=comparisons[firsts], count=np.bincount(own))

@@ -25,30 +25,30 @@ SAME_GAP = (1 << GAP_BITS) - 1
 class Choices(NamedTuple):
     """Keys for each choice that is no rule, and the pair that makes it."""
 
-    copies: Ints  # comparison and form
+    copies: Ints  # book and form
     copy_pairs: Ints
-    gaps: Ints  # comparison, context and white space
+    gaps: Ints  # book, context and white space
     gap_pairs: Ints
 
 
 class Usage(NamedTuple):
     """Counts for any number of shards.
 
-    `rules` has a row for each rule of each comparison: its hash (rule), comparison, count, op, shape,
+    `rules` has a row for each rule of each book: its hash (rule), book, count, op, shape,
     variant, source and target, the number of its source's tokens (length) and the first of them (form),
     the forms that it writes (written), and for a move the bits spent on saying where to (landing_bits).
     """
 
     rules: pa.Table
-    sources: Tally  # all tokens, by comparison and form
+    sources: Tally  # all tokens, by book and form
     targets: Tally
     copies: Tally
-    insertions: Tally  # by comparison and the form that they stand before
+    insertions: Tally  # by book and the form that they stand before
     gaps: Tally
 
 
 def list_choices(programs: Programs, kinds: Ints) -> Choices:
-    tokens, comparisons, _, statuses, _ = programs.shard
+    tokens, books, statuses = programs.shard.tokens, programs.shard.books, programs.shard.statuses
     texts, origins = owners(tokens.offsets), programs.origins
     targets = np.flatnonzero((texts % 2 == 1) & (statuses[texts // 2] != STATUS_CODES[Status.GAP]))
     pairs, here, before = texts[targets] // 2, origins[targets], origins[targets - 1]
@@ -57,17 +57,17 @@ def list_choices(programs: Programs, kinds: Ints) -> Choices:
     together = copied & np.where(opens, here == tokens.offsets[2 * pairs], (before != UNLINKED) & (before == here - 1))
     neighbours = kinds[tokens.forms[targets - 1]].astype(np.int64) * len(Kind) + kinds[tokens.forms[targets]]
     spaces = np.where(together & (tokens.gaps[here] == tokens.gaps[targets]), SAME_GAP, tokens.gaps[targets])
-    gaps = pack_all(comparisons[pairs], np.where(together, COPIED_GAP, neighbours) << GAP_BITS | spaces)
-    return Choices(pack_all(comparisons[pairs[copied]], tokens.forms[here[copied]]), pairs[copied], gaps, pairs)
+    gaps = pack_all(books[pairs], np.where(together, COPIED_GAP, neighbours) << GAP_BITS | spaces)
+    return Choices(pack_all(books[pairs[copied]], tokens.forms[here[copied]]), pairs[copied], gaps, pairs)
 
 
 def rule_keys(programs: Programs) -> Ints:
-    return mix_all(programs.features.rules, programs.shard.comparisons[programs.pairs])
+    return mix_all(programs.features.rules, programs.shard.books[programs.pairs])
 
 
 def edit_contexts(programs: Programs) -> Ints:
-    """For each edit, its comparison and the form that the decoder stands at."""
-    return pack_all(programs.shard.comparisons[programs.pairs], programs.shard.tokens.forms[programs.edits.starts])
+    """For each edit, its book and the form that the decoder stands at."""
+    return pack_all(programs.shard.books[programs.pairs], programs.shard.tokens.forms[programs.edits.starts])
 
 
 def landing_bits(programs: Programs) -> Ints:
@@ -104,13 +104,13 @@ def count_usage(programs: Programs, texts: pa.ChunkedArray, kinds: Ints) -> Usag
         np.concatenate([start, np.where(is_move, start, other_start)]),
         np.concatenate([end, np.where(is_move, end, other_end)]),
     )
-    tokens, comparisons, _, statuses, _ = programs.shard
+    tokens, books, statuses = programs.shard.tokens, programs.shard.books, programs.shard.statuses
     written_starts = edits.other_starts[firsts]
     written_ends = np.where(is_move, written_starts, edits.other_ends[firsts])
     written = tokens.forms[ranges(written_starts, written_ends)]
     rules = {
         "rule": keys[firsts],
-        "comparison": comparisons[programs.pairs[firsts]],
+        "book": books[programs.pairs[firsts]],
         "count": np.bincount(numbers),
         "landing_bits": np.bincount(numbers, landing_bits(programs)).astype(np.int64),
         "op": edits.ops[firsts].astype(np.int8),
@@ -124,7 +124,7 @@ def count_usage(programs: Programs, texts: pa.ChunkedArray, kinds: Ints) -> Usag
     }
     choices, insertions = list_choices(programs, kinds), edit_contexts(programs)[edits.ops == Op.INSERT]
     owner = owners(tokens.offsets)
-    seen, compared = pack_all(comparisons[owner // 2], tokens.forms), statuses[owner // 2] != STATUS_CODES[Status.GAP]
+    seen, compared = pack_all(books[owner // 2], tokens.forms), statuses[owner // 2] != STATUS_CODES[Status.GAP]
     in_sources, in_targets = (tally(seen[compared & (owner % 2 == side)]) for side in (0, 1))
     return Usage(pa.table(rules), in_sources, in_targets, tally(choices.copies), tally(insertions), tally(choices.gaps))
 

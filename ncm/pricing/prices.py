@@ -26,12 +26,12 @@ class PricedShard(NamedTuple):
 
 def set_prices(usage: Usage) -> tuple[Prices, Floats]:
     """The prices, and those of the rules in their order."""
-    comparisons, forms, counts, ops = (np.array(usage.rules[name]) for name in ("comparison", "form", "count", "op"))
-    contexts, is_insertion = pack_all(comparisons, forms), ops == Op.INSERT
+    books, forms, counts, ops = (np.array(usage.rules[name]) for name in ("book", "form", "count", "op"))
+    contexts, is_insertion = pack_all(books, forms), ops == Op.INSERT
     applied = Tally(contexts[~is_insertion], counts[~is_insertion].astype(np.float64))
     visits = table_of(*add_tallies([usage.copies, usage.insertions, applied]))
-    inserted = np.bincount(comparisons, counts * is_insertion)
-    rule_bits = np.log2(np.where(is_insertion, inserted[comparisons], look_up_all(visits, contexts)) / counts)
+    inserted = np.bincount(books, counts * is_insertion)
+    rule_bits = np.log2(np.where(is_insertion, inserted[books], look_up_all(visits, contexts)) / counts)
     gap_contexts, _ = number_keys(usage.gaps.keys >> GAP_BITS)
     gap_visits = np.bincount(gap_contexts, usage.gaps.sums)[gap_contexts]
     copies, insertions = (

@@ -73,16 +73,24 @@ def _texts(run: Run, forward: Sequence[int], backward: Sequence[int]) -> Iterato
 
 def _changes(run: Run, forward: Sequence[int], backward: Sequence[int]) -> pd.DataFrame:
     """The word and phrase pairs of those comparisons, all turned towards the target, with their counts there."""
-    rules, parts = run.stored_rules, []
+    parts = []
     for comparisons, names in ((forward, {}), (backward, {"source": "target", "target": "source"})):
-        counts = (
-            rules[rules["comparison"].isin(comparisons) & (rules["candidate"] >= 0)].groupby("candidate")["count"].sum()
-        )
+        counts = _uses(run, comparisons)
         parts.append(run.candidates.loc[counts.index].assign(count=counts).rename(columns=names))
     changes = pd.concat(parts).sort_values("count", ascending=False, kind="stable")
     changes = changes[changes["source"].str.lower() != changes["target"].str.lower()]
     summed = {"count": "sum", "type": "first", "confidence": "first", "verdict": "max"}
     return changes.groupby(["source", "target"], sort=False, as_index=False).agg(summed)
+
+
+def _uses(run: Run, comparisons: Sequence[int]) -> "pd.Series[int]":
+    """Of each candidate. They are counted in the pairs, since the rules of a shared book do not say whose they are."""
+    candidates, uses = run.stored_rules["candidate"].to_numpy(), np.zeros(len(run.candidates) + 1, np.int64)
+    for shard in run.shards(["comparison", "edits.list.element.rule"]) if comparisons else ():
+        edits = pc.list_flatten(shard["edits"].filter(np.isin(shard["comparison"], comparisons)))
+        np.add.at(uses, candidates[np.array(pc.struct_field(edits, "rule"), np.int64)], 1)
+    used = np.flatnonzero(uses[:-1])
+    return pd.Series(uses[used], used)
 
 
 def _count_forms(texts: pa.ChunkedArray, phrases: Collection[str]) -> tuple[Counter[str], set[str]]:

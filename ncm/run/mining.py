@@ -12,6 +12,7 @@ from ncm.arrays.kernels import Floats, Ints
 from ncm.classes.classifier import SHAPE_VERDICTS, classify_typography
 from ncm.errors import NcmError
 from ncm.pricing.book import book_bits
+from ncm.pricing.pooling import Books, assign_books, book_names, divide_bits
 from ncm.programs.edits import Op
 from ncm.programs.features import Shape
 from ncm.programs.search import Programs
@@ -33,10 +34,11 @@ def mine_into(folder: Path, pairs: Iterable[Pair], settings: Settings, workers: 
     with shard_pairs(pairs, tokenizer, workers) as corpus, Spool[tuple[Programs, int]]() as programs:
         _check_varieties(settings, corpus)
         knowledge = learn(corpus, tokenizer, settings, workers)
-        usage, places, comparisons = search(corpus, knowledge, settings, programs, workers)
+        books = assign_books(corpus.sizes)
+        usage, places, comparisons = search(corpus, books, knowledge, settings, programs, workers)
         workers.progress.step("Classifying", 0, None)
         candidates, variant_rows, words = find_candidates(
-            usage, places, corpus.comparisons, knowledge, settings.varieties
+            usage, places, book_names(books, corpus.comparisons), knowledge, settings.varieties
         )
         if settings.method != "full":
             candidates["confidence"] = (candidates["count"] > 0).astype(float)
@@ -46,12 +48,13 @@ def mine_into(folder: Path, pairs: Iterable[Pair], settings: Settings, workers: 
         priced = store_pairs(folder, corpus, programs, usage, knowledge.forms.table.kinds, shown[shown >= 0], workers)
 
     candidates["example"] = priced.examples.reindex(shown).fillna("").array
-    comparisons["book_bits"] = book_bits(usage, knowledge.forms.written, [*corpus.vocabulary.gaps], len(comparisons))
+    bits = book_bits(usage, knowledge.forms.written, [*corpus.vocabulary.gaps], len(books.owners))
+    comparisons["book_bits"] = divide_bits(books, bits, corpus.sizes)
     comparisons["program_bits"] = priced.program_bits
     store.write_table(folder, "comparisons", comparisons)
     store.write_table(folder, "words", words)
     store.write_table(folder, "candidates", candidates)
-    store.write_table(folder, "rules", _rule_table(usage.rules, priced.rule_bits, variant_rows, candidates))
+    store.write_table(folder, "rules", _rule_table(usage.rules, books, priced.rule_bits, variant_rows, candidates))
     language = knowledge.language
     store.write_table(folder, "own_words", pd.DataFrame({"word": sorted(language.words)}, dtype="str"))
     resources = {"pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
@@ -64,8 +67,11 @@ def _check_varieties(settings: Settings, corpus: Corpus) -> None:
         raise NcmError(f"a variety is given for {unknown[0]!r}, but the versions are {', '.join([*versions][:20])}")
 
 
-def _rule_table(rules: pa.Table, spent: Floats, variant_rows: Ints, candidates: pd.DataFrame) -> pd.DataFrame:
-    table: pd.DataFrame = rules.select(["comparison", "source", "target", "count"]).to_pandas()
+def _rule_table(
+    rules: pa.Table, books: Books, spent: Floats, variant_rows: Ints, candidates: pd.DataFrame
+) -> pd.DataFrame:
+    table: pd.DataFrame = rules.select(["source", "target", "count"]).to_pandas()
+    table.insert(0, "comparison", books.owners[np.array(rules["book"])].astype(np.int32))
     shapes = np.array(rules["shape"])
     types = np.array([SHAPE_VERDICTS[shape].type for shape in Shape], object)[shapes]
     types[variant_rows >= 0] = candidates["type"].to_numpy(object)[variant_rows[variant_rows >= 0]]

@@ -18,6 +18,7 @@ from ncm.programs.replay import Edit, Program, program_of
 from ncm.run import store
 from ncm.run.folder import read_manifest
 from ncm.run.selection import Selection
+from ncm.text.passages import SHARED_NAMES
 from ncm.text.references import standard_id, verses_in
 from ncm.variants.coverage import coverage
 from ncm.variants.letter_rules import letter_rules
@@ -100,7 +101,7 @@ class Run:
     def rules(self) -> pd.DataFrame:
         """The rules of the programs for each pair of versions, commonest first, with the mean bits of one use."""
         rules = self.stored_rules[~self.stored_rules["lacuna"]]
-        rules = rules.iloc[np.lexsort((-rules["count"], rules["comparison"]))]
+        rules = rules.iloc[np.lexsort((-rules["count"], rules["comparison"] % len(self._names)))]
         columns = [*VERSIONS, "op", "source", "target", "class", "type", "count", "bits"]
         return self._with_versions(rules)[columns].round(_BITS_DIGITS)
 
@@ -203,7 +204,8 @@ class Run:
         rules = store.read_table(self.folder, "rules").astype({"op": "str"})
         if len(self.verdicts()):
             rules["type"] = rules["candidate"].map(self.candidates["type"]).fillna(rules["type"]).astype("str")
-        is_undirected = ~self._comparisons["directed"].to_numpy(bool)[rules["comparison"].to_numpy()]
+        directed = self._comparisons["directed"].to_numpy(bool)
+        is_undirected = ~np.append(directed, directed.all())[rules["comparison"].to_numpy()]
         rules.loc[is_undirected & rules["type"].isin(["addition", "omission"]), "type"] = "one-sided"
         return rules.assign(**{"class": rules["type"].map(CLASS_OF_TYPE).astype("str")})
 
@@ -226,8 +228,13 @@ class Run:
     def _comparisons(self) -> pd.DataFrame:
         return store.read_table(self.folder, "comparisons")
 
+    @cached_property
+    def _names(self) -> pd.DataFrame:
+        """The last row is for the rules of the shared book, whose comparison is -1."""
+        return pd.concat([self._comparisons[VERSIONS], pd.DataFrame([SHARED_NAMES], columns=VERSIONS, dtype="str")])
+
     def _with_versions(self, table: pd.DataFrame) -> pd.DataFrame:
-        names = self._comparisons[VERSIONS].take(table["comparison"].to_numpy()).reset_index(drop=True)
+        names = self._names.take(table["comparison"].to_numpy()).reset_index(drop=True)
         return pd.concat([names, table.reset_index(drop=True)], axis=1)
 
 

@@ -10,6 +10,7 @@ from ncm.arrays.kernels import Ints
 from ncm.channel.model import Channel
 from ncm.errors import NcmError
 from ncm.pricing.choices import Usage, add_usage, count_usage
+from ncm.pricing.pooling import Books
 from ncm.programs.search import Programs, find_programs
 from ncm.run.settings import Settings
 from ncm.shards.corpus import STATUS_CODES, Corpus, Shard
@@ -34,14 +35,23 @@ class Totals(NamedTuple):
 
 
 def search(
-    corpus: Corpus, knowledge: Knowledge, settings: Settings, found: Spool[tuple[Programs, int]], workers: Workers
+    corpus: Corpus,
+    books: Books,
+    knowledge: Knowledge,
+    settings: Settings,
+    found: Spool[tuple[Programs, int]],
+    workers: Workers,
 ) -> Totals:
     """Spool each shard's programs with the number of its first edit, and sum up rules, places and pairs."""
     usage = RunningSum(add_usage, lambda part: len(part.rules))
     tallies = np.zeros((len(corpus.comparisons), len(Status) + 2), np.int64)
     edits = 0
     with Spool[Sightings]() as sightings:
-        shards = zip(corpus.shards, corpus.texts, strict=True)
+        shards = zip(
+            (shard._replace(books=books.numbers[shard.comparisons]) for shard in corpus.shards),
+            corpus.texts,
+            strict=True,
+        )
         model = knowledge.forms.table, knowledge.channel, settings.method
         results = workers.map("Finding programs", _find, shards, model, len(corpus.shards))
         for programs, used, sighted, counts in results:

@@ -1,5 +1,6 @@
 """Cut a stream of pairs into shards of tokens."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -36,13 +37,14 @@ class Shard(NamedTuple):
     places: Ints
     statuses: Ints
     pairings: Ints
+    books: Ints  # the rule book that each is coded with
 
 
 _Labels = tuple[Ints, Ints, Ints, Ints]
 
 
 class _Batch(NamedTuple):
-    labels: _Labels  # the fields of a shard after its tokens
+    labels: _Labels  # comparisons, places, statuses and pairings
     ids: list[str]
     texts: list[str]
 
@@ -54,6 +56,7 @@ class Corpus:
     shards: Spool[Shard]
     texts: Spool[pa.Table]
     comparisons: list[Comparison]
+    sizes: Ints  # the pairs of each comparison
     vocabulary: Vocabulary
 
 
@@ -63,12 +66,20 @@ def shard_pairs(
 ) -> Iterator[Corpus]:
     vocabulary = vocabulary or Vocabulary()
     comparisons: dict[tuple[str, str], int] = {}
+    sizes: Counter[int] = Counter()
     with Spool[Shard]() as shards, Spool[pa.Table]() as texts:
         batches = (_lay_out(batch, comparisons) for batch in _batches(pairs))
         for labels, table, tokenized in workers.map("Reading words", _read_batch, batches, tokenizer):
-            shards.append(Shard(add_tokens(vocabulary, tokenized), *labels))
+            shards.append(Shard(add_tokens(vocabulary, tokenized), *labels, books=labels[0]))
+            sizes.update(labels[0].tolist())
             texts.append(table)
-        yield Corpus(shards, texts, [Comparison(*names) for names in comparisons], vocabulary)
+        yield Corpus(
+            shards,
+            texts,
+            [Comparison(*names) for names in comparisons],
+            np.array([*sizes.values()], np.int64),
+            vocabulary,
+        )
 
 
 def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:

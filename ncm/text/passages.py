@@ -7,6 +7,9 @@ from typing import NamedTuple
 LACUNA = "[…]"
 """What a reader puts where its file says that text is lost or unknown."""
 
+# The source and target "versions" of the rule book that small comparisons share.
+SHARED_NAMES = ("other sources", "other targets")
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:

@@ -52,7 +52,7 @@ def find_candidates(
     rule_rows[is_candidate] = numbers
     table = _describe(rules.take(firsts), places, knowledge)
 
-    sightings = tally(pack_all(numbers, np.array(rules["comparison"])), np.array(rules["count"], float))
+    sightings = tally(pack_all(numbers, np.array(rules["book"])), np.array(rules["count"], float))
     variants, owners = unpack_all(sightings.keys)
     shown = Showings(variants, owners, *(table[side].to_numpy()[variants] for side in ("source_key", "target_key")))
     counts, seen = key_counts(usage, knowledge), np.bincount(variants, sightings.sums).astype(np.float64)

@@ -13,12 +13,15 @@ from scipy.optimize import minimize
 from ncm.arrays.kernels import Floats, Ints
 from ncm.arrays.tables import number_keys, pack_all
 from ncm.auditing.evidence import VERSIONS, Evidence
+from ncm.auditing.sections import even_parts
 from ncm.auditing.texts import count_matrix
 
 _MOST_RULES, _LEAST_USES = 400, 5
 _RULES_FOR_EACH = 10
 _LEAST_WORDS = 500  # in a sample, if enough samples are so long
 _LEAST_SAMPLES, _MOST_VERSIONS, _MOST_SAMPLES = 4, 30, 100
+_LEAST_SECTIONS = 12
+_LEAST_LEAD = 0.05  # of a version's rate over that of the others
 _HELD_OUT = 3  # every third section
 _DROPPED, _TOLERANCE = 0.15, 0.01
 _RULE = ["source", "target", "class", "type"]
@@ -41,7 +44,7 @@ def rule_rates(evidence: Evidence) -> Rates:
     both = pd.DataFrame(
         {
             "version": pd.concat([paired[name] for name in VERSIONS], ignore_index=True),
-            "part": np.tile(evidence.sections["part"].to_numpy()[paired["section"]], 2),
+            "part": np.tile(_parts(evidence)[evidence.is_paired], 2),
             "words": np.append(paired["source_words"], paired["target_words"]),
         }
     ).groupby(["version", "part"], sort=False)
@@ -65,6 +68,15 @@ def rule_rates(evidence: Evidence) -> Rates:
     )
     chances = seen[:, texts.terms[olds[shown]]].toarray()[: both.ngroups]
     return Rates(both.sum().reset_index(), rules[_RULE], applied[:, chosen].toarray()[: both.ngroups], chances)
+
+
+def _parts(evidence: Evidence) -> Ints:
+    """Each pair's book or other section. A few long books are too few samples, so they give way to equal parts."""
+    sections: Ints = evidence.sections["part"].to_numpy()[evidence.column("section")]
+    if sections.max() + 1 >= _LEAST_SECTIONS:
+        return sections
+    parts = even_parts(evidence.pairs)
+    return parts if parts.max() > sections.max() else sections
 
 
 def _plainest_uses(evidence: Evidence, numbers: Ints, chosen: Ints, olds: Ints) -> Ints:
@@ -95,7 +107,7 @@ def fingerprints(rates: Rates) -> pd.DataFrame:
         order=cells[0],
     )
     table.insert(0, "version", names.take(cells[0]))
-    table = table[(table["applied"] >= _LEAST_USES) & (table["rate"] > table["rate_of_others"])]
+    table = table[(table["applied"] >= _LEAST_USES) & (table["rate"] >= table["rate_of_others"] + _LEAST_LEAD)]
     table = table.sort_values(["order", "z"], ascending=[True, False], kind="stable")
     return table.groupby("order").head(_RULES_FOR_EACH).drop(columns="order").reset_index(drop=True)
 

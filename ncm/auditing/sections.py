@@ -13,16 +13,18 @@ _AGREEING = 0.9
 
 def divide(pairs: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
     """Each pair's section, and for each section its comparison, its name, and a `part` that all comparisons share."""
-    words = np.maximum(pairs["source_words"].to_numpy(), pairs["target_words"].to_numpy())
-    comparisons, names = pairs["comparison"].to_numpy(), _named_by_ids(pairs, int(words.sum()))
-    if names is None:
-        totals = np.bincount(comparisons, words)
-        parts = equal_parts(comparisons, words, np.clip(totals // _PART_WORDS, 1, _MOST_PARTS).astype(np.int64))
-    else:
-        parts = pd.factorize(names)[0]
+    comparisons, names = pairs["comparison"].to_numpy(), _named_by_ids(pairs, int(_words(pairs).sum()))
+    parts = even_parts(pairs) if names is None else pd.factorize(names)[0]
     numbers, firsts = number_keys(pack_all(comparisons, parts))
     labels = id_ranges(pairs, numbers) if names is None else names.take(firsts)
     return numbers, pd.DataFrame({"comparison": comparisons[firsts], "section": labels.array, "part": parts[firsts]})
+
+
+def even_parts(pairs: pd.DataFrame) -> Ints:
+    """Each pair's part of its comparison, if that is cut into parts of some thousand words."""
+    comparisons = pairs["comparison"].to_numpy()
+    counts = np.clip(np.bincount(comparisons, _words(pairs)) // _PART_WORDS, 1, _MOST_PARTS)
+    return equal_parts(comparisons, _words(pairs), counts.astype(np.int64))
 
 
 def equal_parts(comparisons: Ints, sizes: Ints, counts: Ints) -> Ints:
@@ -43,6 +45,10 @@ def id_ranges(pairs: pd.DataFrame, groups: Ints, side: str = "") -> "pd.Series[s
     first = by_group.first().fillna("").str.replace(r"\+.*", "", regex=True)
     last = by_group.last().fillna("").str.replace(r".*\+", "", regex=True)
     return first.mask(first != last, first + " – " + last)
+
+
+def _words(pairs: pd.DataFrame) -> Ints:
+    return np.asarray(np.maximum(pairs["source_words"], pairs["target_words"]))
 
 
 def _named_by_ids(pairs: pd.DataFrame, words: int) -> "pd.Series[str] | None":

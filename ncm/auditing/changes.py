@@ -9,7 +9,8 @@ from scipy import sparse
 
 from ncm.arrays.kernels import Flags, Floats, Ints, ranges
 from ncm.arrays.tables import number_keys, pack_all
-from ncm.auditing.evidence import ACCIDENTAL, IDS, Batch, Edits, Evidence
+from ncm.auditing.concepts import subjects
+from ncm.auditing.evidence import ACCIDENTAL, IDS, VERSE, Batch, Edits, Evidence
 from ncm.auditing.meanings import Meanings
 from ncm.auditing.sections import id_ranges
 from ncm.auditing.texts import cells_of
@@ -18,7 +19,6 @@ ONE_SIDED = {"addition": "only in target", "omission": "only in source"}
 ONE_SIDED |= {"added passage": "passage only in target", "missing passage": "passage only in source"}
 """What the kinds are called when nothing says which version came first."""
 
-_VERSE = r"\w+\.\d+\.\d"
 _MOST_WORDS_BETWEEN = 1
 # A revision goes on over unchanged words if they are no more than this many, and this share of what it has changed.
 _MOST_WORDS_KEPT, _SHARE_KEPT = 80, 0.25
@@ -124,6 +124,7 @@ def _rows(evidence: Evidence, spans: Edits, kinds: object, bits: Floats, weights
         source=texts.written(*spans[2:4]),
         target=texts.written(*spans[4:]),
         after=context["after"],
+        about="",
         source_words=texts.word_count(*spans[2:4]),
         target_words=texts.word_count(*spans[4:]),
         bits=bits,
@@ -141,7 +142,7 @@ def _revised_regions(evidence: Evidence, batch: Batch, edits: Edits) -> Ints:
     before, after, comparisons = (pairs[name].to_numpy() for name in ("source_words", "target_words", "comparison"))
     unchanged = (before - np.bincount(own, evidence.texts.word_count(*edits[2:4]), len(pairs))).clip(0)
     kept = np.cumsum(np.where(pairs["status"] == "gap", 2 * _MOST_WORDS_KEPT, unchanged))
-    is_verse = np.array(pairs["source_id"].str.match(_VERSE) | pairs["target_id"].str.match(_VERSE))
+    is_verse = np.array(pairs["source_id"].str.match(VERSE) | pairs["target_id"].str.match(VERSE))
     sides = 2 * (before > 0) + (after > 0)
     regions, number, last, lost, gained = np.full(len(pairs), -1), -1, -1, 0, 0
     for seed in np.unique(own[~evidence.is_paired[edits.pairs]]).tolist():
@@ -173,7 +174,7 @@ def _passages(
     }
     words = {f"{side}_words": np.bincount(groups, own[f"{side}_words"]).astype(np.int64) for side in texts}
     # Verses that have little in common may be numbered otherwise, so no revision is claimed for them.
-    tests = [texts["source"] == "", texts["target"] == "", evidence.pairs["source_id"].take(firsts).str.match(_VERSE)]
+    tests = [texts["source"] == "", texts["target"] == "", evidence.pairs["source_id"].take(firsts).str.match(VERSE)]
     kinds = np.select(tests, ["added passage", "missing passage", "mismatch"], "revision")
     table = evidence.places_of(
         firsts,
@@ -181,6 +182,7 @@ def _passages(
         before="",
         **texts,
         after="",
+        about=subjects(evidence, own, groups),
         **words,
         bits=np.bincount(owners[inside], bits[inside], len(firsts)).astype(float),
         weight=heaviest,

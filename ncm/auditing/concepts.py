@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ncm.arrays.kernels import ranges
+from ncm.arrays.kernels import Ints, ranges
 from ncm.auditing.evidence import ACCIDENTAL, Evidence
 from ncm.auditing.texts import cells_of, count_matrix
 from ncm.languages.thesaurus import Thesaurus
 
 _RELATED_SHARE = 0.5
 _SUBSTANTIVE_SHARE = 0.75
+_SUBJECTS, _LEAST_REPEATS = 6, 3
 _TERMS = 5  # for each section and side
 # A term is gained or lost when one side has it this many times more, and at least half as often again.
 _LEAST_EXCESS, _LEAST_RATIO = 2, 1.5
@@ -44,7 +45,6 @@ def key_terms(evidence: Evidence, weights: sparse.csr_array) -> pd.DataFrame:
         sides.append(count_matrix(owners[lemmas >= 0], lemmas[lemmas >= 0], weights.shape))
     net = sparse.coo_array(sides[1] - sides[0])
     before, after = (cells_of(_lemma_counts(evidence, side), net.row, net.col) for side in ("source", "target"))
-    rarity = np.log2(len(texts.lemmas) / np.bincount(texts.lemmas[texts.lemmas >= 0], None, weights.shape[1]).clip(1))
     table = pd.DataFrame(
         {
             "number": net.row,
@@ -53,7 +53,7 @@ def key_terms(evidence: Evidence, weights: sparse.csr_array) -> pd.DataFrame:
             "source_count": before.astype(np.int64),
             "target_count": after.astype(np.int64),
             "weight": cells_of(weights, net.row, net.col),
-            "bits": abs(net.data) * rarity[net.col],
+            "bits": abs(net.data) * texts.lemma_bits[net.col],
         }
     )
     excess = np.minimum(abs(net.data), (after - before) * np.sign(net.data))
@@ -72,6 +72,22 @@ def key_terms(evidence: Evidence, weights: sparse.csr_array) -> pd.DataFrame:
         change=pd.array(changes, "str"),
         **{name: table[name] for name in ("term", "source_count", "target_count", "weight", "score")},
     )
+
+
+def subjects(evidence: Evidence, pairs: pd.DataFrame, groups: Ints) -> "pd.Series[str]":
+    """What each group of pairs is about: the words that it repeats, by their bits, and as it first writes them."""
+    texts, offsets = evidence.texts, evidence.texts.tokens.offsets
+    sides = np.append(pairs["source"], pairs["target"])
+    tokens = ranges(offsets[sides], offsets[sides + 1])
+    owners = np.repeat(np.tile(groups, 2), offsets[sides + 1] - offsets[sides])
+    seen = pd.DataFrame({"group": owners, "lemma": texts.lemmas[tokens], "token": tokens}).query("lemma >= 0")
+    table = seen.groupby(["group", "lemma"], as_index=False).agg(count=("token", "size"), token=("token", "first"))
+    table = table[table["count"] >= _LEAST_REPEATS]
+    table = table.iloc[np.argsort(-(table["count"] * texts.lemma_bits[table["lemma"]]).to_numpy(), kind="stable")]
+    table = table.groupby("group").head(_SUBJECTS)
+    words = texts.written(table["token"].to_numpy(), table["token"].to_numpy() + 1)
+    listed = words.groupby(table["group"].to_numpy()).agg(", ".join)
+    return listed.reindex(range(int(groups.max(initial=-1)) + 1), fill_value="").astype("str")
 
 
 def _lemma_counts(evidence: Evidence, side: str) -> sparse.csr_array:

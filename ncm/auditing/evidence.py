@@ -29,6 +29,7 @@ ACCIDENTAL = (
     "punctuation",
     "number",
 )
+VERSE = r"\w+\.\d+\.\d"  # the id of one
 _SPANS = ("source_start", "source_end", "target_start", "target_end")
 _PAIRS_AT_ONCE = 30_000
 
@@ -60,7 +61,7 @@ class Evidence:
     """The names of the two versions."""
 
     pairs: pd.DataFrame
-    """By comparison: stored row, place, status, ids, words, section, and the numbers of the two texts."""
+    """By comparison: stored row, place, status, pairing, ids, words, section, and the numbers of the two texts."""
 
     sections: pd.DataFrame
     rules: pd.DataFrame
@@ -114,7 +115,9 @@ def gather_evidence(
     encoded = sides.combine_chunks().dictionary_encode()
     texts = split_texts(encoded.dictionary, tokenizer, words)
     sources, targets = np.array(encoded.indices).reshape(2, -1)
-    pairs = stored.select(["comparison", "place", "status", *IDS, "source_words", "target_words"]).to_pandas()
+    pairs = stored.select(
+        ["comparison", "place", "status", "pairing", *IDS, "source_words", "target_words"]
+    ).to_pandas()
     pairs = pairs.assign(source=sources, target=targets).sort_values("comparison", kind="stable")
     offsets, order = offsets_of(np.array(pc.list_value_length(stored["edits"]))), pairs.index.to_numpy()
     rows, flat = ranges(offsets[order], offsets[order + 1]), pc.list_flatten(stored["edits"])

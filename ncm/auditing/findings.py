@@ -130,7 +130,7 @@ class Audit:
             self.evidence,
             Meanings(self.evidence, self.language),
             changes.Prices(self._bits, self._concepts, is_policy),
-            positions.moved_pairs(self.evidence, self.located("dots")),
+            positions.moved_pairs(self.evidence),
         )
 
     @cached_property

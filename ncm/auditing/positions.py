@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from ncm.arrays.kernels import Floats, Ints
-from ncm.auditing.evidence import IDS, Evidence
+from ncm.auditing.evidence import Evidence
 from ncm.auditing.sections import equal_parts, id_ranges
-from ncm.collation.chains import heaviest_chain
-from ncm.collation.spots import MOST_MOVED, id_ranks
+from ncm.collation.spots import id_ranks
+from ncm.text.passages import Pairing
 
 _MOST_CELLS, _CELL_WORDS = 200, 50
 
@@ -45,35 +45,34 @@ def gaps(evidence: Evidence) -> pd.DataFrame:
 
 
 def dots(evidence: Evidence) -> pd.DataFrame:
-    """For comparisons that are not joined by id: each link, with the rank of its two passages in their versions."""
+    """For texts that were not joined by id: each link, with the number of its middle word in both versions."""
     pairs = evidence.pairs
     is_link = (pairs["source_id"] != "") & (pairs["target_id"] != "")
-    linked = pairs[pairs["comparison"].isin(pairs["comparison"][is_link & (pairs["source_id"] != pairs["target_id"])])]
-    ranks = {f"{side[:6]}_position": _positions(linked, side) for side in IDS}
-    links = linked.assign(**ranks)[is_link[linked.index]]
-    return evidence.places_of(links.index.to_numpy(), **{name: links[name] for name in ranks})
+    is_given = pairs["pairing"] == Pairing.GIVEN
+    by_content = np.where(is_given, pairs["source_id"] != pairs["target_id"], pairs["pairing"] != Pairing.RENUMBERED)
+    shares = pd.Series(by_content)[is_link].groupby(pairs["comparison"]).mean()
+    linked = pairs[pairs["comparison"].isin(shares.index[shares > 0.5])]
+    middles = {f"{side}_position": _middles(linked, side) for side in ("source", "target")}
+    links = linked.assign(**middles)[is_link[linked.index]]
+    return evidence.places_of(links.index.to_numpy(), **{name: links[name] for name in middles})
 
 
-def moved_pairs(evidence: Evidence, links: pd.DataFrame) -> list[Ints]:
-    """The runs of pairs that stand outside the order which the rest of two texts share. `links` are the dots."""
-    runs: list[Ints] = []
-    words = evidence.column("source_words") + evidence.column("target_words")
-    links = links[evidence.is_paired[links["pair"]]]
-    comparisons = evidence.column("comparison")[links["pair"]]
-    falls = (np.diff(links["source_position"]) <= 0) | (np.diff(links["target_position"]) <= 0)
-    unordered = np.isin(comparisons, comparisons[1:][falls & (np.diff(comparisons) == 0)])
-    for _, own in links[unordered].groupby(comparisons[unordered]):
-        pairs, across, down = (own[name].to_numpy() for name in ("pair", "source_position", "target_position"))
-        points = [*zip(across.tolist(), down.tolist(), strict=True)]
-        kept = set(heaviest_chain(dict(zip(points, words[pairs].tolist(), strict=True))))
-        rows = np.flatnonzero([point not in kept for point in points])
-        is_one_to_one = len(set(across.tolist())) == len(set(down.tolist())) == len(points)
-        if len(rows) and is_one_to_one and words[pairs[rows]].sum() <= MOST_MOVED * words[pairs].sum():
-            follows = (np.diff(rows) == 1) & (np.diff(np.argsort(np.argsort(down))[rows]) == 1)
-            runs += np.split(pairs[rows], np.flatnonzero(~follows) + 1)
-    return runs
+def moved_pairs(evidence: Evidence) -> list[Ints]:
+    """The runs of pairs that stand together in both texts, but not in the same place."""
+    pairs = evidence.pairs
+    rows = np.flatnonzero((pairs["pairing"] == Pairing.MOVED) & (pairs["source_id"] != "") & (pairs["target_id"] != ""))
+    if not len(rows):
+        return []
+    own = pairs[pairs["comparison"].isin(pairs["comparison"].take(rows)) & (pairs["target_id"] != "")]
+    ranks = pd.Series(id_ranks(own["target_id"]), own.index).groupby(own["comparison"]).rank(method="dense")
+    follows = (np.diff(rows) == 1) & (np.diff(ranks[rows]) == 1)
+    return np.split(rows, np.flatnonzero(~follows) + 1)
 
 
-def _positions(pairs: pd.DataFrame, side: str) -> "pd.Series[int]":
-    ranks = pd.Series(id_ranks(pairs[side]), pairs.index).mask(pairs[side] == "")
-    return ranks.groupby(pairs["comparison"]).rank(method="dense").fillna(0).astype(np.int64)
+def _middles(pairs: pd.DataFrame, side: str) -> "pd.Series[int]":
+    """A passage that is linked twice counts once."""
+    keys = ["comparison", f"{side}_id"]
+    passages = pairs.assign(rank=id_ranks(pairs[f"{side}_id"])).drop_duplicates(keys).sort_values("rank", kind="stable")
+    words = passages[f"{side}_words"].astype(np.int64)
+    passages["middle"] = words.groupby(passages["comparison"]).cumsum() - words // 2
+    return pairs[keys].join(passages.set_index(keys)["middle"], on=keys)["middle"]

@@ -66,6 +66,10 @@ class Texts:
         numbers = self.lemma_names.get_indexer(pd.Index(self.words["lemma"]))
         return np.where(self.words["role"].isin(_CONTENT_ROLES), numbers, -1).astype(np.int32)[self.keys]
 
+    @cached_property
+    def lemma_bits(self) -> Floats:
+        return np.log2(len(self.lemmas) / np.bincount(self.lemmas + 1, None, len(self.lemma_names) + 1)[1:].clip(1))
+
     def has_role(self, role: str) -> Flags:
         return np.asarray(self.words["role"] == role)[self.keys]
 

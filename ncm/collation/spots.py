@@ -14,7 +14,7 @@ from ncm.collation.chains import heaviest_chain
 from ncm.collation.witnesses import Compared, Witness, id_order
 
 # With more than this share of it out of order, a version has no order in common with the others to depart from.
-MOST_MOVED = 0.3
+_MOST_MOVED = 0.3
 
 _Key = tuple[int, ...]
 
@@ -63,7 +63,7 @@ def order_spots(pairs: pd.DataFrame, spots: Ints) -> list[Entry]:
         order = own.sort_values("rank", kind="stable")["spot"].unique().tolist()
         known = [spot for spot in order if spot in keys]
         kept = _in_order(known, keys)
-        is_moved = len(kept) >= (1 - MOST_MOVED) * len(known)
+        is_moved = len(kept) >= (1 - _MOST_MOVED) * len(known)
         anchor: _Key = () if known else (number,)
         for at, spot in enumerate(order):
             if spot in kept:

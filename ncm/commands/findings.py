@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ncm.auditing.evidence import VERSIONS
+from ncm.auditing.evidence import VERSE, VERSIONS
 from ncm.auditing.findings import Audit
 from ncm.classes.verdicts import CLASS_TYPES
 from ncm.commands.terminal import results_console
@@ -84,9 +84,10 @@ def _policies(audit: Audit, most: int) -> Iterator[_Section]:
 def _changes(audit: Audit, many: bool) -> Iterator[_Section]:
     """What several comparisons show at one place is printed once."""
     changes = audit.changes()
+    is_verse = changes["source_id"].str.match(VERSE) | changes["target_id"].str.match(VERSE)
     kinds = changes["kind"].where(changes["kind"].isin(_LISTED_APART), "")
-    kinds = kinds.mask(changes["kind"].str.contains("passage") & (audit.dots().empty), "passage")
-    headings = {"": "Heaviest substantive changes", "passage": "Passages that one version lacks", **_LISTED_APART}
+    kinds = kinds.mask(changes["kind"].str.contains("passage") & is_verse, "verse")
+    headings = {"": "Heaviest substantive changes", "verse": "Verses that one version lacks", **_LISTED_APART}
     for kind, heading in headings.items():
         rows = changes[kinds == kind]
         shown = rows.head(1000).drop_duplicates(["source_id", "target_id"] if many else None)
@@ -100,7 +101,7 @@ def _change(row: _Row) -> str:
     source, target = _quoted(row["source"]), _quoted(row["target"])
     if row["kind"] in _LISTED_APART:
         return _in_context(row, f"{source or '∅'} → {target or '∅'}")
-    size = f"words {row['source_words']:,} → {row['target_words']:,}"
+    size = f"words {row['source_words']:,} → {row['target_words']:,}" + (row["about"] and f"; on {row['about']}")
     texts = [source] if row["kind"].startswith("move") else [source, target]
     return f"{row['kind']} ({size}): {' → '.join(f'“{text}”' for text in texts if text)}"
 

@@ -139,8 +139,8 @@ function dotPlot(dots) {
   const [across, down] = ["source_position", "target_position"].map((key) =>
     dots.reduce((most, dot) => Math.max(most, dot[key]), 1),
   );
-  const x = (dot) => margin + (size * (dot.source_position - 0.5)) / across;
-  const y = (dot) => 4 + size * (1 - (dot.target_position - 0.5) / down);
+  const x = (dot) => margin + (size * dot.source_position) / across;
+  const y = (dot) => 4 + size * (1 - dot.target_position / down);
   const path = dots.map((dot) => `M${x(dot).toFixed(1)},${y(dot).toFixed(1)}h.01`).join("");
   const { source_version: source, target_version: target } = dots[0];
   function onclick(event) {

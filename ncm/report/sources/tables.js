@@ -76,7 +76,7 @@ function searchable(table, columns, filters = {}, rows = rowsOf(table)) {
   const results = h("div");
   const status = h("span", { role: "status", class: "quiet" });
   const key = (label) => `${table}.${label}`;
-  const searched = ["source", "target", "reading", "term", "section", "source_id", "target_id", "id"];
+  const searched = ["source", "target", "reading", "term", "about", "section", "source_id", "target_id", "id"];
   function update(label, value) {
     if (label) {
       route.set(key(label), value);

@@ -60,7 +60,7 @@ function changeColumns() {
   return [
     placeColumn,
     versionsColumn(),
-    column("Kind", (row) => row.kind),
+    column("Kind", (row) => [row.kind, row.about && h("div", { class: "quiet about", dir: "auto" }, row.about)]),
     column("Change", changeCell, "wide"),
     size,
     figure("Bits", "bits", (bits) => count(Math.round(bits))),

@@ -10,10 +10,11 @@ from scipy import sparse
 from ncm.arrays.kernels import Flags, Floats, Ints, ranges
 from ncm.arrays.tables import number_keys, pack_all
 from ncm.auditing.concepts import subjects
-from ncm.auditing.evidence import ACCIDENTAL, IDS, VERSE, Batch, Edits, Evidence
+from ncm.auditing.evidence import ACCIDENTAL, IDS, Batch, Edits, Evidence
 from ncm.auditing.meanings import Meanings
 from ncm.auditing.sections import id_ranges
 from ncm.auditing.texts import cells_of
+from ncm.text.passages import Pairing
 
 ONE_SIDED = {"addition": "only in target", "omission": "only in source"}
 ONE_SIDED |= {"added passage": "passage only in target", "missing passage": "passage only in source"}
@@ -135,22 +136,21 @@ def _rows(evidence: Evidence, spans: Edits, kinds: object, bits: Floats, weights
 def _revised_regions(evidence: Evidence, batch: Batch, edits: Edits) -> Ints:
     """For each pair the number of its region, or -1. A region runs from one passage that is not shared to another.
 
-    Prose is revised in long stretches, in which a sentence may survive. But a verse that is missing is a finding
-    of its own, and so are passages that are only cut or only added, unless nothing stands between them.
+    Running text is revised in long stretches, in which a sentence may survive. Passages that are only cut or only
+    added are one finding only if nothing stands between them; and pairs that were given need not be neighbours.
     """
     pairs, own = evidence.pairs[batch.pairs], edits.pairs - batch.pairs.start
     before, after, comparisons = (pairs[name].to_numpy() for name in ("source_words", "target_words", "comparison"))
     unchanged = (before - np.bincount(own, evidence.texts.word_count(*edits[2:4]), len(pairs))).clip(0)
     kept = np.cumsum(np.where(pairs["status"] == "gap", 2 * _MOST_WORDS_KEPT, unchanged))
-    is_verse = np.array(pairs["source_id"].str.match(VERSE) | pairs["target_id"].str.match(VERSE))
-    sides = 2 * (before > 0) + (after > 0)
+    is_running, sides = np.array(pairs["pairing"] == Pairing.IN_ORDER), np.sign(before) - np.sign(after)
     regions, number, last, lost, gained = np.full(len(pairs), -1), -1, -1, 0, 0
     for seed in np.unique(own[~evidence.is_paired[edits.pairs]]).tolist():
         lost, gained = lost + int(before[seed]), gained + int(after[seed])
-        if is_verse[seed] or not (lost and gained):
-            goes_on = seed == last + 1 and sides[seed] == sides[last]
-        else:
+        if is_running[seed] and lost and gained:
             goes_on = kept[seed - 1] - kept[last] <= min(_MOST_WORDS_KEPT, _SHARE_KEPT * (lost + gained))
+        else:
+            goes_on = seed == last + 1 and sides[seed] == sides[last] != 0
         if last < 0 or comparisons[last] != comparisons[seed] or not goes_on:
             number, last, lost, gained = number + 1, seed, int(before[seed]), int(after[seed])
         regions[last : seed + 1], last = number, seed
@@ -173,8 +173,8 @@ def _passages(
         for side in ("source", "target")
     }
     words = {f"{side}_words": np.bincount(groups, own[f"{side}_words"]).astype(np.int64) for side in texts}
-    # Verses that have little in common may be numbered otherwise, so no revision is claimed for them.
-    tests = [texts["source"] == "", texts["target"] == "", evidence.pairs["source_id"].take(firsts).str.match(VERSE)]
+    # Given passages that have little in common may be numbered or linked wrongly, so no revision is claimed for them.
+    tests = [texts["source"] == "", texts["target"] == "", evidence.pairs["pairing"].take(firsts) != Pairing.IN_ORDER]
     kinds = np.select(tests, ["added passage", "missing passage", "mismatch"], "revision")
     table = evidence.places_of(
         firsts,

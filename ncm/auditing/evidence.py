@@ -29,7 +29,6 @@ ACCIDENTAL = (
     "punctuation",
     "number",
 )
-VERSE = r"\w+\.\d+\.\d"  # the id of one
 _SPANS = ("source_start", "source_end", "target_start", "target_end")
 _PAIRS_AT_ONCE = 30_000
 

@@ -18,6 +18,7 @@ from ncm.text.keys import without_diacritics
 _SHORTEST_NAME = 3  # letters; O and Oh have capitals too
 _LONGEST_NAME = 2  # words
 _RARE, _SYSTEMATIC = 2, 20
+_MOST_NAMES, _USES_FOR_EACH_ARTICLE = 0.35, 10  # the first is a share of the content words
 _QUIET_WORDS = 6
 _NEAR = 4  # tokens
 
@@ -37,7 +38,7 @@ class Meanings:
         self._is_known = texts.words["known"].to_numpy()
         negations = texts.has_role("negation") & np.array([*map(self._may_negate, texts.forms.keys)])[texts.keys]
         flags = {
-            "name": texts.has_role("name") & (texts.tokens.ends - texts.tokens.starts >= _SHORTEST_NAME),
+            "name": self._names() & (texts.tokens.ends - texts.tokens.starts >= _SHORTEST_NAME),
             "number": self._is_number,
             "content": texts.lemmas >= 0,
             "negation": negations,
@@ -166,6 +167,16 @@ class Meanings:
             if low == high or high < 20 or (high < 100 and (low >= 20 or (first == low and next_at == at + 1))):
                 return None
         return in_words(" ".join(words), self._language)
+
+    def _names(self) -> Flags:
+        """Where every noun has a capital, as in German, a name is a common word that hardly ever takes an article."""
+        texts = self._evidence.texts
+        names = texts.has_role("name")
+        if names.sum() <= _MOST_NAMES * (texts.lemmas >= 0).sum():
+            return names
+        is_article = np.array([self._language.grammar.get(word) == "articles" for word in texts.forms.keys])
+        counts, articles = (np.bincount(texts.keys, w) for w in (None, np.roll(is_article[texts.keys], 1)))
+        return np.asarray(names & (counts >= _USES_FOR_EACH_ARTICLE * (articles + 1))[texts.keys])
 
     def _may_negate(self, key: str) -> bool:
         """Roles go by bare letters, but οὗ is not οὐ."""

@@ -68,7 +68,8 @@ class Texts:
 
     @cached_property
     def lemma_bits(self) -> Floats:
-        return np.log2(len(self.lemmas) / np.bincount(self.lemmas + 1, None, len(self.lemma_names) + 1)[1:].clip(1))
+        counts = np.bincount(self.lemmas + 1, None, len(self.lemma_names) + 1)[1:]
+        return np.asarray(np.log2(len(self.lemmas) / counts.clip(1)))
 
     def has_role(self, role: str) -> Flags:
         return np.asarray(self.words["role"] == role)[self.keys]

@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from ncm.auditing.evidence import VERSE, VERSIONS
+from ncm.auditing.evidence import VERSIONS
 from ncm.auditing.findings import Audit
 from ncm.classes.verdicts import CLASS_TYPES
 from ncm.commands.terminal import results_console
+from ncm.text.passages import Pairing
 
 _Row = dict[Any, Any]
 _Section = tuple[str, list[str]]
@@ -34,7 +35,7 @@ def _sections(audit: Audit) -> Iterator[_Section]:
         yield from _closeness(audit)
     yield (
         "Not compared",
-        _lines(audit.gaps(), 6, "{lacking} lacks {passages} ({count:,} passages)", "passages", "lacking"),
+        _lines(audit.gaps(), 6, "{lacking} lacks {passages} (passages: {count:,})", "passages", "lacking"),
     )
     many = len(audit.evidence.comparisons) > 1
     yield from _policies(audit, 4 if many else 12)
@@ -57,7 +58,7 @@ def _closeness(audit: Audit) -> Iterator[_Section]:
     if len(tree) or len(distances) <= _MOST_DISTANCES:  # of many unrelated pairs of works, the nearest say nothing
         yield _counted("Distance in bits for each word, nearest first", distances, _MOST_DISTANCES), lines
     yield "Tree", tree["newick"].tolist()[-1:]
-    if tree.empty and len(fidelity) > 1:
+    if tree.empty and len(distances) > 1 and len(fidelity) > 1:
         line = "{version}: {bits_per_word:.2f} bits for each word, {verbatim:.0%} verbatim in {passages:,} passages"
         heading = "Most faithful to their sources" if audit.evidence.directed.any() else "Closest to the others"
         yield _counted(heading, fidelity, 10), _lines(fidelity, 10, line)
@@ -67,6 +68,7 @@ def _policies(audit: Audit, most: int) -> Iterator[_Section]:
     """Among versions of one text, those against the oldest come first; among many works, the best attested."""
     policies, exceptions = audit.located("policies"), audit.located("exceptions")
     groups = dict(iter(policies.groupby(VERSIONS, sort=False)))
+    directed = pd.Series(audit.evidence.directed, pd.MultiIndex.from_frame(audit.evidence.comparisons)).to_dict()
     chosen = [*groups] if len(audit.tree()) else sorted(groups, key=lambda names: -groups[names]["applied"].sum())
     for source, target in chosen[:_MOST_COMPARISONS]:
         own, lines = groups[source, target], []
@@ -78,16 +80,25 @@ def _policies(audit: Audit, most: int) -> Iterator[_Section]:
                 if row[outcome]
             ]
             lines.append("; ".join([f"{_rule(row)}: {row['applied']:,} of {row['chances']:,} chances", *places]))
-        yield _counted(f"Policies of {target} against {source}", own), lines
+        heading = (
+            f"Policies of {target} against {source}"
+            if directed[source, target]
+            else f"Regular differences of {source} and {target}"
+        )
+        yield _counted(heading, own), lines
 
 
 def _changes(audit: Audit, many: bool) -> Iterator[_Section]:
     """What several comparisons show at one place is printed once."""
-    changes = audit.changes()
-    is_verse = changes["source_id"].str.match(VERSE) | changes["target_id"].str.match(VERSE)
+    changes = audit.located("changes")
+    mismatches = changes[changes["kind"] == "mismatch"]
+    changes = changes[changes["kind"] != "mismatch"]
+    is_given = audit.evidence.pairs["pairing"].take(changes["pair"].to_numpy()).array != Pairing.IN_ORDER
     kinds = changes["kind"].where(changes["kind"].isin(_LISTED_APART), "")
-    kinds = kinds.mask(changes["kind"].str.contains("passage") & is_verse, "verse")
-    headings = {"": "Heaviest substantive changes", "verse": "Verses that one version lacks", **_LISTED_APART}
+    kinds = kinds.mask(
+        changes["kind"].str.contains("passage") & (changes["kind"] != "moved passage") & is_given, "passage"
+    )
+    headings = {"": "Heaviest substantive changes", "passage": "Passages that one version lacks", **_LISTED_APART}
     for kind, heading in headings.items():
         rows = changes[kinds == kind]
         shown = rows.head(1000).drop_duplicates(["source_id", "target_id"] if many else None)
@@ -95,6 +106,8 @@ def _changes(audit: Audit, many: bool) -> Iterator[_Section]:
             _counted(heading, rows),
             [f"{_place(row, many)}: {_change(row)}" for row in _first(shown, 6 if kind else 10)],
         )
+    places = ", ".join(_place(row, many) for row in _first(mismatches, _PLACES))
+    yield _counted("Pairs whose sides have next to nothing in common", mismatches), [places] if places else []
 
 
 def _change(row: _Row) -> str:

@@ -72,7 +72,7 @@ function firstFindings() {
 function overview() {
   const named = report.versions.slice(0, 12).map((version, at) => [at ? ", " : "", name(version)]);
   const ending = `${report.versions.length > 12 ? " and others" : ""}.${report.directed ? "" : " It is not known for all of them which came first."}`;
-  const ranksVersions = !allRows("tree").length && rowsOf("fidelity").length > 1;
+  const ranksVersions = !allRows("tree").length && rowsOf("fidelity").length > 1 && report.comparisons.length > 1;
   const charts = [
     tablePanel(
       "distances",

@@ -12,7 +12,7 @@ import pyarrow as pa
 from ncm.arrays.kernels import Ints
 from ncm.collation.apparatus import Collation, collate
 from ncm.collation.links import Split, split_at, token_links
-from ncm.collation.spots import Entry, find_spots, order_spots
+from ncm.collation.spots import Entry, close_spots, find_spots, order_spots
 from ncm.collation.witnesses import Compared, Witness
 from ncm.formats.collations import write_collatex, write_tei
 from ncm.formats.files import replacing
@@ -29,7 +29,7 @@ _AS_TARGET = " (as target)"
 
 
 def write_collation(run: Run, name: str, path: Path) -> None:
-    index = pair_index(run)
+    index = _pair_index(run)
     # A witness has one reading at a place, so a work that quotes itself is two witnesses.
     index["target_version"] += np.where(index["source_version"] == index["target_version"], _AS_TARGET, "")
     versions = [*dict.fromkeys([*run.versions(), *index["target_version"].unique()])]
@@ -59,9 +59,9 @@ def tokenizer_of(run: Run) -> Tokenizer:
     return Tokenizer(False, tuple(settings["lacunae"]), settings["fold_diacritics"])
 
 
-def pair_index(run: Run) -> pd.DataFrame:
-    """The comparison, versions and ids of each stored pair."""
-    index = store.read_table(run.folder, "pairs", ["comparison", *IDS])
+def _pair_index(run: Run) -> pd.DataFrame:
+    """The comparison, pairing, versions and ids of each stored pair."""
+    index = store.read_table(run.folder, "pairs", ["comparison", "pairing", *IDS])
     return index.join(run.comparisons()[VERSIONS], on="comparison")
 
 
@@ -80,7 +80,7 @@ def compared_pairs(run: Run, pairs: pa.Table, edits: pd.DataFrame) -> list[Compa
 
 
 def _collations(run: Run, index: pd.DataFrame, versions: Sequence[str]) -> Iterator[tuple[Collation, str]]:
-    spots, ages = find_spots(index), {version: number for number, version in enumerate(versions)}
+    spots, ages = close_spots(index, find_spots(index)), {version: number for number, version in enumerate(versions)}
     entries, is_directed = order_spots(index, spots), run.manifest.get("directed", True)
     step = max(1, _PAIRS_AT_ONCE * len(entries) // len(index))
     for at in range(0, len(entries), step):

@@ -11,10 +11,8 @@ from scipy.sparse.csgraph import connected_components
 
 from ncm.arrays.kernels import Ints
 from ncm.collation.chains import heaviest_chain
-from ncm.collation.witnesses import Compared, Witness, id_order
-
-# With more than this share of it out of order, a version has no order in common with the others to depart from.
-_MOST_MOVED = 0.3
+from ncm.collation.witnesses import Compared, Witness, id_keys
+from ncm.text.passages import Pairing
 
 _Key = tuple[int, ...]
 
@@ -36,26 +34,40 @@ class Entry(NamedTuple):
 def find_spots(pairs: pd.DataFrame) -> Ints:
     """Pairs that share a passage share a spot. But where a passage is quoted twice, each pair is a spot of its own.
 
-    `pairs` has the comparison, the versions and the ids. Spots are numbered as they first come.
+    `pairs` has the comparison, the pairing, the versions and the ids. Spots are numbered as they first come.
     """
-    sides = _sides(pairs)
-    passages = sides.assign(id=sides["id"].str.split("+")).explode("id").drop_duplicates(["pair", "version", "id"])
-    nodes = len(pairs) + passages.groupby(["version", "id"], sort=False).ngroup().to_numpy()
-    size = int(nodes.max(initial=len(pairs))) + 1
-    edges = coo_array((np.ones(len(nodes), bool), (passages["pair"].to_numpy(), nodes)), shape=(size, size))
-    spots = connected_components(edges, directed=False)[1][: len(pairs)]
+    passages = _passages(pairs)
+    nodes = len(pairs) + np.array(passages.groupby(["version", "id"], sort=False).ngroup(), np.int64)
+    spots = _components(passages["pair"].to_numpy(), nodes, len(pairs))
     repeated = passages["pair"][passages.duplicated(["comparison", "version", "id"])].to_numpy()
-    is_reuse = np.isin(spots, spots[repeated]) | np.isin(
-        spots, spots[pairs["source_version"] == pairs["target_version"]]
-    )
-    return pd.factorize(np.where(is_reuse, size + np.arange(len(pairs)), spots))[0]
+    quoting_itself = np.flatnonzero(pairs["source_version"] == pairs["target_version"])
+    is_reuse = np.isin(spots, spots[np.append(repeated, quoting_itself)])
+    return pd.factorize(np.where(is_reuse, -1 - np.arange(len(pairs)), spots))[0]
+
+
+def close_spots(pairs: pd.DataFrame, spots: Ints) -> Ints:
+    """Merge spots until each is one stretch of every version. Three versions may be paired in ways that interlock."""
+    if not _paired_by_content(pairs):
+        return spots
+    passages = _passages(pairs).drop_duplicates(["version", "id"])
+    passages = passages.assign(rank=id_ranks(passages["id"])).sort_values(["version", "rank"])
+    versions, at = pd.factorize(passages["version"])[0], pd.Series(np.arange(len(passages)))
+    while True:
+        row = spots[passages["pair"]]
+        inside = np.flatnonzero((at.groupby([versions, row]).transform("max").cummax() > at)[:-1] & (np.diff(row) != 0))
+        if not len(inside):
+            return spots
+        spots = _components(row[inside], row[inside + 1], len(spots))[spots]
 
 
 def order_spots(pairs: pd.DataFrame, spots: Ints) -> list[Entry]:
-    """Each version's own spots are slipped in after the spot that they follow there."""
+    """Each version's own spots are slipped in after the spot that they follow there.
+
+    Pairs that were given are in the order of their texts, or else have none; the others are put in it by their ids.
+    """
     sides = _sides(pairs).assign(spot=lambda table: spots[table["pair"]]).sort_values("pair", kind="stable")
-    differ = (pairs["source_id"] != pairs["target_id"]) & (pairs["source_id"] != "") & (pairs["target_id"] != "")
-    sides["rank"] = id_ranks(sides["id"]) if differ.any() else sides["pair"]
+    by_content = _paired_by_content(pairs)
+    sides["rank"] = id_ranks(sides["id"]) if by_content else sides["pair"]
     keys: dict[int, _Key] = {}
     landings: list[tuple[_Key, Entry]] = []
     moved: dict[int, set[str]] = defaultdict(set)
@@ -63,14 +75,13 @@ def order_spots(pairs: pd.DataFrame, spots: Ints) -> list[Entry]:
         order = own.sort_values("rank", kind="stable")["spot"].unique().tolist()
         known = [spot for spot in order if spot in keys]
         kept = _in_order(known, keys)
-        is_moved = len(kept) >= (1 - _MOST_MOVED) * len(known)
         anchor: _Key = () if known else (number,)
         for at, spot in enumerate(order):
             if spot in kept:
                 anchor = keys[spot]
             elif spot not in keys:
                 keys[spot] = (*anchor, -number, at)
-            elif is_moved:
+            elif by_content:
                 moved[spot].add(str(version))
                 landings.append(((*anchor, -number, at), Entry(spot, frozenset([str(version)]), True)))
     entries = [(key, Entry(spot, frozenset(moved.get(spot, ())))) for spot, key in keys.items()]
@@ -78,17 +89,25 @@ def order_spots(pairs: pd.DataFrame, spots: Ints) -> list[Entry]:
 
 
 def id_ranks(ids: "pd.Series[str]") -> Ints:
-    """By the numbers in the ids. Books keep the order in which they come."""
     numbers, distinct = pd.factorize(ids)
-    books: dict[str, int] = {}
-    keys = [(books.setdefault(_book(name), len(books)), id_order(name)) for name in distinct]
+    keys = id_keys(distinct)
     return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))[numbers]
 
 
-def _book(passage_id: str) -> str:
-    """Gen and 1Sam are books, but the L12 of L12.2 is a line."""
-    head = passage_id.partition("+")[0].partition(".")[0]
-    return head if head[-1:].isalpha() else ""
+def _paired_by_content(pairs: pd.DataFrame) -> bool:
+    return bool((pairs["pairing"] != Pairing.GIVEN).any())
+
+
+def _components(nodes: Ints, others: Ints, count: int) -> Ints:
+    """For each of the first `count` nodes of a graph, the number of its component."""
+    size = max(int(others.max(initial=0)) + 1, count)
+    edges = coo_array((np.ones(len(nodes), bool), (nodes, others)), shape=(size, size))
+    return connected_components(edges, directed=False)[1][:count]
+
+
+def _passages(pairs: pd.DataFrame) -> pd.DataFrame:
+    sides = _sides(pairs)
+    return sides.assign(id=sides["id"].str.split("+")).explode("id").drop_duplicates(["pair", "version", "id"])
 
 
 def _sides(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ncm.programs.replay import Edit
@@ -30,10 +30,16 @@ class Seat(NamedTuple):
     offset: int
 
 
-def id_order(passage_id: str) -> tuple[tuple[int, str], ...]:
-    """A key by which L9 comes before L12, and L12 before L12.2."""
-    parts = re.split(r"([0-9]+)", passage_id.partition("+")[0])
-    return tuple((len(part.lstrip("0")), part.lstrip("0")) if at % 2 else (0, part) for at, part in enumerate(parts))
+def id_keys(ids: Iterable[str]) -> list[tuple[int, tuple[tuple[int, str], ...]]]:
+    """Keys by which L9 comes before L12, and L12 before L12:2. Books keep the order in which they come."""
+    books: dict[str, int] = {}
+    keys = []
+    for first in (passage_id.partition("+")[0] for passage_id in ids):
+        head = first.partition(".")[0]
+        parts = [part.lstrip("0") for part in re.split(r"([0-9]+)", first)]
+        book = books.setdefault(head if head[-1:].isalpha() else "", len(books))
+        keys.append((book, tuple((len(part) * (at % 2), part) for at, part in enumerate(parts))))
+    return keys
 
 
 def repeats_a_passage(pairs: Sequence[Compared]) -> bool:
@@ -54,7 +60,7 @@ def seat_sides(pairs: Sequence[Compared]) -> tuple[list[Witness], dict[Witness, 
     seats: dict[Witness, Seat] = {}
     for version, by_partner in sides.items():
         # Two comparisons may cut the same passages in different ways.
-        cuts = [sorted(parts, key=lambda part: id_order(part.id)) for parts in by_partner.values() if parts]
+        cuts = [_in_order(parts) for parts in by_partner.values() if parts]
         texts = {" ".join(part.text for part in cut) for cut in cuts}
         if is_reuse or len(texts) > 1:
             groups = [[[part]] for part in dict.fromkeys(part for cut in cuts for part in cut)] or [[]]
@@ -70,6 +76,12 @@ def seat_sides(pairs: Sequence[Compared]) -> tuple[list[Witness], dict[Witness, 
             ids, text = "+".join(part.id for part in parts), " ".join(part.text for part in parts)
             witnesses.append(Witness(version, ids, text))
     return witnesses, seats
+
+
+def _in_order(parts: list[Witness]) -> list[Witness]:
+    if len(parts) == 1:
+        return parts
+    return [part for _, part in sorted(zip(id_keys(part.id for part in parts), parts, strict=True))]
 
 
 def siglum(number: int) -> str:

@@ -9,11 +9,12 @@ from tests.support import ENGLISH, verses
 
 PARAGRAPHS = [" ".join([*verses("kjv", 4).values()][at : at + 4]) for at in range(0, 104, 4)]
 NEW = " ".join(text for ref, text in verses("kjv").items() if ref in ("Rom.7.7", "Rom.7.8", "Rom.7.9", "Rom.7.12"))
+ORDER = (0, 1, 2, *range(4, 9), None, *range(11, 15), *range(16, 22), 3, *range(22, 26))
 TEXTS = {
     "first": PARAGRAPHS,
-    "second": [*PARAGRAPHS[:3], *PARAGRAPHS[4:9], NEW, *PARAGRAPHS[11:15], *PARAGRAPHS[16:22], PARAGRAPHS[3], *PARAGRAPHS[22:]],
+    "second": [NEW if at is None else PARAGRAPHS[at] for at in ORDER],
     "third": [text.replace(". And", ", and") for text in PARAGRAPHS],
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")

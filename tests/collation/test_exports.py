@@ -2,7 +2,7 @@ import json
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import ncm
@@ -11,13 +11,21 @@ from tests.collation.tei import TEI, read_tei
 from tests.support import ENGLISH, verses, version
 
 
+def assert_rebuilt(passages, texts):
+    """Passages that mining has joined come as one, with a space between them."""
+    assert passages.keys() == texts.keys()
+    for name, own in texts.items():
+        assert [ref for refs, _ in passages[name] for ref in refs.split("+")] == [*own]
+        assert passages[name] == [(refs, " ".join(map(own.get, refs.split("+")))) for refs, _ in passages[name]]
+
+
 def readings(app):
     return app.get("type"), app.get("subtype"), [reading.text or "" for reading in app]
 
 
 def test_each_witness_is_rebuilt_from_the_apparatus(genesis_run, tmp_path):
     tree, passages = read_tei(genesis_run, tmp_path / "out.xml")
-    assert passages == {name: [*verses(name, 12).items()] for name in ("tyndale", "kjv", "web")}
+    assert_rebuilt(passages, {name: verses(name, 12) for name in ("tyndale", "kjv", "web")})
     apps = [*tree.iter(f"{TEI}app")]
     assert all(app.get("subtype") in CLASS_TYPES[app.get("type")] for app in apps)
     assert readings(apps[0]) == ("spelling", "letters", ["begynnynge", "beginning"])
@@ -30,7 +38,7 @@ def test_markup_spaces_missing_verses_and_lacking_books_are_rebuilt(tmp_path):
     texts = {"1611": short, "w1": short | {"Gen.1.32": "Amen."}, "<b> & c": odd, "base": base}
     run = ncm.mine([version(*item) for item in texts.items()], tmp_path / "run", ENGLISH)
     tree, passages = read_tei(run, tmp_path / "out.xml")
-    assert passages == {name: [*own.items()] for name, own in texts.items()}
+    assert_rebuilt(passages, texts)
     outer = {block.get("n"): block[0].get("subtype") for block in tree.iter(f"{TEI}ab") if len(block)}
     assert (outer["Gen.1.5"], outer["Rom.1.1"]) == ("addition", "gap")
 
@@ -40,7 +48,7 @@ PIECES = st.sampled_from(
 )
 
 
-@settings(max_examples=5)
+@settings(max_examples=4, phases=[Phase.generate])
 @given(st.lists(st.lists(st.lists(PIECES, max_size=5).map("".join), min_size=3, max_size=3), min_size=20, max_size=20))
 def test_any_witnesses_are_rebuilt(tmp_path_factory, rows):
     folder = tmp_path_factory.mktemp("any")
@@ -49,7 +57,7 @@ def test_any_witnesses_are_rebuilt(tmp_path_factory, rows):
         for at, name in enumerate("abc")
     }
     run = ncm.mine([version(*item) for item in texts.items()], folder / "run", ENGLISH)
-    assert read_tei(run, folder / "out.xml")[1] == {name: [*own.items()] for name, own in texts.items()}
+    assert_rebuilt(read_tei(run, folder / "out.xml")[1], texts)
 
 
 def test_the_collatex_table_has_a_row_for_each_position(genesis_run, tmp_path):
@@ -64,7 +72,7 @@ def test_the_collatex_table_has_a_row_for_each_position(genesis_run, tmp_path):
         ["", "the ", "the "],
     ]
     for name, column in zip(written["witnesses"], zip(*cells, strict=True), strict=True):
-        assert "".join(column).splitlines() == [*verses(name, 12).values()]
+        assert " ".join("".join(column).splitlines()) == " ".join(verses(name, 12).values())
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -114,4 +116,6 @@ def test_a_report_that_must_be_smaller_says_what_it_leaves_out(open_page, report
     assert small.stat().st_size <= size
     page = open_page(small)
     visit(page, "Passages")
-    expect(page.locator(".note")).to_contain_text(f"of the {len(verses('kjv', 12))} passages")
+    held, total = map(int, re.search(r"holds (\d+) of the (\d+) passages", page.locator(".note").inner_text()).groups())
+    expect(page.get_by_role("status")).to_have_text(f"{held} passages")
+    assert held < total

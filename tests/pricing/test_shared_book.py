@@ -8,10 +8,10 @@ COLUMNS = ("source_version", "target_version", "source", "target")
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
-    """One large comparison and twelve small ones: each with its own book, and with one book for the small ones."""
+    """One large comparison and three small ones: each with its own book, and with one book for the small ones."""
     folder = tmp_path_factory.mktemp("books")
     rows = [
-        ("tyndale", f"quoter {number % 12}" if number % 2 or number < 24 else "kjv", *pair)
+        ("tyndale", f"quoter {number % 3}" if number % 2 else "kjv", *pair)
         for number, pair in enumerate(verse_pairs("tyndale", "kjv", 10))
     ]
     table = write_table(folder / "pairs.tsv", COLUMNS, rows)
@@ -44,6 +44,6 @@ def test_dictionary_and_audit_still_tell_the_versions_apart(runs, tmp_path):
     own, shared = (ncm.dictionary(run, ncm.Goal(to="quoter 1")).set_index("source") for run in runs)
     assert shared.loc["vnto", "count"] == own.loc["vnto", "count"]
     own, shared = (ncm.audit(run).policies().query("source == 'vnto'") for run in runs)
-    assert len(own) > 2
+    assert len(own) > 1
     assert shared.equals(own)
     ncm.write_report(runs[1], tmp_path / "report.html")

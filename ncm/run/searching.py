@@ -25,7 +25,7 @@ from ncm.variants.places import Sightings, count_places, sight_variants
 from ncm.variants.published import passes_published_rule
 
 # With fewer matching pairs than this share, the few that seem to match do so by chance.
-_LEAST_MATCHING = 0.25
+_LEAST_MATCHING = 0.45
 
 
 class Totals(NamedTuple):

@@ -51,3 +51,9 @@ def test_bridges_are_joined_with_the_verses_that_they_cover(tmp_path):
         ["John.1.5", "", "missing"],
     ]
     assert [pair.target for pair in run.passage("JHN 1:2")] == ["In the beginning was the word and the word"]
+
+
+def test_unrelated_texts_are_refused_as_linked_pairs_too(tmp_path):
+    pairs = zip(verses("kjv", 3).values(), reversed(verses("web").values()), strict=False)
+    with pytest.raises(ncm.NcmError, match="do not match"):
+        ncm.mine_pairs(pairs, tmp_path / "run", ENGLISH)

@@ -68,13 +68,15 @@ def _choices(options: dict[str, Any]) -> tuple[Linking, "ncm.Settings"]:
 
 
 @click.command()
-@click.option("-o", "--out", type=PATH, metavar="FILE", help="The table to write. Default: standard output.")
+@click.option(
+    "-o", "--out", type=PATH, metavar="FILE", help="A .tsv, .csv, .xlsx or .jsonl file. Default: standard output."
+)
 @linking_options
 def link(source: Path, target: Path | None, out: Path | None, threads: int | None, **options: Any) -> None:
     """Find the pairs between two texts or within one, ignoring ids and order."""
     from ncm.commands.terminal import print_table, progress_bars
     from ncm.formats.files import replacing
-    from ncm.formats.tsv import write_tsv
+    from ncm.formats.spreadsheets import WRITERS, file_type
 
     if out and out.resolve() in [path.resolve() for path in (source, target) if path]:
         raise click.UsageError(f"{out} is an input; name another file to write")
@@ -82,7 +84,7 @@ def link(source: Path, target: Path | None, out: Path | None, threads: int | Non
         with progress_bars() as progress:
             links = ncm.link(source, target, *_choices(options), threads=threads, progress=progress)
         if partial:
-            write_tsv(partial, [links])
+            WRITERS[file_type(partial)](partial, [links])
         else:
             print_table(links)
 

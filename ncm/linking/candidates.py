@@ -29,4 +29,10 @@ def find_candidates(
         queries.data = np.minimum(queries.data, 1) * rarities(others)[queries.indices]
         rows, columns = nearest(queries, weighted(others), _MOST, workers)
         found.append(pack_all(asked[columns], asking[rows]) if side else pack_all(asking[rows], asked[columns]))
-    return unpack_all(np.unique(np.concatenate(found)))
+    return unpack_all(distinct(np.concatenate(found)))
+
+
+def distinct(keys: Ints) -> Ints:
+    """As np.unique, whose hashing is several times slower on packed pairs."""
+    keys = np.sort(keys)
+    return np.asarray(keys[np.diff(keys, prepend=-1) != 0])

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ncm.arrays.kernels import Flags, Floats, Ints
 from ncm.arrays.tables import pack_all, unpack_all
-from ncm.linking.candidates import find_candidates
+from ncm.linking.candidates import distinct, find_candidates
 from ncm.linking.choices import Linking
 from ncm.linking.choosing import judge, one_to_one, unrivalled
 from ncm.linking.features import features_of, select
@@ -107,7 +107,7 @@ def _likeliest(search: _Search) -> tuple[Links, Floats]:
         found = find_candidates(search.features, sources, targets, rules, search.workers)
         if units.is_collection:
             found = np.minimum(*found), np.maximum(*found)
-        unseen = np.setdiff1d(pack_all(*found), keys)
+        unseen = np.setdiff1d(distinct(pack_all(*found)), keys, assume_unique=True)
         new, saved = _measured(search, Links(*unpack_all(unseen), np.zeros(len(unseen))))
         if choices.score == "bits":
             scored = _shares(search, new, saved)

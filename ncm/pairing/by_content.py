@@ -11,22 +11,23 @@ import numpy as np
 
 from ncm.arrays.kernels import Flags, Floats, Ints
 from ncm.arrays.tables import pack_all, unpack_all
-from ncm.linking.candidates import find_candidates
+from ncm.linking.candidates import distinct, find_candidates
 from ncm.linking.choosing import one_to_one
 from ncm.linking.features import features_of
 from ncm.linking.rules import Rules, first_rules, measure_of, mine_rules
 from ncm.linking.savings import Measure
 from ncm.linking.units import Links, Units, units_of
-from ncm.pairing.blocks import Block
-from ncm.pairing.growth import Margins, grow
+from ncm.pairing.blocks import Block, in_order
+from ncm.pairing.growth import Margins, grow, members
 from ncm.shards.workers import Workers
 from ncm.text.keys import letters_of
 from ncm.text.passages import Side, side_text
 
 _MOST_ROUNDS, _SETTLED = 5, 0.05
 _CONTEXT_WEIGHT, _SAME_ID = 0.5, 0.15
+_SHORTEST_RUN, _WIDEST_STEP = 4, 4
 _LEAST_SHARE, _LEAST_CONTEXT = 0.12, 0.15
-_SHARE_ALONE, _BITS_ALONE = 0.4, 45.0  # for a seed whose neighbours do not match
+_BITS_ALONE = 5.0  # a seed that stands alone saves its share of so many times the bits that it takes to name a pair
 
 
 class Hints(NamedTuple):
@@ -54,16 +55,22 @@ def pair_by_content(units: Units, hints: Hints, margins: Margins, workers: Worke
         if len(lessons := np.concatenate([hints.known, seeds])):
             rules = mine_rules(units, rules, units.spans(lessons[:, 0]), units.spans(lessons[:, 1]), workers)
         measure = measure_of(units, rules)
-        seeds = _seeds(units, hints, rules, measure, workers)
+        seeds = _seeds(units, hints, rules, measure, margins.alone, workers)
         if len(hints.known) + len(seeds) <= (1 + _SETTLED) * len(lessons):
             break
-    blocks = np.repeat(np.concatenate([seeds, _held_by_ids(seeds, hints.same_id)]), 2, axis=1) + np.array([0, 1, 0, 1])
-    grown = grow(units, blocks, hints.is_closed, measure, margins, workers)
+    seeds = np.concatenate([seeds, _held_by_ids(seeds, hints.same_id)])
+    blocks = np.repeat(seeds[np.argsort(seeds[:, 0])], 2, axis=1) + np.array([0, 1, 0, 1])
+    # A formula may match better elsewhere than at home, where it is split. So strays get only what is left.
+    is_stray = _strays(blocks)
+    grown = grow(units, blocks[~is_stray], hints.is_closed, measure, margins, workers)
+    strays = blocks[is_stray & ~np.isin(blocks[:, ::2], members(grown)).any(axis=1)]
+    if len(strays):
+        grown = grow(units, np.concatenate([grown, strays]), hints.is_closed, measure, margins, workers)
     grown[:, 2:] -= units.targets.start
     return [*map(tuple, grown.tolist())]
 
 
-def _seeds(units: Units, hints: Hints, rules: Rules, measure: Measure, workers: Workers) -> Ints:
+def _seeds(units: Units, hints: Hints, rules: Rules, measure: Measure, alone: float, workers: Workers) -> Ints:
     def scored(sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
         spans = units.spans(sources), units.spans(targets)
         bits = measure.saved(*spans, workers).mean(axis=0)
@@ -72,7 +79,7 @@ def _seeds(units: Units, hints: Hints, rules: Rules, measure: Measure, workers: 
     sides = (np.array(side)[~hints.is_closed[side]] for side in (units.sources, units.targets))
     found = find_candidates(features_of(units.words, units.offsets), next(sides), next(sides), rules, workers)
     same_id = pack_all(*hints.same_id.T)
-    sources, targets = unpack_all(np.union1d(pack_all(*found), same_id))
+    sources, targets = unpack_all(distinct(np.concatenate([pack_all(*found), same_id])))
     shares, bits = scored(sources, targets)
     bits = bits[shares > _LEAST_SHARE]
     sources, targets, shares = Links(sources, targets, shares).take(shares > _LEAST_SHARE)
@@ -83,7 +90,7 @@ def _seeds(units: Units, hints: Hints, rules: Rules, measure: Measure, workers: 
     has_id = np.isin(pack_all(sources, targets), same_id)
     context[:, has_id] = context[:, has_id].max(axis=0)  # its other neighbour may be sure, and so not here
     links = Links(sources, targets, shares + _CONTEXT_WEIGHT * context.sum(axis=0) + _SAME_ID * has_id)
-    stands_alone = (shares > _SHARE_ALONE) & (bits > _BITS_ALONE)
+    stands_alone = (shares > alone) & (bits > alone * _BITS_ALONE * np.log2(len(units.sources) * len(units.targets)))
     is_held = (context.max(axis=0) > _LEAST_CONTEXT) & (context.sum(axis=0) + shares > 4 * _LEAST_CONTEXT)
     links = links.take(has_id | stands_alone | is_held)
     return np.stack(links.take(one_to_one(units, links))[:2], axis=1)
@@ -94,3 +101,11 @@ def _held_by_ids(seeds: Ints, same_id: Ints) -> Ints:
     free = same_id[~np.isin(same_id, seeds).any(axis=1)]
     neighbours = np.concatenate([seeds - 1, seeds + 1])
     return free[np.isin(pack_all(*free.T), pack_all(*neighbours.T))]
+
+
+def _strays(blocks: Ints) -> Flags:
+    """The seeds that are neither in the order of the whole, nor in a longer run of their own."""
+    steps = np.diff(blocks[:, ::2], axis=0, prepend=-_WIDEST_STEP - 1)
+    runs = np.cumsum(((steps < 0) | (steps > _WIDEST_STEP)).any(axis=1))
+    straight = [block[0] for block in in_order([*map(tuple, blocks.tolist())])]
+    return (np.bincount(runs)[runs] < _SHORTEST_RUN) & ~np.isin(blocks[:, 0], straight)

@@ -22,10 +22,11 @@ _MOST_STEPS = 200
 
 
 class Margins(NamedTuple):
-    """The bits that a step must save in both directions."""
+    """How much evidence a kind of text needs."""
 
-    take_in: float
+    take_in: float  # the bits that these two steps must save in both directions
     join: float
+    alone: float = 0.4  # the share of bits that a seed must save if its neighbours do not match
 
 
 class _Steps(NamedTuple):
@@ -42,7 +43,7 @@ def grow(units: Units, blocks: Ints, is_closed: Flags, measure: Measure, margins
     bits, is_active = saved(blocks), np.ones(len(blocks), bool)
     for _ in range(_MOST_STEPS):
         is_free = ~is_closed
-        is_free[_members(blocks)] = False
+        is_free[members(blocks)] = False
         proposed = _steps(units, blocks, bits, is_active, is_free, margins)
         steps = _Steps(*map(np.concatenate, zip(*proposed, strict=True)))
         after = saved(steps.blocks)
@@ -62,7 +63,7 @@ def grow(units: Units, blocks: Ints, is_closed: Flags, measure: Measure, margins
     return blocks
 
 
-def _members(blocks: Ints) -> Ints:
+def members(blocks: Ints) -> Ints:
     return ranges(blocks[:, ::2].ravel(), blocks[:, 1::2].ravel())
 
 

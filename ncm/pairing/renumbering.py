@@ -13,13 +13,14 @@ from ncm.pairing.by_id import Match, book_of
 from ncm.pairing.growth import Margins
 from ncm.pairing.sketches import Sketches, doubtful, sketch
 from ncm.shards.workers import Workers
-from ncm.text.passages import Pairing, Side, Version
+from ncm.text.passages import Pairing, Side, Version, side_text
 
 # An id is a reason of its own, so it takes more than in running text to join passages.
 _MARGINS = Margins(take_in=6.0, join=20.0)
 _CONTEXT = 1  # pairs on each side of a doubtful one that may be paired again too
 _FEWEST_SHIFTED, _ROOM = 3, 10
-_FEWEST_LESSONS, _MOST_LESSONS = 300, 3000
+_LONGEST = 20_000  # characters in a passage that may be paired again; scoring takes time with the square of this
+_FEWEST_LESSONS, _MOST_LESSONS, _LONGEST_LESSON = 300, 3000, 1000
 # With fewer matching pairs than this share, the few that seem to match do so by chance.
 _LEAST_MATCHING = 0.25
 _FEWEST_TO_REFUSE, _SHORTEST_TO_REFUSE = 3, 40  # pairs, and characters in each
@@ -50,7 +51,9 @@ def renumber(source: Surveyed, target: Surveyed, matches: list[Match], workers: 
             for side, text in enumerate((source, target))
         ]
     )
-    is_open = _in_question(source, target, rows)
+    lengths = np.stack([source.sketches.lengths[rows[0]], target.sketches.lengths[rows[1]]]) * (rows >= 0)
+    is_short = lengths.max(axis=0) <= _LONGEST
+    is_open = _in_question(source, target, rows) & is_short
     if not (is_open & (rows >= 0)).any(axis=1).all():
         return None
     # Each text as a list of the matches that it has a side in, in its own order.
@@ -62,12 +65,12 @@ def renumber(source: Surveyed, target: Surveyed, matches: list[Match], workers: 
     is_paired = (rows >= 0).all(axis=0)
     by_id = dict(zip(np.flatnonzero(is_paired).tolist(), map(_single, *places[:, is_paired].tolist()), strict=True))
     found = _by_content(sides, places, is_open, workers)
-    _check_matching(source, target, len(found) + int((is_paired & ~is_open).sum()), rows[:, is_paired])
+    _check_matching(source, target, len(found) + int((is_paired & ~is_open).sum()), lengths[:, is_paired].min(axis=0))
     changed = set(found).difference(by_id.values())
     if sum(block == _single(block[0], block[2]) for block in changed) >= _FEWEST_SHIFTED:
         # The quick check misses some pairs at the ends of a shift, so look again with more room.
         is_changed = np.isin(places[0], [block[0] for block in changed])
-        is_open = _widened(is_changed | np.isin(places[1], [block[2] for block in changed]), _ROOM)
+        is_open = _widened(is_changed | np.isin(places[1], [block[2] for block in changed]), _ROOM) & is_short
         found = _by_content(sides, places, is_open, workers)
     elif not changed:
         return None
@@ -123,6 +126,7 @@ def _by_content(sides: Sequence[Sequence[Side]], places: Ints, is_open: Flags, w
     is_paired = (places >= 0).all(axis=0)
     sure = np.flatnonzero(is_paired & ~is_open)
     sure = sure[:: len(sure) // np.clip(is_open.sum(), _FEWEST_LESSONS, _MOST_LESSONS) + 1]
+    sure = sure[[len(side_text(sides[0][at])) <= _LONGEST_LESSON for at in places[0, sure].tolist()]]
     chosen, texts = [], []
     for own, text in zip(places, sides, strict=True):
         opened = np.sort(own[is_open & (own >= 0)])
@@ -143,9 +147,8 @@ def _by_content(sides: Sequence[Sequence[Side]], places: Ints, is_open: Flags, w
     ]
 
 
-def _check_matching(source: Surveyed, target: Surveyed, matching: int, rows: Ints) -> None:
+def _check_matching(source: Surveyed, target: Surveyed, matching: int, lengths: Ints) -> None:
     """Short passages cannot show that they do not match."""
-    lengths = np.minimum(source.sketches.lengths[rows[0]], target.sketches.lengths[rows[1]])
     judged = int((lengths >= _SHORTEST_TO_REFUSE).sum())
     if judged >= _FEWEST_TO_REFUSE and matching < _LEAST_MATCHING * judged:
         raise NcmError(

@@ -2,6 +2,7 @@
 
 Without their commonest words, both become rows of short stems. An n-gram of these, sorted, that both have is a point:
 its place in one and its place in the other. Points are clustered by density, first closely and then widely.
+A passage in other spelling or wording gives too few points, so sentences that link strongly are added.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,12 @@ from scipy import sparse
 
 from ncm.arrays.kernels import Flags, Ints, offsets_of, owners, ranges
 from ncm.arrays.tables import number_keys, pack_all
+from ncm.linking.choices import Linking
+from ncm.linking.choosing import unrivalled
+from ncm.linking.feedback import link_in_rounds
 from ncm.linking.rules import first_rules, measure_of
+from ncm.linking.savings import Measure
+from ncm.linking.segmentation import sentence_starts
 from ncm.linking.units import Spans, Units
 from ncm.shards.workers import Workers
 from ncm.text.keys import Kind, key_of, kind_of, letters_of
@@ -28,6 +34,8 @@ _MOST_REPEATS = 25  # points that one n-gram may give; more make it a formula
 _NEAR, _FAR = 6, 20  # radii, in stems
 _FEWEST_NEAR, _FEWEST_FAR = 2, 4  # points in a cluster
 _REACH, _SKEW = 16, 4  # words by which an end may move, and by which that may differ between the texts
+_QUOTATIONS = Linking(all_links=True, threshold=0.25, feedback=False)
+_BEYOND_CHANCE = 22.0  # bits that a linked sentence saves, beyond those that it takes to name the pair
 _AT_SIGN, _PER_WORD = 4.0, 0.2  # bits
 
 Stretches = list[list[tuple[int, int]]]
@@ -40,17 +48,19 @@ class _Text(NamedTuple):
     units: Units  # one for each document
     starts: Ints  # for each word, where it begins: with its opening quotation mark, if it has one
     after_sign: Flags  # for each word, and the end: does punctuation or the end of a passage stand before it?
+    sentences: Ints  # the words that begin one, and the end
     passages: Ints  # the characters that begin one, and the end
 
 
 def reused_stretches(sources: Sequence[Passage], targets: Sequence[Passage], workers: Workers) -> list[Stretches]:
     """For the source and for the target."""
     text = _read([passage.text for passage in (*sources, *targets)], len(sources))
-    boxes = _clusters(text.units)
+    measure = measure_of(text.units, first_rules(text.units, workers))
+    boxes = np.concatenate([_clusters(text.units), _linked_sentences(text, measure, workers)])
     stretches: Stretches = [[] for _ in range(len(text.passages) - 1)]
     if len(boxes):
         is_reused = np.zeros(len(text.starts) + 2, bool)
-        edges = _widened(text, boxes, workers)
+        edges = _widened(text, boxes, measure, workers)
         is_reused[1 + ranges(edges[:, ::2].ravel(), edges[:, 1::2].ravel())] = True
         spans = np.append(text.starts, text.passages[-1])[np.flatnonzero(np.diff(is_reused))].reshape(-1, 2)
         for start, end in spans.tolist():
@@ -72,7 +82,9 @@ def _read(texts: Sequence[str], sources: int) -> _Text:
     offsets = np.searchsorted(starts, passages[[0, sources, -1]])
     units = Units(tokens.forms[words], offsets, [], range(1), range(1, 2))
     bare = units.renamed([letters_of(key_of(form)) for form in forms])
-    return _Text(bare, starts, np.append(kinds[words - 1] > Kind.CHARACTER, True), passages)
+    firsts = [at + start for text, at in zip(texts, passages.tolist(), strict=False) for start in sentence_starts(text)]
+    sentences = np.unique(np.searchsorted(starts, [*firsts, passages[-1]]))
+    return _Text(bare, starts, np.append(kinds[words - 1] > Kind.CHARACTER, True), sentences, passages)
 
 
 def _clusters(units: Units) -> Ints:
@@ -94,7 +106,8 @@ def _clusters(units: Units) -> Ints:
         return np.empty((0, 4), np.int64)
     firsts = np.flatnonzero(np.diff(labels[order], prepend=-1))
     low, high = np.minimum.reduceat(points[order], firsts), np.maximum.reduceat(points[order], firsts)
-    return np.stack([places[low], places[high + _NGRAM - 1] + 1], axis=2).reshape(-1, 4)
+    is_long = (high - low).min(axis=1) + 1 >= _FEWEST_FAR  # a word that repeats gives many points in one place
+    return np.stack([places[low[is_long]], places[high[is_long] + _NGRAM - 1] + 1], axis=2).reshape(-1, 4)
 
 
 def _points(ngrams: Ints, others: Ints) -> Ints:
@@ -117,10 +130,33 @@ def _cluster(points: Ints, radius: int, fewest: int) -> tuple[Ints, Flags]:
     return labels, np.bincount(labels)[labels] >= fewest
 
 
-def _widened(text: _Text, boxes: Ints, workers: Workers) -> Ints:
+def _linked_sentences(text: _Text, measure: Measure, workers: Workers) -> Ints:
+    """Without the clauses at their ends that save nothing, such as "he wrote"."""
+    middle, count = int(np.searchsorted(text.sentences, text.units.offsets[1])), len(text.sentences) - 1
+    if not 0 < middle < count:
+        return np.empty((0, 4), np.int64)
+    units = text.units._replace(offsets=text.sentences, sources=range(middle), targets=range(middle, count))
+    links, bits, _ = next(link_in_rounds(units, _QUOTATIONS, workers))
+    links = links.take(unrivalled(units, links) & (bits > np.log2(middle * (count - middle)) + _BEYOND_CHANCE))
+    boxes, signs = (
+        np.stack([*units.spans(links.sources), *units.spans(links.targets)], 1),
+        np.flatnonzero(text.after_sign),
+    )
+    for edge in range(4):
+        # Each sign in the span is tried in place of this edge.
+        low, high = np.searchsorted(signs, boxes.T[edge - edge % 2 :][:2] + edge % 2)
+        rows = np.repeat(np.arange(len(boxes)), high - low)
+        tried = boxes[rows]
+        tried[:, edge] = signs[ranges(low, high)]
+        bits = measure.saved(Spans(*tried.T[:2]), Spans(*tried.T[2:]), workers).mean(axis=0)
+        order = np.argsort(bits, kind="stable")
+        boxes[rows[order]] = tried[order]
+    return boxes
+
+
+def _widened(text: _Text, boxes: Ints, measure: Measure, workers: Workers) -> Ints:
     """A cluster ends at its last n-gram. Move each end outwards as far as saves most bits, if possible to a sign."""
     units = text.units
-    measure = measure_of(units, first_rules(units, workers))
     steps = np.array([step for step in product(range(_REACH), repeat=2) if abs(step[0] - step[1]) <= _SKEW])
     for edge, way in ((0, -1), (1, 1)):
         ends = np.clip(boxes[:, None, edge::2] + way * steps, units.offsets[:2], units.offsets[1:])

@@ -19,6 +19,7 @@ from ncm.text.passages import Pairing, Passage, Side, Status, Version, side_text
 # Characters in a passage that is left whole. One with an id of its own is the user's unit, and gets more.
 _LONGEST_WHOLE, _LONGEST_WITH_ID = 250, 1000
 _MARGINS = Margins(take_in=1.0, join=8.0)
+_REUSE_MARGINS = _MARGINS._replace(alone=0.15)  # being in a stretch speaks for a sentence
 # Editions have this much of the shorter text in common, and of the longer.
 _SHARE_OF_SHORTER, _SHARE_OF_LONGER = 0.4, 0.1
 # What fills a hole and saves no bits is a rewrite, with no word-for-word counterparts; unless it is too short to tell.
@@ -95,7 +96,7 @@ def _pair_reuse(source: Version, target: Version, workers: Workers) -> list[Foun
     texts, reused = zip(*map(_cut_at_stretches, (source, target), stretches), strict=True)
     units = bare_units(texts[0].sides, texts[1].sides)
     hints = no_hints(units)._replace(is_closed=~np.concatenate(reused))
-    blocks = pair_by_content(units, hints, _MARGINS, workers) if any(reused[0]) else []
+    blocks = pair_by_content(units, hints, _REUSE_MARGINS, workers) if any(reused[0]) else []
     if not blocks:
         raise NcmError(f"{source.name} and {target.name} do not match: they have no passage in common")
     return [

@@ -15,6 +15,7 @@ from ncm.text.keys import letters_of
 from ncm.text.tokens import code_points, text_bounds
 
 _WORDS, _BITS = 16, 1024
+_LONGEST = 800  # characters; more would set every bit
 _TEXTS_AT_ONCE = 4000
 _LOW = 0.3  # of the way from chance to the better pairs
 _LEAST_LEAD = 0.06
@@ -75,6 +76,7 @@ def _likeness(bits: Ints, others: Ints) -> Floats:
 
 
 def _sketch_part(texts: Sequence[str]) -> Ints:
+    texts = [text[:_LONGEST] for text in texts]
     codes = code_points("".join(texts))
     counts = np.bincount(codes)
     letters = np.zeros(len(counts), np.int64)

@@ -72,6 +72,13 @@ def test_a_reused_passage_is_mined_alone(command, tmp_path):
     assert "Re-used: 1 " in command("mine", tmp_path / "old.txt", tmp_path / "new.txt", "-o", tmp_path / "again").out
 
 
+def test_a_passage_is_found_in_another_spelling_too(tmp_path):
+    quoted, other = verses("tyndale")["Gen.2.23"].partition(". ")[2], paragraphs("web", -200, None)
+    other[7] += " " + quoted
+    _, pairs = mine(tmp_path, paragraphs("kjv", 0, 150), other)
+    assert " ".join(pairs["target"][pairs["status"] == "paired"]) == quoted
+
+
 def test_unrelated_prose_is_refused(tmp_path):
     with pytest.raises(ncm.NcmError, match="no passage in common"):
         mine(tmp_path, paragraphs("kjv", 0, 100), paragraphs("web", -100, None))

@@ -54,6 +54,7 @@ class Meanings:
         for starts, ends in (edits[2:4], edits[4:]):
             names = self._count("name", starts, ends)
             found &= (names > 0) & (names <= _LONGEST_NAME) & (texts.word_count(starts, ends) == names)
+        found &= edits.ends - edits.starts == edits.other_ends - edits.other_starts
         rows = np.flatnonzero(found)
         for own, other in ((edits.starts, edits.other_starts), (edits.other_starts, edits.starts)):
             first, last = (offsets[texts.owners[other[rows]] + edge] for edge in (0, 1))
@@ -186,7 +187,10 @@ class Meanings:
         )
 
     def _is_numeral(self, word: str) -> bool:
-        return all(part in self._language.pack.numbers for part in word.split("-"))
+        """A Roman numeral counts, but gets no value, since it may be a word: its pair then has no finding."""
+        return all(part in self._language.pack.numbers for part in word.split("-")) or bool(
+            word[1:] and in_figures(word)
+        )
 
     def _count(self, role: str, starts: Ints, ends: Ints) -> Ints:
         return np.asarray(self._before[role][ends] - self._before[role][starts])

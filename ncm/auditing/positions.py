@@ -6,6 +6,7 @@ import pandas as pd
 from ncm.arrays.kernels import Floats, Ints
 from ncm.auditing.evidence import Evidence
 from ncm.auditing.sections import equal_parts, id_ranges
+from ncm.collation.chains import heaviest_chain
 from ncm.collation.spots import id_ranks
 from ncm.text.passages import Pairing
 
@@ -58,15 +59,25 @@ def dots(evidence: Evidence) -> pd.DataFrame:
 
 
 def moved_pairs(evidence: Evidence) -> list[Ints]:
-    """The runs of pairs that stand together in both texts, but not in the same place."""
+    """The runs of pairs that stand together in both texts, but not in the same place.
+
+    Running text comes with its moves marked. Of renumbered passages, most have only changed their numbers.
+    """
     pairs = evidence.pairs
-    rows = np.flatnonzero((pairs["pairing"] == Pairing.MOVED) & (pairs["source_id"] != "") & (pairs["target_id"] != ""))
-    if not len(rows):
-        return []
-    own = pairs[pairs["comparison"].isin(pairs["comparison"].take(rows)) & (pairs["target_id"] != "")]
-    ranks = pd.Series(id_ranks(own["target_id"]), own.index).groupby(own["comparison"]).rank(method="dense")
-    follows = (np.diff(rows) == 1) & (np.diff(ranks[rows]) == 1)
-    return np.split(rows, np.flatnonzero(~follows) + 1)
+    links = pairs[(pairs["source_id"] != "") & (pairs["target_id"] != "")]
+    candidates = links["pairing"].isin([Pairing.MOVED, Pairing.RENUMBERED])
+    links = links[links["comparison"].isin(links["comparison"][candidates])]
+    runs: list[Ints] = []
+    for _, own in links.assign(rank=id_ranks(links["target_id"])).groupby("comparison"):
+        ranks, pairings = np.argsort(np.argsort(own["rank"].to_numpy())), own["pairing"].to_numpy()
+        is_moved = pairings == Pairing.MOVED
+        if (pairings == Pairing.RENUMBERED).any() and (np.diff(ranks) < 0).any():
+            in_order = [at for at, _ in heaviest_chain(dict.fromkeys(enumerate(ranks.tolist()), 1.0))]
+            is_moved |= (pairings == Pairing.RENUMBERED) & ~np.isin(np.arange(len(own)), in_order)
+        if len(rows := np.flatnonzero(is_moved)):
+            follows = (np.diff(rows) == 1) & (np.diff(ranks[rows]) == 1)
+            runs += np.split(own.index.to_numpy()[rows], np.flatnonzero(~follows) + 1)
+    return runs
 
 
 def _middles(pairs: pd.DataFrame, side: str) -> "pd.Series[int]":

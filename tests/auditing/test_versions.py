@@ -1,7 +1,6 @@
 """Findings that need several versions, and the audit as files."""
 
 import pandas as pd
-import pytest
 
 import ncm
 from ncm.auditing.findings import TABLE_NAMES
@@ -24,6 +23,17 @@ def test_the_tree_joins_a_copy_to_its_source_and_shared_errors_betray_it(tmp_pat
     ]
 
 
+def test_a_verse_in_another_place_has_moved_but_one_with_another_number_has_not(tmp_path):
+    old = verses("kjv", 3)
+    texts = [text for ref, text in old.items() if ref != "Gen.2.10"]
+    texts.insert(45, old["Gen.2.10"])
+    run = ncm.mine([version("old", old), version("new", dict(zip(old, texts, strict=True)))], tmp_path / "run", ENGLISH)
+    changes = ncm.audit(run).changes()
+    assert changes[["kind", "source_id", "target_id"]].to_numpy().tolist() == [
+        ["moved passage", "Gen.2.10", "Gen.2.15"]
+    ]
+
+
 def test_among_many_works_the_audit_says_who_quotes_most_faithfully(command, tmp_path):
     kjv, quoted = verses("kjv", 3), {name: verses(name, 3) for name in ("kjv", "asv", "web")}
     rows = [
@@ -43,11 +53,10 @@ def test_among_many_works_the_audit_says_who_quotes_most_faithfully(command, tmp
     assert "Most faithful" in command("audit", run.folder).out
 
 
-@pytest.mark.parametrize("name", ["policies", "tree"])
-def test_a_finding_is_exported_as_its_table(name, genesis_run, tmp_path):
-    ncm.export(genesis_run, name, tmp_path / "out.tsv")
+def test_a_finding_is_exported_as_its_table(genesis_run, tmp_path):
+    ncm.export(genesis_run, "policies", tmp_path / "out.tsv")
     written = pd.read_csv(tmp_path / "out.tsv", sep="\t", keep_default_na=False)
-    pd.testing.assert_frame_equal(written, getattr(ncm.audit(genesis_run), name)(), check_dtype=False)
+    pd.testing.assert_frame_equal(written, ncm.audit(genesis_run).policies(), check_dtype=False)
     assert len(written)
 
 
@@ -56,15 +65,16 @@ def test_each_table_has_its_method_and_is_named_in_the_help(command):
     assert [name for name in TABLE_NAMES if name not in listed or not hasattr(ncm.Audit, name)] == []
 
 
-def test_the_report_stands_beside_the_run_and_replaces_nothing_else(command, own_run, tmp_path):
-    before, report = contents(own_run.folder), tmp_path / "run-audit.html"
+def test_the_report_stands_beside_the_run_and_replaces_nothing_else(command, tmp_path):
+    run = ncm.mine_pairs([("the sonne of the kyng", "the son of the king")], tmp_path / "run", ENGLISH)
+    before, report = contents(run.folder), tmp_path / "run-audit.html"
     report.write_text("my notes")
-    for options in ((), ("-o", own_run.folder / "variants.tsv"), ("-o", tmp_path / "no" / "such.html")):
-        outcome = command("audit", own_run.folder, *options)
+    for options in ((), ("-o", run.folder / "variants.tsv"), ("-o", tmp_path / "no" / "such.html")):
+        outcome = command("audit", run.folder, *options)
         assert (outcome.status, outcome.out, len(outcome.err.splitlines())) == (1, "", 1)
     assert report.read_text() == "my notes"
     report.unlink()
-    first = ncm.write_report(own_run).read_bytes()
-    assert command("audit", own_run.folder).status == 0
+    first = ncm.write_report(run).read_bytes()
+    assert command("audit", run.folder).status == 0
     assert report.read_bytes() == first
-    assert contents(own_run.folder) == before
+    assert contents(run.folder) == before

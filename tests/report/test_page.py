@@ -11,8 +11,13 @@ HOSTILE = "</script><img src=x onerror=alert(1)> bread & <wine> {{7*7}} <!-- \u2
 
 
 @pytest.fixture(scope="module")
-def report(genesis_run, tmp_path_factory):
-    return ncm.write_report(genesis_run, tmp_path_factory.mktemp("report") / "report.html")
+def audit(genesis_run):
+    return ncm.audit(genesis_run)
+
+
+@pytest.fixture(scope="module")
+def report(genesis_run, audit, tmp_path_factory):
+    return ncm.write_report(genesis_run, tmp_path_factory.mktemp("report") / "report.html", audit)
 
 
 def visit(page, view):
@@ -72,8 +77,8 @@ def test_the_keyboard_leads_from_the_heat_map_to_passages_with_branches(open_pag
     assert len(set(styles)) == 4
 
 
-def test_a_policy_leads_to_its_exceptions(open_page, report, genesis_run):
-    page, audit = open_page(report), ncm.audit(genesis_run)
+def test_a_policy_leads_to_its_exceptions(open_page, report, audit):
+    page = open_page(report)
     page.get_by_label("Comparison").select_option("kjv → web")
     visit(page, "Policies")
     page.locator("tr", has=page.get_by_role("link", name="unto → to", exact=True)).get_by_text("otherwise").click()
@@ -110,9 +115,9 @@ def test_hebrew_runs_from_right_to_left_and_is_found_without_its_points(open_pag
     expect(page.locator(".pair p.text > span")).to_have_text(["יְהוָה", "אֱלֹהִים"])
 
 
-def test_a_report_that_must_be_smaller_says_what_it_leaves_out(open_page, report, genesis_run, tmp_path):
+def test_a_report_that_must_be_smaller_says_what_it_leaves_out(open_page, report, genesis_run, audit, tmp_path):
     size = report.stat().st_size - 50_000
-    small = ncm.write_report(genesis_run, tmp_path / "small.html", size=size)
+    small = ncm.write_report(genesis_run, tmp_path / "small.html", audit, size=size)
     assert small.stat().st_size <= size
     page = open_page(small)
     visit(page, "Passages")

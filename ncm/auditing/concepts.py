@@ -80,7 +80,8 @@ def subjects(evidence: Evidence, pairs: pd.DataFrame, groups: Ints) -> "pd.Serie
     sides = np.append(pairs["source"], pairs["target"])
     tokens = ranges(offsets[sides], offsets[sides + 1])
     owners = np.repeat(np.tile(groups, 2), offsets[sides + 1] - offsets[sides])
-    seen = pd.DataFrame({"group": owners, "lemma": texts.lemmas[tokens], "token": tokens}).query("lemma >= 0")
+    seen = pd.DataFrame({"group": owners, "lemma": texts.lemmas[tokens], "token": tokens})
+    seen = seen[texts.words["role"].isin(["content", "name"]).to_numpy()[texts.keys[tokens]]]
     table = seen.groupby(["group", "lemma"], as_index=False).agg(count=("token", "size"), token=("token", "first"))
     table = table[table["count"] >= _LEAST_REPEATS]
     table = table.iloc[np.argsort(-(table["count"] * texts.lemma_bits[table["lemma"]]).to_numpy(), kind="stable")]

@@ -37,6 +37,8 @@ const joined = (names) =>
   names.map((text) => (direction(text) === "rtl" ? `\u2068${text}\u2069` : text)).join(report.directed ? " → " : " – ");
 const siglum = (number) => String.fromCharCode(65 + (number % 26)) + (Math.floor(number / 26) || "");
 
+const idRange = (id) => name(id.replace(/\+.*\+/, " – "));
+
 function shortened(text, most) {
   const letters = [...text];
   return letters.length <= most

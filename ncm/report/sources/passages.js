@@ -118,8 +118,8 @@ function sideBySide(pair, isSought) {
     h(
       "div",
       {},
-      h("h4", {}, name(report.versions[version]), " ", h("span", { class: "quiet" }, name(id))),
-      id ? marked(text, edits, side, isSought) : h("p", { class: "quiet" }, "(none)"),
+      h("h4", {}, name(report.versions[version]), " ", h("span", { class: "quiet" }, idRange(id))),
+      id ? marked(text, pair.status === "paired" ? edits : [], side, isSought) : h("p", { class: "quiet" }, "(none)"),
     ),
   );
   return h(
@@ -165,7 +165,7 @@ function spotCard([spot, first], isSought) {
     );
   const options = spot.pairs.map((pair, at) => [at, label(pair)]);
   const pick = (at) => holder.replaceChildren(sideBySide(spot.pairs[at], isSought));
-  const heading = h("h3", {}, link("passages", { pair: first.number }, name(first.source[1] || first.target[1])));
+  const heading = h("h3", {}, link("passages", { pair: first.number }, idRange(first.source[1] || first.target[1])));
   const chooser =
     options.length > 1 &&
     h("div", { class: "controls" }, choice("Side by side", options, String(spot.pairs.indexOf(first)), pick));

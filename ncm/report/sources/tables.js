@@ -41,7 +41,7 @@ function placeLink(row) {
   return link(
     "passages",
     { pair: row.pair },
-    [...ids].map((id, at) => [at ? " = " : "", name(id)]),
+    [...ids].map((id, at) => [at ? " = " : "", idRange(id)]),
   );
 }
 

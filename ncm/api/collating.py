@@ -68,6 +68,7 @@ def _pair_index(run: Run) -> pd.DataFrame:
 def compared_pairs(run: Run, pairs: pa.Table, edits: pd.DataFrame) -> list[Compared]:
     """Some stored pairs with their edits. Unlike `Run.mined_pairs` it does not make programs that can be replayed."""
     fields = ["op", "source", "target", *store.SPANS, "class", "type", "bits"]
+    edits = edits.assign(type=edits["type"].mask(edits["lacuna"], "lacuna"))
     flat = [*map(Edit, *(edits[name].tolist() for name in fields))]
     bounds = np.searchsorted(edits["pair"], np.arange(len(pairs) + 1)).tolist()
     names = run.comparisons().take(np.array(pairs["comparison"], np.int64))

@@ -12,7 +12,7 @@ _ONE_SIDED = ("addition", "omission", "one-sided")
 # Where several changes meet, the deepest names the class.
 _BY_DEPTH = (
     *("rewrite", *CLASS_TYPES["paradigmatic"], *_ONE_SIDED, "transposition"),
-    *(*CLASS_TYPES["dialect"], *CLASS_TYPES["spelling"], *CLASS_TYPES["editorial"]),
+    *(*CLASS_TYPES["dialect"], *CLASS_TYPES["spelling"], *CLASS_TYPES["editorial"], "lacuna"),
 )
 
 

@@ -126,6 +126,8 @@ def _print_rows(console: Console, blocks: Sequence[_Block], spaced: bool = True)
         for line, text in zip(rows[-1], block, strict=False):
             line.append(" " * (filled + 2 - line.cell_len)).append_text(text)
         filled += size
+    for line in (line for row in rows for line in row):
+        line.rstrip()
     console.print(Text("\n").join(line for row in rows for line in (*row, *[Text()] * spaced)), soft_wrap=True)
 
 

@@ -70,7 +70,7 @@ def _unit(unit: Unit, pointers: Sequence[str]) -> str:
         f'<rdg wit="{" ".join(pointers[witness] for witness in witnesses)}">{_text(text)}</rdg>'
         for text, witnesses in unit.readings()
     )
-    return f'<app type="{unit.class_}" subtype="{unit.type}">{"".join(readings)}</app>'
+    return f'<app type="{unit.class_ or "editorial"}" subtype="{unit.type}">{"".join(readings)}</app>'
 
 
 def _text(text: str) -> str:

@@ -43,6 +43,13 @@ def test_markup_spaces_missing_verses_and_lacking_books_are_rebuilt(tmp_path):
     assert (outer["Gen.1.5"], outer["Rom.1.1"]) == ("addition", "gap")
 
 
+def test_lost_text_is_no_variant(tmp_path):
+    run = ncm.mine_pairs([("in […] day", "in that day")], tmp_path / "run", ncm.Settings(lang="en", lacunae=("[…]",)))
+    tree, _ = read_tei(run, tmp_path / "out.xml")
+    assert [*map(readings, tree.iter(f"{TEI}app"))] == [("editorial", "lacuna", ["[…]", "that"])]
+    assert ncm.audit(run).changes().empty
+
+
 PIECES = st.sampled_from(
     ["the ", "king", " kyng", " and ", ", ", ".", "-", "’s", "  ", "é", "e\u0301", "王", "דָּבָר", " 1,0"]
 )
@@ -90,7 +97,7 @@ def test_pharaoh_links_come_with_their_tokens(source, target, tokens, links, tmp
 
 def test_show_has_shared_words_once_and_variants_as_branches(command, genesis_run):
     lines = command("show", genesis_run.folder, "Gen.1.1").out.splitlines()
-    assert [line.rstrip() for line in lines[:5]] == [
+    assert lines[:5] == [
         "Gen.1.1",
         "  A tyndale  B kjv  C web",
         "",

@@ -12,7 +12,7 @@ def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("books")
     rows = [
         ("tyndale", f"quoter {number % 3}" if number % 2 else "kjv", *pair)
-        for number, pair in enumerate(verse_pairs("tyndale", "kjv", 10))
+        for number, pair in enumerate(verse_pairs("tyndale", "kjv", 20))
     ]
     table = write_table(folder / "pairs.tsv", COLUMNS, rows)
     own = ncm.mine_pairs(table, folder / "own", ENGLISH)
@@ -43,7 +43,7 @@ def test_pairs_keep_their_versions_and_programs(runs):
 def test_dictionary_and_audit_still_tell_the_versions_apart(runs, tmp_path):
     own, shared = (ncm.dictionary(run, ncm.Goal(to="quoter 1")).set_index("source") for run in runs)
     assert shared.loc["vnto", "count"] == own.loc["vnto", "count"]
-    own, shared = (ncm.audit(run).policies().query("source == 'vnto'") for run in runs)
-    assert len(own) > 1
+    own, shared = (ncm.audit(run).policies().drop(columns=["class", "type"]) for run in runs)
+    assert own["target_version"].nunique() > 1
     assert shared.equals(own)
     ncm.write_report(runs[1], tmp_path / "report.html")

@@ -86,7 +86,7 @@ def editions(bench: Bench) -> Row:
 
 def renumbered(bench: Bench) -> Iterator[Row]:
     for source, target, lang in _RENUMBERED:
-        pairs = ncm.open_run(bench.mine(f"{source}-{target}", (source, target), "--lang", lang)).pairs()
+        pairs = ncm.open_run(bench.mine((source, target), lang)).pairs()
         is_new, statuses = pairs["pairing"] == "renumbered", pairs["status"].value_counts()
         yield {
             "texts": f"{source}, {target}",
@@ -108,6 +108,7 @@ def _changed_words(pairs: Iterable[tuple[str, ...]]) -> Counter[tuple[str, str]]
 
 if __name__ == "__main__":
     with open_bench(__doc__) as bench:
+        bench.warm_up()
         print_table([*shuffled(bench, 1), *shuffled(bench, 0.5)])
         print_table([*published(bench)])
         print_table([editions(bench)])

@@ -2,13 +2,19 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint fresh-kernels
+.PHONY: demo test kernels lint fresh-kernels
 
 demo: $(VENV)/.installed fresh-kernels
 	$(BIN)/ncm demo
 
-test: lint fresh-kernels
-	$(BIN)/python -m pytest
+# The kernels compile while mypy runs, so that the processes of pytest find them cached.
+test: $(VENV)/.installed-dev fresh-kernels
+	$(MAKE) --no-print-directory -j 2 lint kernels
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+kernels: $(VENV)/.installed-dev
+	rm -rf build/warm
+	$(BIN)/ncm demo -o build/warm >/dev/null
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check

@@ -28,11 +28,11 @@ from .normalizing.normalizer import Normalizer as Normalizer
 from .programs.replay import Edit as Edit
 from .programs.replay import Program as Program
 from .programs.replay import replay as replay
-from .run.results import MinedPair as MinedPair
 from .run.results import Run as Run
 from .run.results import open_run as open_run
 from .run.selection import Selection as Selection
 from .run.settings import Settings as Settings
+from .run.store import MinedPair as MinedPair
 from .text.passages import Passage as Passage
 from .text.passages import Version as Version
 from .version import __version__ as __version__

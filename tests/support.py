@@ -49,7 +49,7 @@ def write_table(path, header, rows):
 
 
 def mined_pairs(run):
-    return [pair for shard in run.shards() for pair in run.mined_pairs(shard)]
+    return [pair for shard in run.store.shards() for pair in run.store.mined_pairs(shard)]
 
 
 def variant_pairs(run):

@@ -1,6 +1,7 @@
 """Align pairs word by word."""
 
 from collections.abc import Generator
+from typing import Unpack
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ncm.channel.signs import link_tokens
 from ncm.run.learning import learn
 from ncm.run.settings import Settings
 from ncm.shards.corpus import Shard, shard_pairs
-from ncm.shards.workers import Progress, start_workers
+from ncm.shards.workers import Execution, start_workers
 from ncm.text.vocabulary import FormTable
 
 WordLinks = list[tuple[int, int]]
@@ -23,8 +24,7 @@ def align(
     settings: Settings | None = None,
     *,
     tokenized: bool = False,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    **execution: Unpack[Execution],
 ) -> Generator[WordLinks, None, None]:
     """For each pair its links: (source token, target token), counted from 0. This is the aligner of `mine`.
 
@@ -33,7 +33,7 @@ def align(
     settings = settings or Settings()
     tokenizer = settings.tokenizer(at_spaces=tokenized)
     rows = linked_pairs(pairs, settings)
-    with start_workers(threads, progress) as workers, shard_pairs(rows, tokenizer, workers) as corpus:
+    with start_workers(**execution) as workers, shard_pairs(rows, tokenizer, workers) as corpus:
         knowledge = learn(corpus, tokenizer, settings, workers)
         model = knowledge.forms.table, knowledge.channel
         for links in workers.map("Aligning", _link_shard, corpus.shards, model, len(corpus.shards)):

@@ -10,7 +10,7 @@ import pandas as pd
 from ncm.api.collating import compared_pairs, tokenizer_of
 from ncm.api.outputs import check_outside
 from ncm.arrays.kernels import Ints
-from ncm.auditing.evidence import VERSIONS, Evidence, gather_evidence
+from ncm.auditing.evidence import Evidence, gather_evidence
 from ncm.auditing.findings import Audit
 from ncm.classes.verdicts import CLASS_OF_TYPE
 from ncm.collation.spots import find_spots, order_spots
@@ -21,6 +21,7 @@ from ncm.report.page import SIGNATURE, render_page
 from ncm.report.passages import OPERATIONS, TYPES, choose_pairs, edit_numbers, first_uses, spot_data
 from ncm.report.tables import chosen_rows, table_data, variant_rows
 from ncm.run.results import Run
+from ncm.text.columns import VERSIONS
 from ncm.variants.listing import list_variants
 from ncm.version import __version__
 
@@ -33,8 +34,10 @@ _CITED_FIRST = 300  # rows of each finding, before any variant gets its passage
 
 def audit(run: Run) -> Audit:
     """The findings of the editorial audit. Each is worked out when it is first asked for."""
-    evidence = gather_evidence(run.shards(), run.comparisons(), run.stored_rules, run.words, tokenizer_of(run))
-    return Audit(evidence, run.words, load_language(run.manifest["language"]["code"]))
+    evidence = gather_evidence(
+        run.store.shards(), run.comparisons(), run.store.rules, run.store.words, tokenizer_of(run)
+    )
+    return Audit(evidence, run.store.words, load_language(run.manifest["language"]["code"]))
 
 
 def write_report(
@@ -65,7 +68,7 @@ def report_path(run: Run, out: str | PathLike[str] | None = None) -> Path:
 
 
 def _report(run: Run, findings: Audit, size: int) -> bytes:
-    evidence, listed = findings.evidence, list_variants(run.candidates)
+    evidence, listed = findings.evidence, list_variants(run.store.candidates)
     rows, variants = chosen_rows(findings), variant_rows(listed, evidence.rules)
     tables = {name: table_data(shown, len(findings.located(name))) for name, shown in rows.items()}
     tables["variants"] = table_data(variants, len(listed))
@@ -105,8 +108,8 @@ def _passages(
     run: Run, evidence: Evidence, pairs: Ints, spots: Ints, order: list[int], variants: pd.Index
 ) -> list[object]:
     by_row = np.argsort(evidence.column("row")[pairs])
-    pairs, stored = pairs[by_row], run.take_pairs(evidence.column("row")[pairs])
-    edits, members = run.edits_of(stored), defaultdict(list)
+    pairs, stored = pairs[by_row], run.store.take_pairs(evidence.column("row")[pairs])
+    edits, members = run.store.edits_of(stored), defaultdict(list)
     for at, spot in enumerate(spots[by_row].tolist()):
         members[spot].append(at)
     # Only a collation needs the edits as records.

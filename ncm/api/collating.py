@@ -12,13 +12,14 @@ import pyarrow as pa
 from ncm.arrays.kernels import Ints
 from ncm.collation.apparatus import Collation, collate
 from ncm.collation.links import Split, split_at, token_links
-from ncm.collation.spots import Entry, close_spots, find_spots, order_spots
+from ncm.collation.spots import SpotEntry, close_spots, find_spots, order_spots
 from ncm.collation.witnesses import Compared, Witness
-from ncm.formats.collations import write_collatex, write_tei
+from ncm.formats.exports.collations import write_collatex, write_tei
 from ncm.formats.files import replacing
 from ncm.programs.replay import Edit
-from ncm.run import store
-from ncm.run.results import IDS, VERSIONS, Run
+from ncm.run import parquet
+from ncm.run.results import Run
+from ncm.text.columns import IDS, SPANS, VERSIONS
 from ncm.text.tokens import Tokenizer
 from ncm.text.vocabulary import tokenize
 
@@ -40,8 +41,8 @@ def write_collation(run: Run, name: str, path: Path) -> None:
 def link_parts(run: Run) -> Iterator[pd.DataFrame]:
     """For each pair its tokens, and the Pharaoh links that its program makes between them."""
     tokenizer = tokenizer_of(run)
-    for shard in run.shards():
-        pairs = [pair for pair in compared_pairs(run, shard, run.edits_of(shard)) if pair.status == "paired"]
+    for shard in run.store.shards():
+        pairs = [pair for pair in compared_pairs(run, shard, run.store.edits_of(shard)) if pair.status == "paired"]
         splits = _splits([side.text for pair in pairs for side in pair[:2]], tokenizer)
         rows = [
             (
@@ -61,13 +62,13 @@ def tokenizer_of(run: Run) -> Tokenizer:
 
 def _pair_index(run: Run) -> pd.DataFrame:
     """The comparison, pairing, versions and ids of each stored pair."""
-    index = store.read_table(run.folder, "pairs", ["comparison", "pairing", *IDS])
+    index = parquet.read_table(run.folder, "pairs", ["comparison", "pairing", *IDS])
     return index.join(run.comparisons()[VERSIONS], on="comparison")
 
 
 def compared_pairs(run: Run, pairs: pa.Table, edits: pd.DataFrame) -> list[Compared]:
     """Some stored pairs with their edits. Unlike `Run.mined_pairs` it does not make programs that can be replayed."""
-    fields = ["op", "source", "target", *store.SPANS, "class", "type", "bits"]
+    fields = ["op", "source", "target", *SPANS, "class", "type", "bits"]
     edits = edits.assign(type=edits["type"].mask(edits["lacuna"], "lacuna"))
     flat = [*map(Edit, *(edits[name].tolist() for name in fields))]
     bounds = np.searchsorted(edits["pair"], np.arange(len(pairs) + 1)).tolist()
@@ -96,10 +97,10 @@ def _collations(run: Run, index: pd.DataFrame, versions: Sequence[str]) -> Itera
                 yield collation, "transposition" if entry.moved else absence
 
 
-def _read_spots(run: Run, index: pd.DataFrame, spots: Ints, entries: Sequence[Entry]) -> dict[int, list[Compared]]:
+def _read_spots(run: Run, index: pd.DataFrame, spots: Ints, entries: Sequence[SpotEntry]) -> dict[int, list[Compared]]:
     rows = np.flatnonzero(np.isin(spots, [entry.spot for entry in entries]))
-    stored, found = run.take_pairs(rows), defaultdict(list)
-    pairs = compared_pairs(run, stored, run.edits_of(stored))
+    stored, found = run.store.take_pairs(rows), defaultdict(list)
+    pairs = compared_pairs(run, stored, run.store.edits_of(stored))
     for spot, version, pair in zip(spots[rows].tolist(), index["target_version"].take(rows), pairs, strict=True):
         found[spot].append(pair._replace(target=pair.target._replace(version=version)))
     return found

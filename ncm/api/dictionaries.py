@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from ncm.api.normalizing import Goal, load_normalizer
-from ncm.formats import dictionaries
-from ncm.formats.dictionaries import Lines
+from ncm.formats.exports import dictionaries
+from ncm.formats.exports.dictionaries import Lines
 from ncm.formats.files import replacing
 from ncm.languages.language import load_language
 from ncm.run.results import Run
@@ -29,7 +29,7 @@ def write_dictionary(run: Run, name: str, path: Path, goal: Goal, selection: Sel
 
 def _tracer_lemmas(run: Run, goal: Goal, selection: Selection) -> Lines:
     thesaurus = load_language(run.manifest["language"]["code"]).thesaurus
-    return dictionaries.tracer_lemmas(run.words, selection.rows_of(dictionary(run, goal)), thesaurus.sense_counts)
+    return dictionaries.tracer_lemmas(run.store.words, selection.rows_of(dictionary(run, goal)), thesaurus.sense_counts)
 
 
 def _of_dictionary(write: Callable[[pd.DataFrame], Lines]) -> Callable[[Run, Goal, Selection], Lines]:

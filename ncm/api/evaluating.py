@@ -3,6 +3,7 @@
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
+from typing import Unpack
 
 import pandas as pd
 
@@ -15,7 +16,7 @@ from ncm.normalizing.normalizer import Normalizer, apply_changes
 from ncm.run.settings import Settings
 from ncm.scoring.alignment import score_links
 from ncm.scoring.normalization import score_words
-from ncm.shards.workers import Progress
+from ncm.shards.workers import Execution
 from ncm.text.passages import side_text
 
 
@@ -32,8 +33,7 @@ def evaluate_alignment(
     *,
     more_pairs: AnyPath | None = None,
     partial: bool = False,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    **execution: Unpack[Execution],
 ) -> pd.DataFrame:
     """Align a table with columns source, target and sure, and score the links. `more_pairs` are only learned from."""
     right = [*read_gold_links(Path(gold))]
@@ -43,5 +43,5 @@ def evaluate_alignment(
         ((" ".join(pair.source), " ".join(pair.target)) for pair in right),
         ((side_text(pair.source), side_text(pair.target)) for pair in (linked_pairs(more_pairs) if more_pairs else ())),
     )
-    with closing(align(texts, settings, tokenized=True, threads=threads, progress=progress)) as links:
+    with closing(align(texts, settings, tokenized=True, **execution)) as links:
         return score_links(right, links, partial)

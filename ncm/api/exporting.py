@@ -13,8 +13,8 @@ from ncm.api.normalizing import Goal
 from ncm.api.outputs import check_outside
 from ncm.auditing.findings import TABLE_NAMES
 from ncm.errors import NcmError
+from ncm.formats.exports.tables import WRITERS, file_type
 from ncm.formats.files import replacing
-from ncm.formats.spreadsheets import WRITERS, file_type
 from ncm.run.results import Run
 from ncm.run.selection import Selection
 from ncm.run.tables import TABLES

@@ -11,7 +11,7 @@ from ncm.formats.pairs.reading import read_links
 from ncm.formats.versions import reading
 from ncm.pairing.direction import Directions, pair_of
 from ncm.run.settings import Settings
-from ncm.text.passages import Link, Pair, Passage, Version, Work
+from ncm.text.passages import LinkedTexts, Pair, Passage, Version, Work
 from ncm.text.references import standard_id
 
 AnyPath = str | PathLike[str]
@@ -54,7 +54,9 @@ def _with_standard_ids(version: Version) -> Version:
     return replace(version, passages=passages)
 
 
-def links_of(pairs: Pairs, settings: Settings, directions: Directions, every_row: bool = False) -> Iterator[Link]:
+def links_of(
+    pairs: Pairs, settings: Settings, directions: Directions, every_row: bool = False
+) -> Iterator[LinkedTexts]:
     if isinstance(pairs, str | PathLike):
         return read_links(Path(pairs), settings.layout(), directions.rank, every_row)
     links = numbered_links(pairs, "source", "target")
@@ -66,7 +68,7 @@ def linked_pairs(pairs: Pairs, settings: Settings | None = None) -> Iterator[Pai
     return (pair_of(*link[:4]) for link in links_of(pairs, settings or Settings(), Directions(), every_row=True))
 
 
-def numbered_links(texts: Iterable[tuple[str, str]], source_version: str, target_version: str) -> Iterator[Link]:
+def numbered_links(texts: Iterable[tuple[str, str]], source_version: str, target_version: str) -> Iterator[LinkedTexts]:
     works = Work(source_version), Work(target_version)
     for number, (source, target) in enumerate(texts, 1):
-        yield Link(*works, Passage(str(number), source), Passage(str(number), target), has_direction=True)
+        yield LinkedTexts(*works, Passage(str(number), source), Passage(str(number), target), has_direction=True)

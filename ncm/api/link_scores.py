@@ -10,7 +10,7 @@ import pandas as pd
 from ncm.api.inputs import AnyPath
 from ncm.api.linking import Text, link_units, segmented, versions_of
 from ncm.errors import NcmError, file_error
-from ncm.formats.tables import read_records
+from ncm.formats.tabular.records import read_records
 from ncm.linking.choices import RANDOMIZERS, Linking
 from ncm.linking.randomizers import randomized
 from ncm.run.settings import Settings

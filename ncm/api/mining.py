@@ -17,15 +17,16 @@ from ncm.formats.pairs.tracer import read_tracer
 from ncm.formats.word_pairs import read_word_pairs
 from ncm.pairing.direction import Directions
 from ncm.resources import shipped_folder
-from ncm.run import store
+from ncm.run import parquet
 from ncm.run.folder import input_hash, write_manifest, writing_run
 from ncm.run.mining import mine_into
 from ncm.run.pairing import pair_versions
-from ncm.run.results import VERSIONS, Run, open_run
+from ncm.run.results import Run, open_run
 from ncm.run.settings import Settings
 from ncm.run.tables import write_tables
 from ncm.shards.workers import Execution, Workers, start_workers
-from ncm.text.passages import LACUNA, Link, Pair, Version
+from ncm.text.columns import VERSIONS
+from ncm.text.passages import LACUNA, LinkedTexts, Pair, Version
 from ncm.variants.listing import REVIEW_COLUMNS
 
 SAMPLE = ("tyndale", "kjv", "asv", "web")
@@ -107,7 +108,7 @@ def _input_paths(given: Iterable[object]) -> Iterator[list[Path]]:
 
 
 def _mine_links(
-    links: Iterable[Link],
+    links: Iterable[LinkedTexts],
     inputs: Sequence[Path],
     out: Path,
     settings: Settings,
@@ -139,7 +140,7 @@ def _write_run(
         manifest["directed"] = not directions.undirected
         manifest["inputs"] = [{"name": path.name, "sha256": input_hash(path)} for path in (*inputs, *settings.files())]
         _store_directions(folder, directions)
-        store.write_table(folder, "review", verdicts)
+        parquet.write_table(folder, "review", verdicts)
         workers.progress.step("Writing tables", 0, None)
         write_tables(folder, Run(folder, manifest))
         write_manifest(folder, manifest)
@@ -148,13 +149,13 @@ def _write_run(
 
 
 def _store_directions(folder: Path, directions: Directions) -> None:
-    comparisons = store.read_table(folder, "comparisons")
+    comparisons = parquet.read_table(folder, "comparisons")
     names = zip(*(comparisons[side].tolist() for side in VERSIONS), strict=True)
     comparisons["directed"] = [pair not in directions.undirected for pair in names]
-    store.write_table(folder, "comparisons", comparisons)
+    parquet.write_table(folder, "comparisons", comparisons)
 
 
 def _earlier_verdicts(out: Path) -> pd.DataFrame:
-    if store.path_of(out, "review").exists():
-        return store.read_table(out, "review")
+    if parquet.path_of(out, "review").exists():
+        return parquet.read_table(out, "review")
     return pd.DataFrame(columns=REVIEW_COLUMNS, dtype="str")

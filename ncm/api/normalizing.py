@@ -1,14 +1,19 @@
 """Normalise text with what a run has learned."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 
-from ncm.errors import file_error
-from ncm.formats.tables import TEXT_NAMES, column_name
+from ncm.errors import NcmError, file_error
+from ncm.formats.exports.tables import WRITERS, file_type
+from ncm.formats.files import replacing, rereadable
+from ncm.formats.tabular.records import TEXT_NAMES, column_name
 from ncm.formats.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_pieces
 from ncm.formats.word_lists import read_word_list
 from ncm.languages.language import load_language, with_word_lists
@@ -45,19 +50,42 @@ def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
     goal = goal or Goal()
     listed = [[word] for path in goal.lexicons for row in read_word_list(Path(path)) for word in row]
     language = with_word_lists(
-        load_language(run.manifest["language"]["code"]), [*listed, *([word] for word in run.own_words())]
+        load_language(run.manifest["language"]["code"]), [*listed, *([word] for word in run.store.own_words())]
     )
     return Normalizer(read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language), goal.protect)
 
 
 def normalize_file(
-    normalizer: Normalizer, file: str | PathLike[str], *, word_per_line: bool = False, column: str | None = None
-) -> Iterator[tuple[str, pd.DataFrame]]:
-    """A file's normalised text in parts, each with its changes. Their offsets count code points from the file's start.
+    normalizer: Normalizer,
+    file: str | PathLike[str],
+    out: str | PathLike[str] | BinaryIO,
+    *,
+    changes: str | PathLike[str] | None = None,
+    word_per_line: bool = False,
+    column: str | None = None,
+) -> None:
+    """Write a file's normalised text as UTF-8. Of a TSV or CSV file only the text column is changed.
 
-    Of a TSV or CSV file only the text column is changed.
+    `changes` names a table of every change, whose offsets count code points from the file's start.
     """
-    path = Path(file)
+    written = [Path(path) for path in (out, changes) if isinstance(path, str | PathLike)]
+    if len({path.resolve() for path in (Path(file), *written)}) <= len(written):
+        raise NcmError("the input, the output and the table of changes must be different files")
+    with ExitStack() as stack:
+        source = stack.enter_context(rereadable(Path(file)))
+        if isinstance(out, str | PathLike):
+            out = stack.enter_context(stack.enter_context(replacing(Path(out))).open("wb"))
+        tables = _write_normalized(normalizer, source, out, word_per_line, column)
+        if changes:
+            WRITERS[file_type(Path(changes))](stack.enter_context(replacing(Path(changes))), tables)
+        deque(tables, maxlen=0)
+        out.flush()
+
+
+def _write_normalized(
+    normalizer: Normalizer, path: Path, out: BinaryIO, word_per_line: bool, column: str | None
+) -> Iterator[pd.DataFrame]:
+    """A batch at a time, as the tables of changes are asked for."""
     if path.suffix.lower() in (".xlsx", ".parquet", ".jsonl", ".json", ".xml"):
         raise file_error(path, "only plain text, TSV and CSV can be normalised; save it as one of those")
     if column or (path.suffix.lower() in TABLE_SUFFIXES and not word_per_line):
@@ -82,7 +110,8 @@ def normalize_file(
                 for change in changes
             ]
             offset += len(piece.text) + len(piece.after)
-        yield "".join(parts), pd.DataFrame(rows, columns=_CHANGE_COLUMNS)
+        out.write("".join(parts).encode())
+        yield pd.DataFrame(rows, columns=_CHANGE_COLUMNS)
 
 
 def _batches(pieces: Iterable[Piece]) -> Iterator[Sequence[Piece]]:

@@ -13,7 +13,7 @@ import pandas as pd
 from ncm.classes.verdicts import CLASS_OF_TYPE
 from ncm.errors import file_error
 from ncm.formats.review_sheet import WITHDRAWN, Mark, read_marks
-from ncm.run import store
+from ncm.run import parquet
 from ncm.run.folder import write_manifest, writing_run
 from ncm.run.results import Run, open_run
 from ncm.run.tables import write_tables
@@ -40,7 +40,7 @@ class _Listed(NamedTuple):
 
 def review(run: Run, file: str | PathLike[str]) -> Review:
     """Add the verdicts of an edited variant list to a run's own, and write its tables again."""
-    path, candidates = Path(file), run.candidates
+    path, candidates = Path(file), run.store.candidates
     pairs = zip(candidates["source"].tolist(), candidates["target"].tolist(), strict=True)
     listed = dict(zip(pairs, map(_Listed, candidates["type"].tolist(), candidates["reason"].tolist()), strict=True))
     verdicts = _verdicts(path, listed)
@@ -52,7 +52,7 @@ def review(run: Run, file: str | PathLike[str]) -> Review:
     try:
         with writing_run(run.folder) as folder:
             shutil.copytree(run.folder / "store", folder / "store")
-            store.write_table(folder, "review", _merged(store.read_table(folder, "review"), verdicts))
+            parquet.write_table(folder, "review", _merged(parquet.read_table(folder, "review"), verdicts))
             write_tables(folder, Run(folder, run.manifest))
             write_manifest(folder, open_run(run.folder).manifest)
     except BaseException:

@@ -10,10 +10,11 @@ from scipy import sparse
 from ncm.arrays.kernels import Flags, Floats, Ints, ranges
 from ncm.arrays.tables import number_keys, pack_all
 from ncm.auditing.concepts import subjects
-from ncm.auditing.evidence import ACCIDENTAL, IDS, Batch, Edits, Evidence
+from ncm.auditing.evidence import ACCIDENTAL, Batch, Evidence, StoredEdits
 from ncm.auditing.meanings import Meanings
 from ncm.auditing.sections import id_ranges
 from ncm.auditing.texts import cells_of
+from ncm.text.columns import IDS
 from ncm.text.passages import Pairing
 
 ONE_SIDED = {"addition": "only in target", "omission": "only in source"}
@@ -25,13 +26,13 @@ _MOST_WORDS_BETWEEN = 1
 _MOST_WORDS_KEPT, _SHARE_KEPT = 80, 0.25
 
 
-class Prices(NamedTuple):
+class WordPrices(NamedTuple):
     bits: Floats  # for each edit
     concepts: sparse.csr_array
     is_policy: Flags
 
 
-def find_changes(evidence: Evidence, meanings: Meanings, prices: Prices, moved: Sequence[Ints]) -> pd.DataFrame:
+def find_changes(evidence: Evidence, meanings: Meanings, prices: WordPrices, moved: Sequence[Ints]) -> pd.DataFrame:
     """Heaviest first. `moved` holds the runs of pairs that stand in another place."""
     is_substantive = ~evidence.has_type(ACCIDENTAL) & ~(prices.is_policy & evidence.is_paired[evidence.edits.pairs])
     parts = [_moved_passages(evidence, moved)]
@@ -46,7 +47,7 @@ def find_changes(evidence: Evidence, meanings: Meanings, prices: Prices, moved: 
 
 
 def _batch_changes(
-    evidence: Evidence, meanings: Meanings, prices: Prices, batch: Batch, rows: Ints
+    evidence: Evidence, meanings: Meanings, prices: WordPrices, batch: Batch, rows: Ints
 ) -> Iterator[pd.DataFrame]:
     edits, bits, is_move = evidence.edits.take(rows), prices.bits[rows], evidence.is_move[rows]
     weights = np.zeros(len(rows))
@@ -70,7 +71,7 @@ def _batch_changes(
     yield _stretches(evidence, meanings, edits.take(chosen), bits[chosen], weights[chosen])
 
 
-def _heaviest_concepts(evidence: Evidence, edits: Edits, concepts: sparse.csr_array) -> Floats:
+def _heaviest_concepts(evidence: Evidence, edits: StoredEdits, concepts: sparse.csr_array) -> Floats:
     """Among the lemmas that an edit's pair loses or gains in the end; 0 if it touches none."""
     starts, ends = np.append(edits.starts, edits.other_starts), np.append(edits.ends, edits.other_ends)
     lemmas, spans = evidence.texts.lemmas[ranges(starts, ends)], np.repeat(np.arange(len(starts)), ends - starts)
@@ -84,7 +85,7 @@ def _heaviest_concepts(evidence: Evidence, edits: Edits, concepts: sparse.csr_ar
     return weights
 
 
-def _inside(edits: Edits, spans: Edits) -> Flags:
+def _inside(edits: StoredEdits, spans: StoredEdits) -> Flags:
     """Which edits lie inside one of some spans, which are in order too."""
     at = np.searchsorted(pack_all(spans.pairs, spans.starts), pack_all(edits.pairs, edits.starts), "right") - 1
     found = at >= 0
@@ -93,11 +94,13 @@ def _inside(edits: Edits, spans: Edits) -> Flags:
     return found
 
 
-def _written_bits(evidence: Evidence, spans: Edits) -> Floats:
+def _written_bits(evidence: Evidence, spans: StoredEdits) -> Floats:
     return evidence.texts.bits(*spans[2:4]) + evidence.texts.bits(*spans[4:])
 
 
-def _stretches(evidence: Evidence, meanings: Meanings, edits: Edits, bits: Floats, weights: Floats) -> pd.DataFrame:
+def _stretches(
+    evidence: Evidence, meanings: Meanings, edits: StoredEdits, bits: Floats, weights: Floats
+) -> pd.DataFrame:
     texts, opens = evidence.texts, np.ones(len(edits.pairs), bool)
     between = texts.word_count(edits.ends[:-1], edits.starts[1:])
     other_between = texts.word_count(edits.other_ends[:-1], edits.other_starts[1:])
@@ -115,7 +118,7 @@ def _stretches(evidence: Evidence, meanings: Meanings, edits: Edits, bits: Float
     return _rows(evidence, spans.take(kept), kinds[kept], np.add.reduceat(bits, firsts)[kept], heaviest[kept])
 
 
-def _rows(evidence: Evidence, spans: Edits, kinds: object, bits: Floats, weights: Floats) -> pd.DataFrame:
+def _rows(evidence: Evidence, spans: StoredEdits, kinds: object, bits: Floats, weights: Floats) -> pd.DataFrame:
     texts = evidence.texts
     context = texts.context(spans.starts, spans.ends)
     return evidence.places_of(
@@ -133,7 +136,7 @@ def _rows(evidence: Evidence, spans: Edits, kinds: object, bits: Floats, weights
     ).astype({"kind": "str"})
 
 
-def _revised_regions(evidence: Evidence, batch: Batch, edits: Edits) -> Ints:
+def _revised_regions(evidence: Evidence, batch: Batch, edits: StoredEdits) -> Ints:
     """For each pair the number of its region, or -1. A region runs from one passage that is not shared to another.
 
     Running text is revised in long stretches, in which a sentence may survive. Passages that are only cut or only

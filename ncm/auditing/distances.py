@@ -13,9 +13,10 @@ from scipy.spatial.distance import squareform
 
 from ncm.arrays.kernels import Floats, Ints
 from ncm.arrays.tables import number_keys, pack_all
-from ncm.auditing.evidence import VERSIONS, Evidence
+from ncm.auditing.evidence import Evidence
 from ncm.auditing.texts import cells_of
 from ncm.classes.verdicts import CLASS_TYPES
+from ncm.text.columns import VERSIONS
 
 _MOST_LEAVES = 200
 _MOVE_BITS = 5.0  # for saying how long a block is, or where it lands

@@ -16,10 +16,9 @@ from ncm.arrays.tables import number_keys, pack_all
 from ncm.auditing.sections import divide
 from ncm.auditing.texts import Texts, split_texts
 from ncm.classes.verdicts import CLASS_TYPES
+from ncm.text.columns import IDS, SPANS, VERSIONS
 from ncm.text.tokens import Tokenizer
 
-VERSIONS = ["source_version", "target_version"]
-IDS = ["source_id", "target_id"]
 ACCIDENTAL = (
     *CLASS_TYPES["spelling"],
     *CLASS_TYPES["dialect"],
@@ -29,11 +28,10 @@ ACCIDENTAL = (
     "punctuation",
     "number",
 )
-_SPANS = ("source_start", "source_end", "target_start", "target_end")
 _PAIRS_AT_ONCE = 30_000
 
 
-class Edits(NamedTuple):
+class StoredEdits(NamedTuple):
     """In the order of their pairs and sources."""
 
     pairs: Ints
@@ -43,8 +41,8 @@ class Edits(NamedTuple):
     other_starts: Ints
     other_ends: Ints
 
-    def take(self, rows: Ints | Flags | slice) -> "Edits":
-        return Edits(*(field[rows] for field in self))
+    def take(self, rows: Ints | Flags | slice) -> "StoredEdits":
+        return StoredEdits(*(field[rows] for field in self))
 
 
 class Batch(NamedTuple):
@@ -64,7 +62,7 @@ class Evidence:
 
     sections: pd.DataFrame
     rules: pd.DataFrame
-    edits: Edits
+    edits: StoredEdits
     texts: Texts
     directed: Flags
     """For each comparison: is it known that its source came first?"""
@@ -127,10 +125,10 @@ def gather_evidence(
         texts.token_at(
             pairs[name[:6]].to_numpy()[owners], np.array(pc.struct_field(flat, name), np.int32)[rows[is_read]]
         )
-        for name in _SPANS
+        for name in SPANS
     )
     own_numbers, rules = _own_rules(rules, numbers[is_read], pairs["comparison"].to_numpy()[owners])
-    edits = Edits(owners, own_numbers, *spans)
+    edits = StoredEdits(owners, own_numbers, *spans)
     pairs = pairs.reset_index(names="row")
     pairs["section"], sections = divide(pairs)
     directed = comparisons["directed"].to_numpy(bool)

@@ -129,7 +129,7 @@ class Audit:
         return changes.find_changes(
             self.evidence,
             Meanings(self.evidence, self.language),
-            changes.Prices(self._bits, self._concepts, is_policy),
+            changes.WordPrices(self._bits, self._concepts, is_policy),
             positions.moved_pairs(self.evidence),
         )
 

@@ -12,9 +12,10 @@ from scipy.optimize import minimize
 
 from ncm.arrays.kernels import Floats, Ints
 from ncm.arrays.tables import number_keys, pack_all
-from ncm.auditing.evidence import VERSIONS, Evidence
+from ncm.auditing.evidence import Evidence
 from ncm.auditing.sections import even_parts
 from ncm.auditing.texts import count_matrix
+from ncm.text.columns import VERSIONS
 
 _MOST_RULES, _LEAST_USES = 400, 5
 _RULES_FOR_EACH = 10

@@ -10,7 +10,7 @@ import numpy as np
 
 from ncm.arrays.kernels import Flags, Ints, ranges
 from ncm.arrays.tables import pack_all
-from ncm.auditing.evidence import Edits, Evidence
+from ncm.auditing.evidence import Evidence, StoredEdits
 from ncm.classes.numbers import in_figures, in_words
 from ncm.languages.language import Language
 from ncm.text.keys import without_diacritics
@@ -46,7 +46,7 @@ class Meanings:
         }
         self._before = {role: np.append(np.int32(0), found.cumsum(dtype=np.int32)) for role, found in flags.items()}
 
-    def changes_name(self, edits: Edits) -> Flags:
+    def changes_name(self, edits: StoredEdits) -> Flags:
         """One name for another, not as a habit, and neither is found on the other side of the pair."""
         texts, offsets, rules = self._evidence.texts, self._evidence.texts.tokens.offsets, self._evidence.rules
         found = np.array((rules["count"] < _SYSTEMATIC) & ~rules["type"].isin(["inflection", "prefix", "suffix"]))
@@ -62,7 +62,7 @@ class Meanings:
             found[rows] &= ~np.isin(pack_all(rows, texts.lemmas[own[rows]] + 1), held)
         return np.asarray(found)
 
-    def changes_negation(self, changes: Edits) -> Flags:
+    def changes_negation(self, changes: StoredEdits) -> Flags:
         """A negation comes or goes, in a clause that is otherwise the same: that … not → lest is no such change."""
         texts, (_, rules, starts, ends, other_starts, other_ends) = self._evidence.texts, changes
         lost = self._count("negation", starts, ends) - self._count("negation", other_starts, other_ends)
@@ -82,7 +82,7 @@ class Meanings:
             swapped[row] |= other.startswith(one) or one.startswith(other)
         return np.asarray(found & swapped)
 
-    def _is_quiet(self, changes: Edits) -> Flags:
+    def _is_quiet(self, changes: StoredEdits) -> Flags:
         """No other change is shortly before, or shortly after in the same clause."""
         starts, ends = changes.ends[:-1], changes.starts[1:]
         between = self._evidence.texts.word_count(starts, ends)
@@ -92,7 +92,7 @@ class Meanings:
         found[:-1] &= ~(is_near & (between == ends - starts))
         return found
 
-    def changed_numbers(self, edits: Edits) -> Edits:
+    def changed_numbers(self, edits: StoredEdits) -> StoredEdits:
         """The whole numbers that some edits turn into others, where neither is found on the other side."""
         touching = edits.take(self._count("number", *edits[2:4]) + self._count("number", *edits[4:]) > 0)
         found: list[tuple[int, ...]] = []
@@ -110,7 +110,7 @@ class Meanings:
                 if any(_touch(old, *span[2:4]) and _touch(new, *span[4:]) for span in spans)
                 and self._stand_alike(old, new)
             )
-        return Edits(*np.array(found, np.int64).reshape(-1, len(Edits._fields)).T)
+        return StoredEdits(*np.array(found, np.int64).reshape(-1, len(StoredEdits._fields)).T)
 
     def _stand_alike(self, old: Number, new: Number) -> bool:
         """A changed word beside a number may be part of it: sixscore thousand, a hundred and .lxxv.

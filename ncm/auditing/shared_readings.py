@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.arrays.kernels import Flags
-from ncm.auditing.evidence import Edits, Evidence
+from ncm.auditing.evidence import Evidence, StoredEdits
 from ncm.auditing.trials import covering_edits
 
 _RARE = 2
@@ -55,7 +55,7 @@ def _other_readings(evidence: Evidence, found: pd.DataFrame, shared: pd.DataFram
     found = found[~found["pair"].isin(shared["pair"])].merge(shared[_PLACE].drop_duplicates())
     edits = evidence.edits.take(np.isin(evidence.edits.pairs, found["pair"]) & ~evidence.is_move)
     if side == "target":
-        edits = Edits(*edits[:2], *edits[4:], *edits[2:4])
+        edits = StoredEdits(*edits[:2], *edits[4:], *edits[2:4])
         edits = edits.take(np.lexsort((edits.ends, edits.pairs)))
     tokens = found["token"].to_numpy()
     rows = covering_edits(edits, found["pair"].to_numpy(), tokens, tokens + 1)

@@ -9,11 +9,12 @@ from rapidfuzz.process import cpdist
 
 from ncm.arrays.kernels import Flags, Floats, Ints
 from ncm.arrays.tables import look_up_all, pack_all, table_of, tally
-from ncm.auditing.evidence import ACCIDENTAL, VERSIONS, Evidence
+from ncm.auditing.evidence import ACCIDENTAL, Evidence
 from ncm.auditing.policies import Policies
 from ncm.auditing.texts import Texts
 from ncm.classes.letter_changes import letter_changes
 from ncm.classes.verdicts import CLASS_TYPES
+from ncm.text.columns import VERSIONS
 from ncm.text.keys import letters_of
 
 COLUMNS = ["version", "id", "kind", "before", "reading", "after", "expected", "reason", "against", "rank", "pair"]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ncm.arrays.kernels import Flags, Ints, ranges
 from ncm.arrays.tables import mix_all, number_keys, pack_all
-from ncm.auditing.evidence import Batch, Edits, Evidence
+from ncm.auditing.evidence import Batch, Evidence, StoredEdits
 from ncm.auditing.texts import Texts, cells_of, span_hashes
 
 LEAST_APPLIED = 5
@@ -98,7 +98,7 @@ def follow_habits(evidence: Evidence, habits: Habits) -> Iterator[Trials]:
         yield Trials(numbers, pairs, starts, edits, outcomes)
 
 
-def covering_edits(edits: Edits, pairs: Ints, starts: Ints, ends: Ints) -> Ints:
+def covering_edits(edits: StoredEdits, pairs: Ints, starts: Ints, ends: Ints) -> Ints:
     """For each span of a source, the first of some edits that changes a token of it, or -1. No edit is a move."""
     rows = np.flatnonzero(edits.ends > edits.starts)
     if not len(rows):

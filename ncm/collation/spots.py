@@ -17,7 +17,7 @@ from ncm.text.passages import Pairing
 _Key = tuple[int, ...]
 
 
-class Entry(NamedTuple):
+class SpotEntry(NamedTuple):
     """A spot in its turn. One that a version has elsewhere comes twice: without that version, and with it alone."""
 
     spot: int
@@ -60,7 +60,7 @@ def close_spots(pairs: pd.DataFrame, spots: Ints) -> Ints:
         spots = _components(row[inside], row[inside + 1], len(spots))[spots]
 
 
-def order_spots(pairs: pd.DataFrame, spots: Ints) -> list[Entry]:
+def order_spots(pairs: pd.DataFrame, spots: Ints) -> list[SpotEntry]:
     """Each version's own spots are slipped in after the spot that they follow there.
 
     Pairs that were given are in the order of their texts, or else have none; the others are put in it by their ids.
@@ -69,7 +69,7 @@ def order_spots(pairs: pd.DataFrame, spots: Ints) -> list[Entry]:
     by_content = _paired_by_content(pairs)
     sides["rank"] = id_ranks(sides["id"]) if by_content else sides["pair"]
     keys: dict[int, _Key] = {}
-    landings: list[tuple[_Key, Entry]] = []
+    landings: list[tuple[_Key, SpotEntry]] = []
     moved: dict[int, set[str]] = defaultdict(set)
     for number, (version, own) in enumerate(sides.groupby("version", sort=False), 1):
         order = own.sort_values("rank", kind="stable")["spot"].unique().tolist()
@@ -83,8 +83,8 @@ def order_spots(pairs: pd.DataFrame, spots: Ints) -> list[Entry]:
                 keys[spot] = (*anchor, -number, at)
             elif by_content:
                 moved[spot].add(str(version))
-                landings.append(((*anchor, -number, at), Entry(spot, frozenset([str(version)]), True)))
-    entries = [(key, Entry(spot, frozenset(moved.get(spot, ())))) for spot, key in keys.items()]
+                landings.append(((*anchor, -number, at), SpotEntry(spot, frozenset([str(version)]), True)))
+    entries = [(key, SpotEntry(spot, frozenset(moved.get(spot, ())))) for spot, key in keys.items()]
     return [entry for _, entry in sorted(entries + landings, key=lambda item: item[0])]
 
 

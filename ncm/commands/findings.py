@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from ncm.auditing.evidence import VERSIONS
 from ncm.auditing.findings import Audit
 from ncm.classes.verdicts import CLASS_TYPES
 from ncm.commands.terminal import results_console
+from ncm.text.columns import VERSIONS
 from ncm.text.passages import Pairing
 
 _Row = dict[Any, Any]

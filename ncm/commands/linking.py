@@ -75,8 +75,8 @@ def _choices(options: dict[str, Any]) -> tuple[Linking, "ncm.Settings"]:
 def link(source: Path, target: Path | None, out: Path | None, threads: int | None, **options: Any) -> None:
     """Find the pairs between two texts or within one, ignoring ids and order."""
     from ncm.commands.terminal import print_table, progress_bars
+    from ncm.formats.exports.tables import WRITERS, file_type
     from ncm.formats.files import replacing
-    from ncm.formats.spreadsheets import WRITERS, file_type
 
     if out and out.resolve() in [path.resolve() for path in (source, target) if path]:
         raise click.UsageError(f"{out} is an input; name another file to write")
@@ -143,7 +143,9 @@ def pairing_notes(run: "Run") -> list[str]:
     is_noted = (
         pc.field("pairing").isin([*_PAIRING_NOTES]) & (pc.field("source_id") != "") & (pc.field("target_id") != "")
     )
-    noted = pa.concat_tables(shard.filter(is_noted) for shard in run.shards(["pairing", "source_id", "target_id"]))
+    noted = pa.concat_tables(
+        shard.filter(is_noted) for shard in run.store.shards(["pairing", "source_id", "target_id"])
+    )
     notes = [
         _PAIRING_NOTES[str(pairing)].format(count=len(rows), example=_example(rows))
         for pairing, rows in noted.to_pandas().groupby("pairing")

@@ -13,7 +13,7 @@ from ncm.collation.witnesses import Compared, Witness, siglum
 from ncm.commands.terminal import results_console
 from ncm.programs.replay import Edit
 from ncm.programs.segments import Segment, segments
-from ncm.run.results import MinedPair
+from ncm.run.store import MinedPair
 
 _STYLES = {"spelling": "cyan", "dialect": "green", "paradigmatic": "yellow", "editorial": "magenta"}
 _NOTES = {"mismatched": "the sides do not match", "gap": "in a part that one version lacks; not compared"}

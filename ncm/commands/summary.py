@@ -90,7 +90,7 @@ def _class_table(variants: pd.DataFrame) -> Table:
 
 def _next_steps(run: Run, variants: pd.DataFrame) -> Table:
     folder = shlex.quote(str(run.folder))
-    first = next(run.shards(["source_id", "target_id"])).slice(0, 1).to_pylist()[0]
+    first = next(run.store.shards(["source_id", "target_id"])).slice(0, 1).to_pylist()[0]
     table = Table(box=None, show_header=False)
     table.add_column(overflow="fold")
     table.add_row(str(run.folder / "variants.tsv"), "the variant list, best supported first")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ncm.errors import file_error
-from ncm.formats.tables import read_records
+from ncm.formats.tabular.records import read_records
 from ncm.scoring.alignment import GoldLinks
 
 _COLUMNS = {"source": ("source",), "target": ("target",), "sure": ("sure", "links"), "possible": ("possible",)}

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ncm.classes.verdicts import CLASS_OF_TYPE, CLASS_TYPES
 from ncm.errors import file_error
-from ncm.formats.spreadsheets import unguarded
-from ncm.formats.tables import read_records
+from ncm.formats.exports.tables import unguarded
+from ncm.formats.tabular.records import read_records
 from ncm.variants.listing import ACCEPTED, RECLASSIFIED, REJECTED
 
 WITHDRAWN = "withdrawn"

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ncm.errors import file_error
-from ncm.formats.delimited import HEADER_ROWS, dialect_of
 from ncm.formats.files import open_text
-from ncm.formats.tables import column_name
+from ncm.formats.tabular.delimited import HEADER_ROWS, dialect_of
+from ncm.formats.tabular.records import column_name
 
 TABLE_SUFFIXES = (".tsv", ".csv")
 _LONGEST_PIECE = 100_000

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ncm.errors import file_error
-from ncm.formats.rows import table_rows
-from ncm.formats.tables import column_name
+from ncm.formats.tabular.records import column_name
+from ncm.formats.tabular.rows import table_rows
 
 _HEADERS = (("old", "new"), ("source", "target"), ("original", "normalized"), ("original", "normalised"))
 

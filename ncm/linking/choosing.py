@@ -8,7 +8,7 @@ so the fewer units are left over, the fewer decoys count, and the lower the thre
 import numpy as np
 
 from ncm.arrays.kernels import Flags, Floats, Ints, kernel
-from ncm.linking.units import Links, Units
+from ncm.linking.units import UnitLinks, Units
 
 _RIVALRY = 0.8  # how much of its runner-up's score is taken from a link's
 _FALSE_SHARE = 0.025
@@ -18,20 +18,20 @@ _MOST_STEPS = 30
 _LEAST_SHARES = 0.04, 0.22
 
 
-def one_to_one(units: Units, links: Links) -> Flags:
+def one_to_one(units: Units, links: UnitLinks) -> Flags:
     """The best first. Of equal links, those whose units stand at about the same place in their texts."""
     places = links.sources / len(units.sources) - (links.targets - units.targets.start) / len(units.targets)
     order = np.lexsort((abs(places), -links.scores))
     return _take_in_turn(links.sources, links.targets, order, units.targets.stop)
 
 
-def unrivalled(units: Units, links: Links) -> Flags:
+def unrivalled(units: Units, links: UnitLinks) -> Flags:
     """The links that are the best of both their units."""
     best = _best_scores(units, links)
     return links.scores >= np.maximum(best[links.sources], best[links.targets])
 
 
-def judge(units: Units, candidates: Links, shares: Floats) -> tuple[Flags, Flags]:
+def judge(units: Units, candidates: UnitLinks, shares: Floats) -> tuple[Flags, Flags]:
     """The one-to-one links that are likelier true than false, and the best of them, among which false ones are rare.
 
     `shares` are those of the bits saved, whatever the score is.
@@ -58,7 +58,7 @@ def judge(units: Units, candidates: Links, shares: Floats) -> tuple[Flags, Flags
     return np.isin(np.arange(len(chosen)), likely), np.isin(np.arange(len(chosen)), sure)
 
 
-def _best_scores(units: Units, links: Links) -> Floats:
+def _best_scores(units: Units, links: UnitLinks) -> Floats:
     """For each unit; 0 without a link."""
     best = np.zeros(units.targets.stop)
     np.maximum.at(best, links.sources, links.scores)
@@ -66,7 +66,7 @@ def _best_scores(units: Units, links: Links) -> Floats:
     return best
 
 
-def _rivals(twins: Ints, candidates: Links, chosen: Flags) -> Links:
+def _rivals(twins: Ints, candidates: UnitLinks, chosen: Flags) -> UnitLinks:
     """The other candidates. A unit with the very words of the chosen one is no rival."""
     sources, targets, _ = candidates
     partners = np.full(len(twins), -1)
@@ -74,7 +74,7 @@ def _rivals(twins: Ints, candidates: Links, chosen: Flags) -> Links:
     return candidates.take((partners[sources] != twins[targets]) & (partners[targets] != twins[sources]))
 
 
-def _leads(units: Units, links: Links, rivals: Links) -> Floats:
+def _leads(units: Units, links: UnitLinks, rivals: UnitLinks) -> Floats:
     best = _best_scores(units, rivals)
     return links.scores - _RIVALRY * (best[links.sources] + best[links.targets]) / 2
 

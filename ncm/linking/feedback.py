@@ -17,7 +17,7 @@ from ncm.linking.overlap import passing_pairs, set_scores
 from ncm.linking.preprocessing import merged
 from ncm.linking.rules import Rules, count_changes, first_rules, measure_of, mine_rules, usual_changes
 from ncm.linking.savings import Measure
-from ncm.linking.units import Links, Units
+from ncm.linking.units import UnitLinks, Units
 from ncm.shards.workers import Workers
 
 _MOST_ROUNDS = 8
@@ -30,7 +30,7 @@ PairTest = Callable[[Ints, Ints], Flags]
 
 
 class Round(NamedTuple):
-    links: Links
+    links: UnitLinks
     bits: Floats  # that each link saves
     rules: int  # the changes of a word that were known in this round
 
@@ -67,7 +67,7 @@ def _asks_by_rules(choices: Linking) -> bool:
     return choices.score == "bits" and choices.ngram == 1
 
 
-def _link(search: _Search) -> tuple[Round, Links]:
+def _link(search: _Search) -> tuple[Round, UnitLinks]:
     """A round, and those of its links that are sure enough to be mined."""
     units, choices = search.units, search.choices
     has_decoys = not (choices.all_links or units.is_collection)
@@ -87,7 +87,7 @@ def _link(search: _Search) -> tuple[Round, Links]:
     return found, candidates.take(likely & unrivalled(units, candidates))
 
 
-def _passes(search: _Search, candidates: Links, bits: Floats) -> Flags:
+def _passes(search: _Search, candidates: UnitLinks, bits: Floats) -> Flags:
     units, choices = search.units, search.choices
     if choices.score != "bits":  # the search has seen to it
         return np.ones(len(bits), bool)
@@ -97,7 +97,7 @@ def _passes(search: _Search, candidates: Links, bits: Floats) -> Flags:
     return np.asarray((candidates.scores >= least) & (bits > np.log2(len(units.sources) * len(units.targets))))
 
 
-def _likeliest(search: _Search) -> tuple[Links, Floats]:
+def _likeliest(search: _Search) -> tuple[UnitLinks, Floats]:
     """Units without a sure link ask again among themselves, where fewer others crowd out their counterparts."""
     units, choices = search.units, search.choices
     sources, targets = np.array(units.sources), np.array(units.targets)
@@ -108,14 +108,14 @@ def _likeliest(search: _Search) -> tuple[Links, Floats]:
         if units.is_collection:
             found = np.minimum(*found), np.maximum(*found)
         unseen = np.setdiff1d(distinct(pack_all(*found)), keys, assume_unique=True)
-        new, saved = _measured(search, Links(*unpack_all(unseen), np.zeros(len(unseen))))
+        new, saved = _measured(search, UnitLinks(*unpack_all(unseen), np.zeros(len(unseen))))
         if choices.score == "bits":
             scored = _shares(search, new, saved)
         else:
             scored = set_scores(rows_of(search.features), new.sources, new.targets, choices.score)
         keys = np.concatenate([keys, pack_all(new.sources, new.targets)])
         bits, scores = np.concatenate([bits, saved]), np.concatenate([scores, scored])
-        links = Links(*unpack_all(keys), scores)
+        links = UnitLinks(*unpack_all(keys), scores)
         shares = _shares(search, links, bits)
         sure = one_to_one(units, links) & (shares > np.where(unrivalled(units, links), _SURE, 2 * _SURE))
         sources, targets = (np.setdiff1d(side, links.take(sure)[:2]) for side in (sources, targets))
@@ -124,7 +124,7 @@ def _likeliest(search: _Search) -> tuple[Links, Floats]:
     return links.take(bits > 0), bits[bits > 0]
 
 
-def _passing(search: _Search) -> tuple[Links, Floats]:
+def _passing(search: _Search) -> tuple[UnitLinks, Floats]:
     score, threshold = search.choices.score, search.choices.threshold
     if threshold is None:
         sizes = np.diff(search.features.indptr)
@@ -133,7 +133,7 @@ def _passing(search: _Search) -> tuple[Links, Floats]:
     return _measured(search, links if score == "containment" else links.take(links.sources < links.targets))
 
 
-def _measured(search: _Search, links: Links) -> tuple[Links, Floats]:
+def _measured(search: _Search, links: UnitLinks) -> tuple[UnitLinks, Floats]:
     links = links.take(links.sources != links.targets)
     if search.is_trivial:
         links = links.take(~search.is_trivial(links.sources, links.targets))
@@ -141,7 +141,7 @@ def _measured(search: _Search, links: Links) -> tuple[Links, Floats]:
     return links, search.measure.saved(spans(links.sources), spans(links.targets), search.workers).mean(axis=0)
 
 
-def _shares(search: _Search, links: Links, bits: Floats) -> Floats:
+def _shares(search: _Search, links: UnitLinks, bits: Floats) -> Floats:
     """Of the longer unit's cost; but a quotation need only explain the shorter."""
     spans = search.units.spans
     return search.measure.shares(spans(links.sources), spans(links.targets), bits, of_shorter=search.choices.all_links)

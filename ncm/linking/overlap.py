@@ -7,7 +7,7 @@ from ncm.arrays.kernels import Floats, Ints, kernel
 from ncm.errors import NcmError
 from ncm.linking.features import rarest
 from ncm.linking.index import Rows, batches, rows_of
-from ncm.linking.units import Links, Units
+from ncm.linking.units import UnitLinks, Units
 from ncm.shards.workers import Workers
 
 _MOST_CANDIDATES, _MOST_LINKS = 2 * 10**9, 2 * 10**7
@@ -24,7 +24,9 @@ def set_scores(features: Rows, sources: Ints, targets: Ints, score: str) -> Floa
     return np.asarray(shared / np.maximum(wholes, 1))
 
 
-def passing_pairs(units: Units, features: sparse.csr_array, score: str, threshold: float, workers: Workers) -> Links:
+def passing_pairs(
+    units: Units, features: sparse.csr_array, score: str, threshold: float, workers: Workers
+) -> UnitLinks:
     """A pair that is to pass must share one of its rarest features, so only those are indexed (prefix filtering)."""
     sizes = np.diff(features.indptr)
     needed = np.ceil((threshold if score == "overlap" else threshold * sizes) - _ROUNDING).astype(np.int64)
@@ -40,18 +42,18 @@ def passing_pairs(units: Units, features: sparse.csr_array, score: str, threshol
         found.append(links)
         if (count := count + len(links.scores)) > _MOST_LINKS:
             raise _too_many(f"over {_MOST_LINKS:,} links")
-    return Links(*map(np.concatenate, zip(*found, strict=True)))
+    return UnitLinks(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def _too_many(what: str) -> NcmError:
     return NcmError(f"these settings give {what}; raise the threshold, lower the density or use longer n-grams")
 
 
-def _passing(part: slice, model: tuple[sparse.csr_array, sparse.csr_array, int, Rows, str, float]) -> Links:
+def _passing(part: slice, model: tuple[sparse.csr_array, sparse.csr_array, int, Rows, str, float]) -> UnitLinks:
     queries, index, first_target, features, score, threshold = model
     rows, columns = (queries[part] @ index).tocoo().coords
     sources, targets = rows.astype(np.int64) + part.start, columns.astype(np.int64) + first_target
-    links = Links(sources, targets, set_scores(features, sources, targets, score))
+    links = UnitLinks(sources, targets, set_scores(features, sources, targets, score))
     return links.take(links.scores >= threshold - _ROUNDING)
 
 

@@ -12,7 +12,7 @@ from ncm.languages.entries import look_up_keys
 from ncm.languages.language import Language
 from ncm.linking.features import features_of, weighted
 from ncm.linking.index import nearest
-from ncm.linking.units import Links, Units
+from ncm.linking.units import UnitLinks, Units
 from ncm.shards.workers import Workers
 from ncm.text.keys import letters_of
 from ncm.text.tokens import code_points, text_bounds
@@ -54,13 +54,13 @@ def merged(units: Units, words: Ints, others: Ints) -> Units:
     return units.renamed([units.names[word] for word in chosen.tolist()])
 
 
-def spelled_alike(names: Sequence[str], words: Ints, others: Ints, workers: Workers) -> Links:
+def spelled_alike(names: Sequence[str], words: Ints, others: Ints, workers: Workers) -> UnitLinks:
     """For each of some words the few others that share most letter bigrams with it, with their Dice coefficient."""
     padded = [f" {name} " for name in names]
     bigrams = features_of(code_points("".join(padded)), text_bounds(padded), 2)
     vectors = weighted(bigrams)
     rows, columns = nearest(vectors[words], vectors[others], _NEIGHBOURS, workers)
-    return Links(words[rows], others[columns], _dice(bigrams, words[rows], others[columns]))
+    return UnitLinks(words[rows], others[columns], _dice(bigrams, words[rows], others[columns]))
 
 
 def _dice(bigrams: sparse.csr_array, words: Ints, others: Ints) -> Floats:

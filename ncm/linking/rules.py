@@ -15,7 +15,7 @@ from ncm.channel.windows import Words, words_of
 from ncm.linking.index import batches, rows_of
 from ncm.linking.preprocessing import spelled_alike
 from ncm.linking.savings import Code, Measure
-from ncm.linking.units import Spans, Units
+from ncm.linking.units import Units, UnitSpans
 from ncm.shards.workers import Workers
 from ncm.text.vocabulary import FormTable, Tokens
 
@@ -52,7 +52,7 @@ def first_rules(units: Units, workers: Workers) -> Rules:
     return Rules(likeness, sparse.csr_array((size, size)), np.zeros((2, size)), None)
 
 
-def mine_rules(units: Units, rules: Rules, sources: Spans, targets: Spans, workers: Workers) -> Rules:
+def mine_rules(units: Units, rules: Rules, sources: UnitSpans, targets: UnitSpans, workers: Workers) -> Rules:
     """Align the pairs with the channel of `ncm mine`, which goes on learning from call to call."""
     size = len(units.names)
     spans = np.stack([*sources, *targets], axis=1)

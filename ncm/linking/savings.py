@@ -12,7 +12,7 @@ import numpy as np
 
 from ncm.arrays.kernels import Floats, Ints, kernel
 from ncm.linking.index import Rows, batches
-from ncm.linking.units import Spans
+from ncm.linking.units import UnitSpans
 from ncm.shards.workers import Workers
 
 # The chances of a step of -2 to 4 words in the source, and of a step to anywhere.
@@ -38,20 +38,20 @@ class Measure(NamedTuple):
     backward: Code
     bits_before: Floats  # for each place in `words`: the cost of all words before it, each alone
 
-    def saved(self, sources: Spans, targets: Spans, workers: Workers) -> Floats:
+    def saved(self, sources: UnitSpans, targets: UnitSpans, workers: Workers) -> Floats:
         """A row for what the source saves the target, and one for the reverse."""
         forward = _saved_bits(self.words, sources, targets, self.forward, workers)
         return np.stack([forward, _saved_bits(self.words, targets, sources, self.backward, workers)])
 
-    def shares(self, sources: Spans, targets: Spans, saved: Floats, of_shorter: bool = False) -> Floats:
+    def shares(self, sources: UnitSpans, targets: UnitSpans, saved: Floats, of_shorter: bool = False) -> Floats:
         whole = (np.minimum if of_shorter else np.maximum)(self.cost(sources), self.cost(targets))
         return np.asarray(np.clip(saved / (whole + _PADDING), 0, 1))
 
-    def cost(self, spans: Spans) -> Floats:
+    def cost(self, spans: UnitSpans) -> Floats:
         return self.bits_before[spans.ends] - self.bits_before[spans.starts]
 
 
-def _saved_bits(words: Ints, given: Spans, made: Spans, code: Code, workers: Workers) -> Floats:
+def _saved_bits(words: Ints, given: UnitSpans, made: UnitSpans, code: Code, workers: Workers) -> Floats:
     order = np.lexsort(given[::-1])
     spans = np.stack([*given, *made], axis=1)[order].astype(np.int64)
     parts = (spans[part] for part in batches(len(spans), _PAIRS_AT_ONCE))

@@ -14,7 +14,7 @@ from ncm.text.vocabulary import Forms, Vocabulary, add_tokens, describe_forms, n
 _TEXTS_AT_ONCE = 5000
 
 
-class Spans(NamedTuple):
+class UnitSpans(NamedTuple):
     """Of words."""
 
     starts: Ints
@@ -41,9 +41,9 @@ class Units(NamedTuple):
     def forms(self) -> Forms:
         return describe_forms(Vocabulary({name: word for word, name in enumerate(self.names)}), Tokenizer())
 
-    def spans(self, firsts: Ints, ends: Ints | None = None) -> Spans:
+    def spans(self, firsts: Ints, ends: Ints | None = None) -> UnitSpans:
         """The words of single units, or of runs of them."""
-        return Spans(self.offsets[firsts], self.offsets[firsts + 1 if ends is None else ends])
+        return UnitSpans(self.offsets[firsts], self.offsets[firsts + 1 if ends is None else ends])
 
     def twins(self) -> Ints:
         """A number for each unit, the same for units with the same words."""
@@ -58,13 +58,13 @@ class Units(NamedTuple):
         return self._replace(words=number_strings(numbers, names)[self.words], names=[*numbers])
 
 
-class Links(NamedTuple):
+class UnitLinks(NamedTuple):
     sources: Ints
     targets: Ints
     scores: Floats
 
-    def take(self, rows: Ints | Flags) -> "Links":
-        return Links(self.sources[rows], self.targets[rows], self.scores[rows])
+    def take(self, rows: Ints | Flags) -> "UnitLinks":
+        return UnitLinks(self.sources[rows], self.targets[rows], self.scores[rows])
 
 
 def units_of(sources: Sequence[str], targets: Sequence[str] | None) -> Units:

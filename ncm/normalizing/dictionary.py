@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from ncm.classes.verdicts import CLASS_OF_TYPE
 from ncm.errors import NcmError
 from ncm.text.keys import key_of
+from ncm.variants.listing import classes_of
 
 LOSSLESS_TYPES = ("letters", "diacritics", "abbreviation", "regional", "hyphen", "word-division")
 ADDITIONS = {
@@ -32,7 +32,7 @@ def outcomes(fates: pd.DataFrame, protect: Iterable[str]) -> pd.DataFrame:
     """The fates with their class and their share of the form's uses, commonest first. A protected word is kept."""
     protected = frozenset(map(key_of, protect))
     shares = fates["count"] / fates.groupby("source")["count"].transform("sum")
-    table = fates.assign(share=shares, **{"class": fates["type"].map(CLASS_OF_TYPE).fillna("").astype("str")})
+    table = fates.assign(share=shares, **{"class": classes_of(fates["type"])})
     is_free = [protected.isdisjoint([source, *source.split()]) for source in table["source"].tolist()]
     free: pd.DataFrame = table[np.array(is_free, bool) | (table["source"] == table["target"])]
     return free.sort_values(["count", "source", "target"], ascending=[False, True, True], ignore_index=True)

@@ -7,26 +7,26 @@ import numpy as np
 import pandas as pd
 
 from ncm.arrays.kernels import Flags, Ints
-from ncm.normalizing.readings import Reading
+from ncm.normalizing.readings import Rendering
 
 _LONGEST = 3
 
 
 class Divisions(NamedTuple):
-    readings: Mapping[tuple[str, ...], Reading]
+    readings: Mapping[tuple[str, ...], Rendering]
     firsts: frozenset[str]
     seconds: frozenset[str]
 
 
 def divisions_of(dictionary: pd.DataFrame) -> Divisions:
     rows = dictionary[dictionary["source"].str.contains(" ")].to_dict("records")
-    readings = {tuple(row["source"].split()): Reading(row["target"], row["share"], True) for row in rows}
+    readings = {tuple(row["source"].split()): Rendering(row["target"], row["share"], True) for row in rows}
     return Divisions(readings, frozenset(words[0] for words in readings), frozenset(words[1] for words in readings))
 
 
 def find_divided(
     divisions: Divisions, names: Sequence[str], keys: Ints, joinable: Flags
-) -> Iterator[tuple[int, tuple[int, Reading]]]:
+) -> Iterator[tuple[int, tuple[int, Rendering]]]:
     """The first token of each, their number, and the reading. A token is `joinable` to the one before it."""
     starts, seconds = (np.array([name in words for name in names], bool)[keys] for words in divisions[1:])
     for at in np.flatnonzero(starts[:-1] & seconds[1:] & joinable[1:]).tolist():

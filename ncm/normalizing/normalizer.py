@@ -15,8 +15,8 @@ from ncm.normalizing.dictionary import dictionary_of, outcomes
 from ncm.normalizing.divisions import Divisions, divisions_of, find_divided
 from ncm.normalizing.lessons import Lessons
 from ncm.normalizing.neighbours import Neighbours, fit_of, learn_neighbours, word_marks
-from ncm.normalizing.readings import Reader, Reading
-from ncm.normalizing.speller import Word
+from ncm.normalizing.readings import Reader, Rendering
+from ncm.normalizing.speller import OldWord
 from ncm.text.keys import key_of
 from ncm.text.tokens import Tokenizer
 from ncm.text.vocabulary import tokenize
@@ -44,7 +44,7 @@ class _Choices(NamedTuple):
     texts: Ints  # in `readings`
     chances: Floats
     by_neighbours: Flags
-    readings: Sequence[Reading]
+    readings: Sequence[Rendering]
 
 
 class Normalizer:
@@ -110,7 +110,7 @@ class Normalizer:
             for at, line in enumerate(lines)
         ]
 
-    def _change(self, start: int, old: str, choices: _Choices, at: int, joined: Reading | None) -> Change:
+    def _change(self, start: int, old: str, choices: _Choices, at: int, joined: Rendering | None) -> Change:
         reading = joined or choices.readings[choices.texts.item(at)]
         if not joined and choices.by_neighbours.item(at):
             reason = "neighbouring words"
@@ -121,17 +121,17 @@ class Normalizer:
             start, start + len(old), old, in_manner_of(old, reading.text, self._apostrophe), reason, round(chance, 3)
         )
 
-    def _choose(self, words: Sequence[Word], keys: Ints, ages: Floats) -> _Choices:
+    def _choose(self, words: Sequence[OldWord], keys: Ints, ages: Floats) -> _Choices:
         """`ages` holds for each token the chance that its passage is old."""
         may_change = np.bincount(keys, ages > _LIKELY, len(words)) > 0
         options = [
             self._reader.readings(word)
             if may and word.key and word.key not in self._protected
-            else [Reading(word.key, 1.0, True)]
+            else [Rendering(word.key, 1.0, True)]
             for word, may in zip(words, may_change.tolist(), strict=True)
         ]
         # Each form's last option is to stay as it is.
-        readings = [r for word, own in zip(words, options, strict=True) for r in (*own, Reading(word.key, 0.0, True))]
+        readings = [r for word, own in zip(words, options, strict=True) for r in (*own, Rendering(word.key, 0.0, True))]
         bounds = offsets_of([len(own) + 1 for own in options])
         priors = np.array([reading.chance for reading in readings])
         firsts, stays = bounds[keys], bounds[keys + 1] - 1
@@ -155,7 +155,7 @@ class Normalizer:
             least = np.array([_SURE if self._reader.is_word(word) else _LIKELY for word in words])[keys]
         return _Choices(np.where((chances > least) & (ages > _LIKELY), texts, stays), chances, by_neighbours, readings)
 
-    def _chances_of_age(self, words: Sequence[Word], keys: Ints, passages: Ints) -> Floats:
+    def _chances_of_age(self, words: Sequence[OldWord], keys: Ints, passages: Ints) -> Floats:
         return chances_of_age(
             word_ages(self._ages, [word.key for word in words], self._lessons.language)[keys], passages
         )
@@ -188,9 +188,9 @@ class Normalizer:
         return learn_neighbours((marks_of(texts[start:end]) for start, end in parts), word_marks(words)[0])
 
 
-def _number_words(forms: Sequence[str]) -> tuple[list[Word], Ints]:
-    numbers: dict[Word, int] = {}
-    keys = [numbers.setdefault(Word(key_of(form), form[:1].isupper()), len(numbers)) for form in forms]
+def _number_words(forms: Sequence[str]) -> tuple[list[OldWord], Ints]:
+    numbers: dict[OldWord, int] = {}
+    keys = [numbers.setdefault(OldWord(key_of(form), form[:1].isupper()), len(numbers)) for form in forms]
     return [*numbers], np.array(keys, np.int64)
 
 

@@ -49,7 +49,7 @@ class Target(NamedTuple):
     language: Language
 
 
-class Word(NamedTuple):
+class OldWord(NamedTuple):
     key: str
     is_capital: bool
 
@@ -75,11 +75,11 @@ def train_speller(pairs: Mapping[tuple[str, str], int], capitals: Set[str], targ
     others, held = Counter(target.counts), set(held_back)
     others.subtract(word for _, new in held_back for word in new.split())
     trial = _build([pair for pair in usable if pair not in held], target._replace(counts=+others))
-    weights = _fit(trial, [(Word(old, old in capitals), new) for old, new in held_back])
+    weights = _fit(trial, [(OldWord(old, old in capitals), new) for old, new in held_back])
     return replace(_build(usable, target), weights=weights)
 
 
-def spell(speller: Speller, word: Word) -> list[tuple[str, float]]:
+def spell(speller: Speller, word: OldWord) -> list[tuple[str, float]]:
     """Spellings with their chances, the likeliest first. The rest of the chance is that none is right."""
     if len(word.key) > LONGEST_WORD:
         return []
@@ -105,7 +105,7 @@ def _build(pairs: Sequence[tuple[str, str]], target: Target) -> Speller:
     return Speller(train_transducer(pairs), train_on_words(target.counts), target, np.array([*_FEATURES.values()]))
 
 
-def _describe(speller: Speller, word: Word) -> tuple[list[str], Floats]:
+def _describe(speller: Speller, word: OldWord) -> tuple[list[str], Floats]:
     """A row of features for each proposal, and a last one for "none of these"."""
     (key, is_capital), (counts, names, language) = word, speller.target
     proposals = propose(speller.transducer, key, _PROPOSALS)
@@ -141,7 +141,7 @@ def _softmax(scores: Floats, bounds: Ints) -> Floats:
     return np.asarray(weights / np.bincount(groups, weights)[groups])
 
 
-def _fit(speller: Speller, examples: Sequence[tuple[Word, str]]) -> Floats:
+def _fit(speller: Speller, examples: Sequence[tuple[OldWord, str]]) -> Floats:
     """Softmax regression by Newton's method, drawn towards the speller's own weights."""
     if not examples:
         return speller.weights

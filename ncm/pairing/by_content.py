@@ -16,7 +16,7 @@ from ncm.linking.choosing import one_to_one
 from ncm.linking.features import features_of
 from ncm.linking.rules import Rules, first_rules, measure_of, mine_rules
 from ncm.linking.savings import Measure
-from ncm.linking.units import Links, Units, units_of
+from ncm.linking.units import UnitLinks, Units, units_of
 from ncm.pairing.blocks import Block, in_order
 from ncm.pairing.growth import Margins, grow, members
 from ncm.shards.workers import Workers
@@ -82,14 +82,14 @@ def _seeds(units: Units, hints: Hints, rules: Rules, measure: Measure, alone: fl
     sources, targets = unpack_all(distinct(np.concatenate([pack_all(*found), same_id])))
     shares, bits = scored(sources, targets)
     bits = bits[shares > _LEAST_SHARE]
-    sources, targets, shares = Links(sources, targets, shares).take(shares > _LEAST_SHARE)
+    sources, targets, shares = UnitLinks(sources, targets, shares).take(shares > _LEAST_SHARE)
     context = np.zeros((2, len(shares)))
     for row, step in enumerate((-1, 1)):
         inside = np.isin(sources + step, units.sources) & np.isin(targets + step, units.targets)
         context[row, inside] = scored(sources[inside] + step, targets[inside] + step)[0]
     has_id = np.isin(pack_all(sources, targets), same_id)
     context[:, has_id] = context[:, has_id].max(axis=0)  # its other neighbour may be sure, and so not here
-    links = Links(sources, targets, shares + _CONTEXT_WEIGHT * context.sum(axis=0) + _SAME_ID * has_id)
+    links = UnitLinks(sources, targets, shares + _CONTEXT_WEIGHT * context.sum(axis=0) + _SAME_ID * has_id)
     stands_alone = (shares > alone) & (bits > alone * _BITS_ALONE * np.log2(len(units.sources) * len(units.targets)))
     is_held = (context.max(axis=0) > _LEAST_CONTEXT) & (context.sum(axis=0) + shares > 4 * _LEAST_CONTEXT)
     links = links.take(has_id | stands_alone | is_held)

@@ -7,7 +7,7 @@ from itertools import combinations
 from math import inf
 
 from ncm.errors import NcmError
-from ncm.text.passages import Link, Pair, Passage, Period, Status, Version, Work
+from ncm.text.passages import LinkedTexts, Pair, Passage, Period, Status, Version, Work
 
 _NAMES_SHOWN = 12
 
@@ -47,7 +47,7 @@ class Directions:
         place = next((self.order.index(name) for name in names if name in self.order), len(self.order))
         return self.base not in names, place, work.date.earliest if work.date else inf, work.name
 
-    def orient(self, links: Iterable[Link]) -> Iterator[Pair]:
+    def orient(self, links: Iterable[LinkedTexts]) -> Iterator[Pair]:
         """With a base, only its links are kept."""
         ranks: dict[str, tuple[bool, int, float, str]] = {}
         for first, second, source, target, has_direction in links:

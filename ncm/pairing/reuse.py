@@ -21,7 +21,7 @@ from ncm.linking.feedback import link_in_rounds
 from ncm.linking.rules import first_rules, measure_of
 from ncm.linking.savings import Measure
 from ncm.linking.segmentation import sentence_starts
-from ncm.linking.units import Spans, Units
+from ncm.linking.units import Units, UnitSpans
 from ncm.shards.workers import Workers
 from ncm.text.keys import Kind, key_of, kind_of, letters_of
 from ncm.text.passages import Passage
@@ -148,7 +148,7 @@ def _linked_sentences(text: _Text, measure: Measure, workers: Workers) -> Ints:
         rows = np.repeat(np.arange(len(boxes)), high - low)
         tried = boxes[rows]
         tried[:, edge] = signs[ranges(low, high)]
-        bits = measure.saved(Spans(*tried.T[:2]), Spans(*tried.T[2:]), workers).mean(axis=0)
+        bits = measure.saved(UnitSpans(*tried.T[:2]), UnitSpans(*tried.T[2:]), workers).mean(axis=0)
         order = np.argsort(bits, kind="stable")
         boxes[rows[order]] = tried[order]
     return boxes
@@ -161,7 +161,9 @@ def _widened(text: _Text, boxes: Ints, measure: Measure, workers: Workers) -> In
     for edge, way in ((0, -1), (1, 1)):
         ends = np.clip(boxes[:, None, edge::2] + way * steps, units.offsets[:2], units.offsets[1:])
         inner = np.broadcast_to(boxes[:, None, edge::2] - way * _NGRAM, ends.shape)
-        left, right = (Spans(*np.sort([inner[..., side].ravel(), ends[..., side].ravel()], axis=0)) for side in (0, 1))
+        left, right = (
+            UnitSpans(*np.sort([inner[..., side].ravel(), ends[..., side].ravel()], axis=0)) for side in (0, 1)
+        )
         bits = measure.saved(left, right, workers).mean(axis=0).reshape(len(boxes), -1)
         best = np.argmax(bits + _AT_SIGN * text.after_sign[ends].sum(axis=2) - _PER_WORD * steps.sum(axis=1), axis=1)
         boxes[:, edge::2] = ends[np.arange(len(boxes)), best]

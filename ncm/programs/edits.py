@@ -7,7 +7,7 @@ import numpy as np
 
 from ncm.arrays.kernels import Flags, Ints, kernel, leaf
 from ncm.channel.links import UNLINKED, Links
-from ncm.programs.units import DROPPED, IN_ORDER, Facts, Units, block_end, find_units, is_word
+from ncm.programs.units import DROPPED, IN_ORDER, Facts, LinkedSpans, block_end, find_units, is_word
 from ncm.text.keys import Kind
 
 
@@ -90,7 +90,7 @@ def _write_minimal(facts: Facts, out: _Writer, start: int, end: int, other_start
 
 
 @leaf
-def _write_unit(facts: Facts, units: Units, out: _Writer, unit: int) -> None:
+def _write_unit(facts: Facts, units: LinkedSpans, out: _Writer, unit: int) -> None:
     start, end, other_start, other_end = (
         units.starts[unit],
         units.ends[unit],
@@ -104,7 +104,9 @@ def _write_unit(facts: Facts, units: Units, out: _Writer, unit: int) -> None:
 
 
 @leaf
-def _write_pair(facts: Facts, links: Links, units: Units, out: _Writer, start: int, middle: int, end: int) -> None:
+def _write_pair(
+    facts: Facts, links: Links, units: LinkedSpans, out: _Writer, start: int, middle: int, end: int
+) -> None:
     at, other_at, first = start, middle, 0
     for unit in range(len(units.states) + 1):
         if unit == len(units.states):
@@ -127,7 +129,15 @@ def _next_leftover(taken: Flags, at: int, end: int) -> tuple[int, int]:
 
 @leaf
 def _write_gap(
-    facts: Facts, links: Links, units: Units, out: _Writer, unit: int, at: int, end: int, other_at: int, other_end: int
+    facts: Facts,
+    links: Links,
+    units: LinkedSpans,
+    out: _Writer,
+    unit: int,
+    at: int,
+    end: int,
+    other_at: int,
+    other_end: int,
 ) -> None:
     """Between two units that are in order stand moved blocks, and leftovers that are matched as they come."""
     while at < end or other_at < other_end:

@@ -33,7 +33,7 @@ class Facts(NamedTuple):
     groups: Ints
 
 
-class Units(NamedTuple):
+class LinkedSpans(NamedTuple):
     """The units of one pair, in the order of the source."""
 
     starts: Ints
@@ -45,14 +45,16 @@ class Units(NamedTuple):
 
 
 @kernel
-def find_units(facts: Facts, links: Links, start: int, middle: int, end: int, taken: Flags) -> Units:
+def find_units(facts: Facts, links: Links, start: int, middle: int, end: int, taken: Flags) -> LinkedSpans:
     """The source's tokens run from `start` and the target's from `middle`, each with its closing token.
 
     The tokens of the units are marked in `taken`.
     """
     rows = np.empty((6, middle - start), np.int64)
-    count = _collect(facts, links, start, middle, Units(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5]))
-    units = Units(rows[0, :count], rows[1, :count], rows[2, :count], rows[3, :count], rows[4, :count], rows[5, :count])
+    count = _collect(facts, links, start, middle, LinkedSpans(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5]))
+    units = LinkedSpans(
+        rows[0, :count], rows[1, :count], rows[2, :count], rows[3, :count], rows[4, :count], rows[5, :count]
+    )
     size = end - middle + 1
     _choose_backbone(facts, links, units, middle, np.zeros(size), np.full(size, -1), np.empty(count, np.int64))
     _review_moves(facts, links, units)
@@ -67,7 +69,7 @@ def is_word(facts: Facts, token: int) -> bool:
 
 
 @leaf
-def block_end(units: Units, first: int) -> int:
+def block_end(units: LinkedSpans, first: int) -> int:
     """The end of the moved units that stand together with this one on both sides."""
     end = first + 1
     while (
@@ -81,7 +83,7 @@ def block_end(units: Units, first: int) -> int:
 
 
 @leaf
-def _collect(facts: Facts, links: Links, start: int, middle: int, units: Units) -> int:
+def _collect(facts: Facts, links: Links, start: int, middle: int, units: LinkedSpans) -> int:
     count = 0
     for head in range(start, middle - 1):
         partner = links.partners[head]
@@ -128,7 +130,7 @@ def _widen(facts: Facts, links: Links, head: int, partner: int) -> tuple[int, in
 
 @leaf
 def _choose_backbone(
-    facts: Facts, links: Links, units: Units, middle: int, totals: Floats, lasts: Ints, previous: Ints
+    facts: Facts, links: Links, units: LinkedSpans, middle: int, totals: Floats, lasts: Ints, previous: Ints
 ) -> None:
     """Keep in order the heaviest units that can be: rare words outweigh frequent ones, and words outweigh signs.
 
@@ -159,7 +161,7 @@ def _choose_backbone(
 
 
 @leaf
-def _review_moves(facts: Facts, links: Links, units: Units) -> None:
+def _review_moves(facts: Facts, links: Links, units: LinkedSpans) -> None:
     """Drop the moves that a reader would not call one."""
     first = 0
     while first < len(units.states):
@@ -182,7 +184,7 @@ def _review_moves(facts: Facts, links: Links, units: Units) -> None:
 
 
 @leaf
-def _crossed(units: Units, first: int, end: int) -> tuple[int, int]:
+def _crossed(units: LinkedSpans, first: int, end: int) -> tuple[int, int]:
     """The units that a block passes on its way, with the block itself. Far moves are not followed to their end."""
     low, high, most = first, end, _FURTHEST_GRAMMATICAL_MOVE + 1
     while low > max(first - most, 0) and units.other_starts[low - 1] > units.other_starts[first]:
@@ -193,7 +195,7 @@ def _crossed(units: Units, first: int, end: int) -> tuple[int, int]:
 
 
 @leaf
-def _is_stray(facts: Facts, units: Units, unit: int, passed: int) -> bool:
+def _is_stray(facts: Facts, units: LinkedSpans, unit: int, passed: int) -> bool:
     head = units.heads[unit]
     return bool(facts.groups[head] == ARTICLE or (facts.groups[head] < NUMBER and passed > _FURTHEST_GRAMMATICAL_MOVE))
 
@@ -206,7 +208,7 @@ def _is_helper(facts: Facts, links: Links, token: int, start: int, end: int) -> 
 
 
 @leaf
-def _merge_phrase(facts: Facts, links: Links, units: Units, low: int, high: int) -> bool:
+def _merge_phrase(facts: Facts, links: Links, units: LinkedSpans, low: int, high: int) -> bool:
     """Make one unit of a short change of order that is part of a change of wording: deferred not, did not delay."""
     start, end = units.starts[low], units.ends[high - 1]
     other_start, other_end = units.other_starts[low], units.other_ends[low]
@@ -251,7 +253,7 @@ def _is_closed(facts: Facts, links: Links, start: int, end: int, other_start: in
 
 
 @leaf
-def _mark_taken(units: Units, taken: Flags) -> None:
+def _mark_taken(units: LinkedSpans, taken: Flags) -> None:
     for unit in range(len(units.states)):
         if units.states[unit] != DROPPED:
             taken[units.starts[unit] : units.ends[unit]] = True
@@ -272,7 +274,7 @@ def _loose_words(facts: Facts, taken: Flags, start: int, end: int) -> tuple[int,
 
 
 @leaf
-def _complete_moved_phrases(facts: Facts, units: Units, taken: Flags) -> None:
+def _complete_moved_phrases(facts: Facts, units: LinkedSpans, taken: Flags) -> None:
     """A changed word that moves from one run of loose words to another takes them along, as one phrase.
 
     So does a negation that changes sides with its verb: deferred not, didn't wait.

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ncm.auditing.evidence import VERSIONS
 from ncm.auditing.findings import TABLE_NAMES, Audit
+from ncm.text.columns import VERSIONS
 
 _MOST_ROWS = defaultdict(lambda: 10_000, changes=15_000, exceptions=25_000, dots=40_000, variants=40_000)
 # Each group gets its best row before any gets a second, so that none drops out for the sake of a large one.

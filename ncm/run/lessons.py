@@ -64,7 +64,7 @@ def read_lessons(
 
 
 def _texts(run: Run, forward: Sequence[int], backward: Sequence[int]) -> Iterator[pa.Table]:
-    for shard in run.shards(["comparison", "status", "source", "target"]):
+    for shard in run.store.shards(["comparison", "status", "source", "target"]):
         is_paired = np.array(pc.equal(shard["status"], "paired"))
         for comparisons, sides in ((forward, ["source", "target"]), (backward, ["target", "source"])):
             rows = is_paired & np.isin(shard["comparison"], comparisons)
@@ -76,7 +76,7 @@ def _changes(run: Run, forward: Sequence[int], backward: Sequence[int]) -> pd.Da
     parts = []
     for comparisons, names in ((forward, {}), (backward, {"source": "target", "target": "source"})):
         counts = _uses(run, comparisons)
-        parts.append(run.candidates.loc[counts.index].assign(count=counts).rename(columns=names))
+        parts.append(run.store.candidates.loc[counts.index].assign(count=counts).rename(columns=names))
     changes = pd.concat(parts).sort_values("count", ascending=False, kind="stable")
     changes = changes[changes["source"].str.lower() != changes["target"].str.lower()]
     summed = {"count": "sum", "type": "first", "confidence": "first", "verdict": "max"}
@@ -85,8 +85,8 @@ def _changes(run: Run, forward: Sequence[int], backward: Sequence[int]) -> pd.Da
 
 def _uses(run: Run, comparisons: Sequence[int]) -> "pd.Series[int]":
     """Of each candidate. They are counted in the pairs, since the rules of a shared book do not say whose they are."""
-    candidates, uses = run.stored_rules["candidate"].to_numpy(), np.zeros(len(run.candidates) + 1, np.int64)
-    for shard in run.shards(["comparison", "edits.list.element.rule"]) if comparisons else ():
+    candidates, uses = run.store.rules["candidate"].to_numpy(), np.zeros(len(run.store.candidates) + 1, np.int64)
+    for shard in run.store.shards(["comparison", "edits.list.element.rule"]) if comparisons else ():
         edits = pc.list_flatten(shard["edits"].filter(np.isin(shard["comparison"], comparisons)))
         np.add.at(uses, candidates[np.array(pc.struct_field(edits, "rule"), np.int64)], 1)
     used = np.flatnonzero(uses[:-1])
@@ -120,7 +120,7 @@ def _trusted_lessons(run: Run, texts: pa.Table, backward: bool, language: Langua
     """Every pair counts, whatever its class, unless the user has rejected it."""
     old, new = ([" ".join(key_of(text).split()) for text in texts[side].to_pylist()] for side in ("old", "new"))
     sides = ["target", "source"] if backward else ["source", "target"]
-    known = run.candidates.rename(columns=dict(zip(("source", "target"), sides, strict=True)))
+    known = run.store.candidates.rename(columns=dict(zip(("source", "target"), sides, strict=True)))
     rejected = known[known["verdict"] == REJECTED]
     barred = frozenset(zip(rejected["source"], rejected["target"], strict=True))
     types = dict(zip(zip(known["source"], known["target"], strict=True), known["type"], strict=True))

@@ -16,7 +16,7 @@ from ncm.pricing.pooling import Books, assign_books, book_names, divide_bits
 from ncm.programs.edits import Op
 from ncm.programs.features import Shape
 from ncm.programs.search import Programs
-from ncm.run import store
+from ncm.run import parquet
 from ncm.run.learning import learn
 from ncm.run.searching import search
 from ncm.run.settings import Settings
@@ -51,12 +51,12 @@ def mine_into(folder: Path, pairs: Iterable[Pair], settings: Settings, workers: 
     bits = book_bits(usage, knowledge.forms.written, [*corpus.vocabulary.gaps], len(books.owners))
     comparisons["book_bits"] = divide_bits(books, bits, corpus.sizes)
     comparisons["program_bits"] = priced.program_bits
-    store.write_table(folder, "comparisons", comparisons)
-    store.write_table(folder, "words", words)
-    store.write_table(folder, "candidates", candidates)
-    store.write_table(folder, "rules", _rule_table(usage.rules, books, priced.rule_bits, variant_rows, candidates))
+    parquet.write_table(folder, "comparisons", comparisons)
+    parquet.write_table(folder, "words", words)
+    parquet.write_table(folder, "candidates", candidates)
+    parquet.write_table(folder, "rules", _rule_table(usage.rules, books, priced.rule_bits, variant_rows, candidates))
     language = knowledge.language
-    store.write_table(folder, "own_words", pd.DataFrame({"word": sorted(language.words)}, dtype="str"))
+    parquet.write_table(folder, "own_words", pd.DataFrame({"word": sorted(language.words)}, dtype="str"))
     resources = {"pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
     return {"settings": settings.recorded(), "language": {"code": language.code, **resources}}
 

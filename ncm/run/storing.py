@@ -12,7 +12,7 @@ from ncm.arrays.tables import Table, look_up_all, table_of
 from ncm.pricing.choices import Usage, character_spans, rule_keys
 from ncm.pricing.prices import Prices, price_shard, set_prices
 from ncm.programs.search import Programs
-from ncm.run import store
+from ncm.run import parquet
 from ncm.run.searching import word_counts
 from ncm.shards.corpus import Corpus
 from ncm.shards.spool import Spool
@@ -57,7 +57,7 @@ def store_pairs(
     rule_rows = table_of(np.array(usage.rules["rule"]), np.arange(len(rule_bits), dtype=np.float64))
     tariff = _Tariff(kinds, prices, rule_rows, rule_bits, np.sort(example_edits))
     spent, program_bits, shown = np.zeros(len(rule_bits)), np.zeros(len(corpus.comparisons)), []
-    with store.writing_pairs(folder) as write:
+    with parquet.writing_pairs(folder) as write:
         shards = zip(programs, corpus.texts, strict=True)
         for part in workers.map("Pricing", _price, shards, tariff, len(programs)):
             write(part.pairs)
@@ -97,6 +97,6 @@ def _pair_table(
         words[:, 1],
         programs.matches.astype(np.float32),
         pair_bits,
-        pa.ListArray.from_arrays(bounds, pa.StructArray.from_arrays(fields, fields=list(store.EDIT))),
+        pa.ListArray.from_arrays(bounds, pa.StructArray.from_arrays(fields, fields=list(parquet.EDIT))),
     ]
-    return pa.table(columns, schema=store.PAIRS)
+    return pa.table(columns, schema=parquet.PAIRS)

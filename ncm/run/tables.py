@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ncm.formats.tsv import write_tsv
+from ncm.formats.exports.tsv import write_tsv
 from ncm.run.results import Run
 
 TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {

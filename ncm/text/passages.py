@@ -49,7 +49,7 @@ class Work(NamedTuple):
     date: Period | None = None
 
 
-class Link(NamedTuple):
+class LinkedTexts(NamedTuple):
     """Two passages that somebody else has linked. The source need not be the earlier one."""
 
     source_work: Work

@@ -6,6 +6,7 @@ from ncm.classes.verdicts import CLASS_OF_TYPE
 from ncm.text.keys import key_of, without_diacritics
 
 LEAST_CONFIDENCE = 0.8
+MOST_NAMED = 12  # versions in one cell
 COLUMNS = [
     "source",
     "target",
@@ -23,6 +24,11 @@ REVIEW_COLUMNS = ["source", "target", "verdict", "type", "note"]
 ACCEPTED, REJECTED, RECLASSIFIED = "accepted", "rejected", "reclassified"
 
 
+def classes_of(types: "pd.Series[str]") -> "pd.Series[str]":
+    numbers, names = pd.factorize(types)
+    return pd.Series(pd.array([CLASS_OF_TYPE.get(name, "") for name in names], "str").take(numbers), types.index)
+
+
 def apply_review(candidates: pd.DataFrame, review: pd.DataFrame) -> pd.DataFrame:
     """The candidates with their class, and with the user's verdicts over the product's."""
     reviewed = candidates.assign(verdict="", note="")
@@ -36,7 +42,7 @@ def apply_review(candidates: pd.DataFrame, review: pd.DataFrame) -> pd.DataFrame
             rows = judged[judged["verdict"] == verdict]
             reviewed.loc[rows.index, "type"] = rows["type"] if verdict == RECLASSIFIED else "rewrite"
             reviewed.loc[rows.index, "reason"] = reason
-    return reviewed.assign(**{"class": reviewed["type"].map(CLASS_OF_TYPE).astype("str")})
+    return reviewed.assign(**{"class": classes_of(reviewed["type"])})
 
 
 def look_up(listed: pd.DataFrame, word: str) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 from Levenshtein import setmedian
 from rapidfuzz.distance import Levenshtein
 
-from ncm.variants.witnesses import MOST_NAMED
+from ncm.variants.listing import MOST_NAMED
 
 COLUMNS = ["head", "members", "size", "count", "usage"]
 

@@ -10,8 +10,8 @@ import pandas as pd
 from ncm.arrays.kernels import Floats, Ints, offsets_of
 from ncm.arrays.tables import mix_all, number_keys
 from ncm.shards.corpus import Comparison
+from ncm.variants.listing import MOST_NAMED
 
-MOST_NAMED = 12
 # Two versions that differ in this share of their words count as about one and a half witnesses.
 _INDEPENDENCE = 0.15
 

@@ -83,6 +83,6 @@ def test_any_two_words_get_a_type_and_a_confidence(mine_words, lang, letters):
     draw = random.Random(0)
     words = ["".join(draw.choices(letters, k=draw.randint(1, 5))) for _ in range(600)]
     run = mine_words([f"{a}/{b}" for a, b in zip(words[::2], words[1::2], strict=True)], lang=lang)
-    assert len(run.candidates) > 10
-    assert run.candidates["confidence"].between(0, 1).all()
-    assert run.candidates["type"].isin(CLASS_OF_TYPE).all()
+    assert len(run.store.candidates) > 10
+    assert run.store.candidates["confidence"].between(0, 1).all()
+    assert run.store.candidates["type"].isin(CLASS_OF_TYPE).all()

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 import ncm
-from ncm.formats.prose import read_prose
+from ncm.formats.versions.prose import read_prose
 from tests.support import verses
 
 VERSES = list(verses("kjv", 2).values())

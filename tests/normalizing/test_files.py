@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pandas as pd
 import pytest
 
@@ -17,18 +19,22 @@ import ncm
 )
 def test_only_the_words_of_the_text_change(normalizer, tmp_path, name, old, new, options):
     (tmp_path / name).write_bytes(old.encode())
-    parts = [*ncm.normalize_file(normalizer, tmp_path / name, **options)]
-    assert "".join(text for text, _ in parts) == new
-    for change in pd.concat(table for _, table in parts).itertuples():
+    ncm.normalize_file(normalizer, tmp_path / name, tmp_path / "out", changes=tmp_path / "changes", **options)
+    assert (tmp_path / "out").read_bytes() == new.encode()
+    changes = pd.read_csv(tmp_path / "changes", sep="\t")
+    assert len(changes) or not old
+    for change in changes.itertuples():
         assert old[change.start : change.end] == change.old
         assert change.line == 1 + old[: change.start].count("\n")
 
 
 def test_a_line_of_any_length_is_streamed(normalizer, tmp_path):
     (tmp_path / "a.txt").write_text("vnto the sonne " * 40_000, encoding="utf-8")
-    parts = [text for text, _ in ncm.normalize_file(normalizer, tmp_path / "a.txt")]
+    out = Mock()
+    ncm.normalize_file(normalizer, tmp_path / "a.txt", out)
+    parts = [call.args[0] for call in out.write.call_args_list]
     assert len(parts) > 1
-    assert "".join(parts) == "unto the son " * 40_000
+    assert b"".join(parts) == b"unto the son " * 40_000
 
 
 def test_the_command_writes_text_and_changes(genesis_run, command, tmp_path):

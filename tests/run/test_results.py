@@ -64,6 +64,6 @@ def test_pairs_from_thousands_of_works_are_compared_only_where_they_are_linked(t
     rows = [(f"work{number}", f"work{number + 1}", "the kyng spake", "the king spake") for number in range(3000)]
     table = write_table(tmp_path / "pairs.tsv", (*VERSIONS, "source", "target"), rows)
     run = ncm.mine_pairs(table, tmp_path / "run", ENGLISH)
-    assert len(run.comparisons()) == len(run.rules()) == len(rows)
-    assert run.comparisons()["bits"].nunique() == 1
+    assert len(run.comparisons()) == run.rules()["count"].sum() == len(rows)
+    assert len(run.rules()) == 501
     assert run.variants()[["source", "target", "count"]].to_numpy().tolist() == [["kyng", "king", len(rows)]]

@@ -22,7 +22,7 @@ def mine_in_small_shards(files, out, threads):
 @pytest.fixture(scope="module")
 def one_thread(genesis_files, tmp_path_factory):
     run = mine_in_small_shards(genesis_files, tmp_path_factory.mktemp("one-thread") / "run", 1)
-    assert len(list(run.shards())) > 8
+    assert len(list(run.store.shards())) > 8
     return contents(run.folder)
 
 

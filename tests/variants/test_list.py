@@ -11,7 +11,7 @@ def test_true_pairs_are_listed_even_if_seen_once(genesis_run):
 
 
 def test_pieces_of_phrases_and_words_of_other_slots_are_not(genesis_run):
-    seen = set(zip(genesis_run.candidates["source"], genesis_run.candidates["target"], strict=True))
+    seen = set(zip(genesis_run.store.candidates["source"], genesis_run.store.candidates["target"], strict=True))
     noise = {("and", "he"), ("not", "didn't")}
     assert noise <= seen
     assert not (noise | {("the", "yahweh"), ("begat", "father"), ("begat", "became")}) & variant_pairs(genesis_run)
@@ -70,7 +70,7 @@ def test_the_published_rule_takes_one_word_between_shared_words_in_close_passage
 
 
 def test_coverage_leaves_out_the_commonest_words(genesis_run):
-    words, variants = genesis_run.words, genesis_run.variants()
+    words, variants = genesis_run.store.words, genesis_run.variants()
     rarer = words[words["version"] == "kjv"].sort_values("count", ascending=False, kind="stable").iloc[200:]
     synonyms = variants[variants["type"].isin(["synonym", "archaic-synonym"])]
     covered = rarer["count"][rarer["word"].isin([*synonyms["source"], *synonyms["target"]])].sum()

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from ncm.errors import file_error
 from ncm.formats.layout import Layout
 from ncm.formats.limits import LONGEST_PASSAGE, too_long
-from ncm.formats.objects import cell_text, read_objects
 from ncm.formats.pairs.works import work_of
-from ncm.text.passages import Link, Passage, Work
+from ncm.formats.tabular.objects import cell_text, read_objects
+from ncm.text.passages import LinkedTexts, Passage, Work
 
 _FIELDS = {"author": ("author",), "version": ("work", "title", "series"), "date": ("date", "year")}
 
@@ -42,7 +42,7 @@ def is_passim(fields: Mapping[str, Any]) -> bool:
     return {"s1", "s2"} <= fields.keys() or {"cluster", "text"} <= fields.keys()
 
 
-def read_passim(parts: Sequence[Path], layout: Layout, rank: Callable[[Work], Any]) -> Iterator[Link]:
+def read_passim(parts: Sequence[Path], layout: Layout, rank: Callable[[Work], Any]) -> Iterator[LinkedTexts]:
     """`rank` says which member of a cluster the others are compared with, where passim does not."""
     first = next(_rows(parts), None)
     if first is None or not is_passim(first.fields):
@@ -56,7 +56,7 @@ def read_passim(parts: Sequence[Path], layout: Layout, rank: Callable[[Work], An
     if "s1" in first.fields:
         for row in _rows(parts):
             one, other = _member(row, names, "s1", ""), _member(row, names, "s2", "2")
-            yield Link(one.work, other.work, one.passage(), other.passage())
+            yield LinkedTexts(one.work, other.work, one.passage(), other.passage())
         return
     # Counting first lets a cluster go as soon as it is complete, in whatever order the rows come.
     sizes = Counter(cell_text(row.fields.get("cluster")) for row in _rows(parts))
@@ -95,7 +95,7 @@ def _offset(value: object) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 20 else None
 
 
-def _aligned(members: Sequence[_Member]) -> Iterator[Link]:
+def _aligned(members: Sequence[_Member]) -> Iterator[LinkedTexts]:
     """Two members of a cluster may have no word in common, so those are paired that passim has aligned."""
     by_document = defaultdict(list)
     for member in members:
@@ -109,10 +109,10 @@ def _aligned(members: Sequence[_Member]) -> Iterator[Link]:
             found = [(other.work, other.passage(begin, end)) for other in others]
             work, passage = max(found, key=lambda side: len(side[1].text), default=(None, None))
             if work and passage and passage.text:
-                yield Link(work, member.work, passage, member.passage())
+                yield LinkedTexts(work, member.work, passage, member.passage())
 
 
-def _around_one(members: Sequence[_Member], rank: Callable[[Work], Any]) -> Iterator[Link]:
+def _around_one(members: Sequence[_Member], rank: Callable[[Work], Any]) -> Iterator[LinkedTexts]:
     """Each with the earliest, so that the pairs do not grow with the square of a cluster."""
     first, *others = sorted(members, key=lambda member: rank(member.work))
-    return (Link(first.work, other.work, first.passage(), other.passage()) for other in others)
+    return (LinkedTexts(first.work, other.work, first.passage(), other.passage()) for other in others)

@@ -7,13 +7,15 @@ from typing import Any
 from ncm.errors import file_error
 from ncm.formats.files import files_in, rereadable
 from ncm.formats.layout import PAIR_FORMATS, Layout
-from ncm.formats.objects import holds_objects, read_objects
 from ncm.formats.pairs.passim import is_passim, read_passim
 from ncm.formats.pairs.tables import read_pair_table
-from ncm.text.passages import Link, Work
+from ncm.formats.tabular.objects import holds_objects, read_objects
+from ncm.text.passages import LinkedTexts, Work
 
 
-def read_links(path: Path, layout: Layout, rank: Callable[[Work], Any], every_row: bool = False) -> Iterator[Link]:
+def read_links(
+    path: Path, layout: Layout, rank: Callable[[Work], Any], every_row: bool = False
+) -> Iterator[LinkedTexts]:
     """`rank` sorts works, the earliest first. `every_row` keeps the rows of a table that hold no pair."""
     with rereadable(path) as path:
         parts = _parts(path) if path.is_dir() else [path]

@@ -8,8 +8,8 @@ from ncm.errors import file_error
 from ncm.formats.layout import Layout
 from ncm.formats.limits import LONGEST_PASSAGE, too_long
 from ncm.formats.pairs.works import work_of
-from ncm.formats.tables import ADVICE, ID_NAMES, Columns, open_table, positions_in, rows_under, with_named
-from ncm.text.passages import Link, Passage, Work
+from ncm.formats.tabular.records import ADVICE, ID_NAMES, Columns, open_table, positions_in, rows_under, with_named
+from ncm.text.passages import LinkedTexts, Passage, Work
 
 _SIDES = ("source", "target")
 _OF_A_SIDE = {
@@ -27,7 +27,7 @@ _COLUMNS = {
 }
 
 
-def read_pair_table(path: Path, layout: Layout, is_textpair: bool, every_row: bool) -> Iterator[Link]:
+def read_pair_table(path: Path, layout: Layout, is_textpair: bool, every_row: bool) -> Iterator[LinkedTexts]:
     """A row without an id is known by its number. `every_row` keeps empty rows and repeated headers."""
     named = _named(layout)
     columns = with_named(_COLUMNS, named)
@@ -45,7 +45,7 @@ def read_pair_table(path: Path, layout: Layout, is_textpair: bool, every_row: bo
             (first, source), (second, target) = sources(cells, row_id), targets(cells, row_id)
             if len(source.text) > LONGEST_PASSAGE or len(target.text) > LONGEST_PASSAGE:
                 raise too_long(path, row_id, line)
-            yield Link(first, second, source, target, not is_textpair)
+            yield LinkedTexts(first, second, source, target, not is_textpair)
     if not number:
         raise file_error(path, "no pair under the header")
 

@@ -8,17 +8,17 @@ import numpy as np
 
 from ncm.errors import file_error
 from ncm.formats.compression import unpacked_name
-from ncm.formats.delimited import Row
 from ncm.formats.limits import LONGEST_PASSAGE, too_long
 from ncm.formats.pairs.works import work_of
-from ncm.formats.rows import table_rows
-from ncm.formats.tables import ID_NAMES, TEXT_NAMES, column_name
-from ncm.text.passages import Link, Passage, Work
+from ncm.formats.tabular.delimited import Row
+from ncm.formats.tabular.records import ID_NAMES, TEXT_NAMES, column_name
+from ncm.formats.tabular.rows import table_rows
+from ncm.text.passages import LinkedTexts, Passage, Work
 
 _LINKS_AT_ONCE = 100_000
 
 
-def read_tracer(corpus: Path, links: Path) -> Iterator[Link]:
+def read_tracer(corpus: Path, links: Path) -> Iterator[LinkedTexts]:
     """Each link once, though it may stand in both directions."""
     units = _units(corpus)
     numbers = {passage.id: number for number, (_, passage) in enumerate(units)}
@@ -29,7 +29,7 @@ def read_tracer(corpus: Path, links: Path) -> Iterator[Link]:
     for start in range(0, len(codes), _LINKS_AT_ONCE):
         for code in codes[start : start + _LINKS_AT_ONCE].tolist():
             (first, source), (second, target) = units[code // len(units)], units[code % len(units)]
-            yield Link(first, second, source, target)
+            yield LinkedTexts(first, second, source, target)
 
 
 def _filled_rows(path: Path) -> Iterator[Row]:

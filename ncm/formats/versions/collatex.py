@@ -5,7 +5,7 @@ from typing import Any
 
 from ncm.errors import file_error
 from ncm.formats.dates import period_of
-from ncm.formats.objects import cell_text, read_objects
+from ncm.formats.tabular.objects import cell_text, read_objects
 from ncm.text.passages import Passage, Version
 
 _YEARS = range(1400, 2100)

@@ -7,12 +7,12 @@ from ncm.errors import file_error
 from ncm.formats.compression import unpacked_name
 from ncm.formats.files import first_bytes
 from ncm.formats.layout import Layout
-from ncm.formats.objects import holds_objects, read_objects
 from ncm.formats.pairs.passim import is_passim
+from ncm.formats.tabular.objects import holds_objects, read_objects
+from ncm.formats.tabular.workbooks import is_workbook
 from ncm.formats.versions.ebible import CORPUS_LINES, MERGED, read_lines, reference_list
 from ncm.formats.versions.lines import has_references
 from ncm.formats.versions.tables import has_header
-from ncm.formats.workbooks import is_workbook
 
 _BY_SUFFIX = {
     **dict.fromkeys((".tsv", ".tab", ".csv", ".xlsx"), "table"),

@@ -9,13 +9,13 @@ from ncm.formats.compression import unpacked_name
 from ncm.formats.files import check_readable, files_in, rereadable
 from ncm.formats.layout import VERSION_FORMATS, Layout
 from ncm.formats.limits import LONGEST_PASSAGE, too_long
-from ncm.formats.prose import read_prose
 from ncm.formats.versions.collatex import read_collatex
 from ncm.formats.versions.detection import format_of, markup_of
 from ncm.formats.versions.ebible import read_ebible
 from ncm.formats.versions.lines import read_referenced_lines
 from ncm.formats.versions.osis import read_osis
 from ncm.formats.versions.paratext import read_usfm, read_usx
+from ncm.formats.versions.prose import read_prose
 from ncm.formats.versions.tables import read_table
 from ncm.formats.versions.tei import read_tei
 from ncm.formats.versions.zefania import read_zefania

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ncm.errors import file_error
-from ncm.formats.delimited import Row
 from ncm.formats.layout import Layout
-from ncm.formats.rows import table_rows
-from ncm.formats.tables import (
+from ncm.formats.tabular.delimited import Row
+from ncm.formats.tabular.records import (
     ADVICE,
     ID_NAMES,
     TEXT_NAMES,
@@ -24,6 +23,7 @@ from ncm.formats.tables import (
     width_of,
     with_named,
 )
+from ncm.formats.tabular.rows import table_rows
 from ncm.formats.versions.passages import Entry, unique_passages
 from ncm.text.books import book_named
 from ncm.text.passages import Version

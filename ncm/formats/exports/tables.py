@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ncm.errors import NcmError
-from ncm.formats.tsv import write_tsv
+from ncm.formats.exports.tsv import write_tsv
 
 XLSX_ROWS, XLSX_CELL = 1_048_576, 32_767
 _FORMULA = r"[-=+@\t\r]|\s+[-=+@]"

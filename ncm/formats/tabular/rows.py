@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from ncm.formats.delimited import HeaderTest, Row, delimited_rows
 from ncm.formats.files import rereadable
-from ncm.formats.objects import cell_text, holds_objects, read_objects
-from ncm.formats.workbooks import is_workbook, sheet_rows
+from ncm.formats.tabular.delimited import HeaderTest, Row, delimited_rows
+from ncm.formats.tabular.objects import cell_text, holds_objects, read_objects
+from ncm.formats.tabular.workbooks import is_workbook, sheet_rows
 
 _OBJECTS_FOR_HEADER = 1_000
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from ncm.errors import file_error
-from ncm.formats.delimited import HEADER_ROWS, HeaderTest, Row
 from ncm.formats.files import first_bytes
 from ncm.formats.limits import MOST_CELLS, expands_too_far, most_unpacked
-from ncm.formats.objects import cell_text
+from ncm.formats.tabular.delimited import HEADER_ROWS, HeaderTest, Row
+from ncm.formats.tabular.objects import cell_text
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,7})(\d{1,12})"[^<>]*(?<!/)>')

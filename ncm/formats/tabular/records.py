@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ncm.errors import NcmError, file_error
-from ncm.formats.delimited import HEADER_ROWS, Row
-from ncm.formats.rows import table_rows
+from ncm.formats.tabular.delimited import HEADER_ROWS, Row
+from ncm.formats.tabular.rows import table_rows
 
 Columns = Mapping[str, Sequence[str]]
 """For each role, the names that a header may use."""

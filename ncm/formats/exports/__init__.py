@@ -1,0 +1,1 @@
+"""Write tables, dictionaries and collations."""

@@ -1,0 +1,66 @@
+"""Read and write the Parquet files under store/, which hold all that later commands need.
+
+docs/formats.md lists their columns.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ncm.errors import file_error
+from ncm.text.columns import SPANS
+
+EDIT = pa.struct(
+    [*((name, pa.int32()) for name in ("rule", *SPANS)), ("bits", pa.float32()), ("evidence", pa.float32())]
+)
+PAIRS = pa.schema(
+    [
+        ("comparison", pa.int32()),
+        ("place", pa.int64()),
+        *((name, pa.string()) for name in ("status", "pairing", "source_id", "target_id", "source", "target")),
+        ("source_words", pa.int32()),
+        ("target_words", pa.int32()),
+        ("match", pa.float32()),
+        ("bits", pa.float64()),
+        ("edits", pa.list_(EDIT)),
+    ]
+)
+
+
+def path_of(folder: Path, name: str) -> Path:
+    return folder / "store" / f"{name}.parquet"
+
+
+@contextmanager
+def writing_pairs(folder: Path) -> Iterator[Callable[[pa.Table], None]]:
+    """Each shard becomes a row group, so that readers can stream them too."""
+    path_of(folder, "pairs").parent.mkdir(exist_ok=True)
+    with pq.ParquetWriter(
+        path_of(folder, "pairs"), PAIRS, compression="zstd", use_dictionary=["status", "pairing"]
+    ) as writer:
+        yield writer.write_table
+
+
+def write_table(folder: Path, name: str, table: pd.DataFrame) -> None:
+    # Without pandas' own metadata, the file does not depend on its version.
+    columns = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
+    pq.write_table(columns, path_of(folder, name), compression="zstd")
+
+
+@contextmanager
+def reading(folder: Path, name: str) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(path_of(folder, name)) as file:
+            yield file
+    except (pa.ArrowInvalid, FileNotFoundError) as error:
+        raise file_error(path_of(folder, name), "this part of the run is missing or damaged; mine again") from error
+
+
+def read_table(folder: Path, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    with reading(folder, name) as file:
+        table: pd.DataFrame = file.read(columns).to_pandas()
+    return table

@@ -1,0 +1,25 @@
+import re
+
+from tests.support import ROOT, run_python
+
+
+def test_a_stage_imports_only_those_above_it_in_the_docs():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    stages = re.findall(r"^\| `(\w+)` \|", page, re.M)
+    assert set(stages) == {path.parent.name for path in ROOT.glob("ncm/*/__init__.py")}
+    for number, stage in enumerate(stages):
+        for path in (ROOT / "ncm" / stage).rglob("*.py"):
+            imported = re.findall(r"^\s*from ncm\.(\w+)", path.read_text(encoding="utf-8"), re.M)
+            assert set(imported).isdisjoint(stages[number + 1 :]), path
+
+
+def test_reading_a_run_loads_no_compiler(genesis_run):
+    script = """
+import sys
+from ncm.commands.main import cli
+for arguments in (["--help"], ["lookup", sys.argv[1], "vnto"], ["show", sys.argv[1], "Gen.1.1"]):
+    cli(arguments, standalone_mode=False)
+    assert "numba" not in sys.modules and ("pandas" in sys.modules) == (len(arguments) > 1), arguments
+"""
+    process = run_python("-c", script, genesis_run.folder)
+    assert process.returncode == 0, process.stderr

@@ -9,8 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
 
-import chardet
-
 from ncm.errors import NcmError, file_error
 from ncm.formats.compression import open_bytes
 
@@ -58,6 +56,8 @@ def encoding_of(path: Path) -> str:
     sample = first_bytes(path, _SAMPLE_BYTES)
     if _is_utf8(sample):
         return "utf-8-sig"
+    import chardet  # slow to import, and seldom needed
+
     found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS, compat_names=False)
     encoding = found["encoding"]
     if encoding is None or (found["confidence"] < _LEAST_CONFIDENCE and encoding != "cp1252"):

@@ -10,9 +10,10 @@ from statistics import fmean
 
 import regex
 
+from ncm.text.characters import HYPHENS, UNSPACED_SCRIPTS
 from ncm.text.keys import Kind, kind_of
 from ncm.text.passages import Passage, Version, side_text
-from ncm.text.tokens import HYPHENS, UNSPACED_SCRIPTS, Tokenizer, token_spans
+from ncm.text.tokens import Tokenizer, token_spans
 
 _LONGEST = 600  # characters; a longer sentence is cut at its clauses
 _LONGEST_USUAL = 250

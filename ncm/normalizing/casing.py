@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import Levenshtein
 
-from ncm.text.tokens import APOSTROPHES
+from ncm.text.characters import APOSTROPHES
 
 
 def in_manner_of(old: str, new: str, apostrophe: str) -> str:

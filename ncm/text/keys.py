@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import regex
 
-from ncm.text.tokens import APOSTROPHES, HYPHENS, INVISIBLES, UNSPACED_SCRIPTS, WORD_SIGNS
+from ncm.text.characters import APOSTROPHES, HYPHENS, INVISIBLES, UNSPACED_SCRIPTS, WORD_SIGNS
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-") | dict.fromkeys(INVISIBLES))
 _LETTER_SHAPES = str.maketrans(

@@ -18,12 +18,7 @@ from numpy.typing import NDArray
 
 from ncm.arrays.kernels import Ints, kernel, leaf, offsets_of
 from ncm.arrays.tables import mix
-
-APOSTROPHES = "'`\N{RIGHT SINGLE QUOTATION MARK}\N{MODIFIER LETTER APOSTROPHE}\N{ACUTE ACCENT}\N{GREEK KORONIS}"
-HYPHENS = "-\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{DOUBLE OBLIQUE HYPHEN}"
-INVISIBLES = "\N{SOFT HYPHEN}\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}\N{WORD JOINER}"
-WORD_SIGNS = "&%$£\N{TIRONIAN SIGN ET}"
-UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+from ncm.text.characters import APOSTROPHES, HYPHENS, INVISIBLES, UNSPACED_SCRIPTS
 
 _SIGN, _SPACE, _LETTER, _GREEK, _DIGIT, _MARK, _UNSPACED, _JOINER, _APOSTROPHE, _DECIMAL, _LACUNA, _INSIDE = range(12)
 

@@ -99,4 +99,6 @@ def _next_steps(run: Run, variants: pd.DataFrame) -> Table:
     if len(variants):
         table.add_row(f"ncm lookup {folder} {shlex.quote(variants['source'].iloc[0])}", "a word's variants, in context")
     table.add_row(f"ncm show {folder} {shlex.quote(first['source_id'] or first['target_id'])}", "one passage, aligned")
+    table.add_row(f"ncm normalize {folder} FILE", f"another text, in the spelling of {run.versions()[-1]}")
+    table.add_row(f"ncm audit {folder}", "what changed, where and how consistently, with a report")
     return table

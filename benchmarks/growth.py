@@ -31,7 +31,13 @@ def measure(bench: Bench, size: int, many_works: bool) -> dict[str, object]:
         file.writelines("\t".join(row) + "\n" for row in islice(rows(bench, many_works), size + 1))
     call = call_ncm("mine", "--pairs", path, "--lang", "en", "-o", run)
     counts = {name: pq.read_metadata(run / "store" / f"{name}.parquet").num_rows for name in ("comparisons", "rules")}
-    return {"pairs": size, **counts, "seconds": call.seconds, "peak MB": round(call.megabytes)}
+    return {
+        "pairs": size,
+        **counts,
+        "seconds": call.seconds,
+        "CPU seconds": call.cpu_seconds,
+        "peak MiB": round(call.megabytes),
+    }
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
-from ncm.classes.numbers import same_number
+from ncm.classes.numbers import digits_of, same_number
 from ncm.classes.relations import classify_pair
 from ncm.classes.verdicts import Verdict
 from ncm.classes.words import Word, WordPair, describe_word
@@ -91,7 +91,7 @@ def classify_typography(source: str, target: str) -> Verdict:
 
 def classify_phrase(source: str, target: str, old_spelling: bool, language: Language) -> Verdict:
     """A pair with several words on at least one side."""
-    if abs(len(source) - len(target)) <= _MOST_EDITS + 1:
+    if abs(len(source) - len(target)) <= _MOST_EDITS + 1 and digits_of(source) == digits_of(target):
         first, second = letters_of(source).replace(" ", ""), letters_of(target).replace(" ", "")
         if first == second and source.replace("-", " ") == target.replace("-", " "):
             return Verdict("hyphen", "a hyphen for a space")

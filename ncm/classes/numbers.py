@@ -5,6 +5,7 @@ import re
 from ncm.languages.language import Language
 
 _ROMAN = re.compile(r"m{0,4}(cm|cd|d?c{0,4})(xc|xl|l?x{0,4})(ix|iv|v?i{0,4})")
+_DIGITS, _GROUPING = re.compile(r"\d+(?:\.\d+)*"), re.compile(r"(?<=\d)[., ](?=\d{3}(?!\d))")
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 
 
@@ -17,8 +18,13 @@ def same_number(first: str, second: str, language: Language) -> int | None:
     return None
 
 
+def digits_of(text: str) -> list[str]:
+    """The numbers in a text, without the signs that group thousands: 1,000 is 1000, but 3.5 is not 35."""
+    return _DIGITS.findall(_GROUPING.sub("", text).replace(",", "."))
+
+
 def in_figures(text: str) -> int | None:
-    if (digits := text.replace(",", "")).isdecimal():
+    if (digits := re.sub(r",(?=\d{3}(?!\d))", "", text)).isdecimal():
         return int(digits) if len(digits) < 20 else None
     # Printers closed a numeral with j, and did not tell u from v.
     numeral = text.replace("j", "i").replace("u", "v")

@@ -14,6 +14,7 @@ from ncm.languages.language import Language
 Test = Callable[[WordPair, Language], Verdict | None]
 
 _OF_ONE_WORD: tuple[Test, ...] = (
+    writing.other_number,
     writing.hyphen,
     writing.diacritics,
     writing.number,

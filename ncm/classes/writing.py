@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from ncm.classes.letter_changes import VOWELS
 from ncm.classes.meaning import affixed
-from ncm.classes.numbers import in_words
+from ncm.classes.numbers import digits_of, in_words
 from ncm.classes.verdicts import Verdict
 from ncm.classes.words import WordPair
 from ncm.languages.language import Language
@@ -37,13 +37,24 @@ def diacritics(pair: WordPair, language: Language) -> Verdict | None:
 
 
 def number(pair: WordPair, language: Language) -> Verdict | None:
-    """xij/twelve and 12/xii. Two Roman numerals are left to the tests of spelling, since dv/du are none."""
+    """xij/twelve and 12/xii."""
     if pair.source.figures or pair.target.figures:
         for one, other in pair.both_ways():
             value = other.figures if other.key[0].isdigit() else in_words(other.standard, language)
             if value and value == one.figures:
                 return Verdict("number", f"both stand for {value}")
     return None
+
+
+def other_number(pair: WordPair, language: Language) -> Verdict | None:
+    """1,000/7,000, 3.5/35 and vii/viii: however alike they look, they are no spellings of one another."""
+    source, target = pair.source, pair.target
+    if source.figures and target.figures:
+        differ = source.figures != target.figures
+    else:
+        first, second = digits_of(source.key), digits_of(target.key)
+        differ = bool(first and second) and first != second
+    return Verdict("other", "another number") if differ else None
 
 
 def abbreviation(pair: WordPair, language: Language) -> Verdict | None:
@@ -84,22 +95,29 @@ def like_letters(pair: WordPair, language: Language) -> Verdict | None:
         return None
     distance = Levenshtein.distance(source.skeleton, target.skeleton)
     length = max(len(source.skeleton), len(target.skeleton))
+    share_sense = not source.synsets.isdisjoint(target.synsets)
+    is_replaced = pair.places >= _LEAST_PLACES and pair.share >= _LEAST_SHARE and not pair.survives
+    both_have_both = pair.survives and pair.preexists
     if pair.is_name and not (source.is_known and target.is_known):
         # Ishmaelite and Israelite, which both versions have.
-        are_two_names = pair.survives and pair.preexists and distance > 1 and not _sound_alike(pair)
+        are_two_names = both_have_both and distance > 1 and not _sound_alike(pair)
         is_spelling = abs(len(source.skeleton) - len(target.skeleton)) <= 2 and 2 * distance <= length + 1
         is_spelling &= not are_two_names
     elif not language.dictionary:
-        is_spelling = pair.likeness >= _ALIKE and not (pair.survives and pair.preexists)
+        is_spelling = pair.likeness >= _ALIKE and not both_have_both
     elif source.is_current and target.is_current:
         most = min(length // 4, 2 - pair.survives - pair.preexists)
         is_spelling = _begin_alike(pair) and source.skeleton[-1] == target.skeleton[-1] and max(distance, 1) <= most
-        # That a version lacks a rare word says little: vidisti/vixisti.
-        is_spelling &= pair.places >= _LEAST_PLACES or pair.old_spelling or _sound_alike(pair)
+        # One letter can make another word: living/loving, modo/modio. So they must mean the same, or one give way.
+        is_same = _sound_alike(pair) and (share_sense or pair.is_name or is_replaced)
+        is_spelling &= pair.old_spelling or is_same or (is_replaced and distance <= 1)
     elif pair.old_spelling:
         is_spelling = distance <= 1 or (pair.likeness >= _ALIKE and distance <= 0.4 * length)
     else:
         is_spelling = distance <= 1 or (distance == 2 and pair.likeness >= _VERY_ALIKE and _sound_alike(pair))
+        is_spelling &= (_sound_alike(pair) or not both_have_both) and ("'" in source.key) == ("'" in target.key)
+        # With another first letter, it may as well have another prefix.
+        is_spelling &= source.skeleton[:1] == target.skeleton[:1] or share_sense or is_replaced
     return Verdict("letters", "like letters") if is_spelling else None
 
 
@@ -119,6 +137,8 @@ def same_consonants(pair: WordPair, language: Language) -> Verdict | None:
         return None
     short, long = sorted((source.skeleton, target.skeleton), key=len)
     has_affix = short != long and (long.endswith(short) or long == f"{short}i")
+    if not _NO_SOUND_OF_ITS_OWN.sub("", short):
+        return None
     if _sound_alike(pair) and _begin_alike(pair) and not has_affix and Levenshtein.distance(short, long) <= 2:
         return Verdict("letters", "the same consonants, in a version of old spelling")
     return None

@@ -47,7 +47,7 @@ def fates_of(
     settled = words.union(chosen["source"])
     borrowed = _credible(sideways[~sideways["source"].isin(settled)], types, words, old_counts)
     is_modern = [is_in_lexicon(word, language) for word in borrowed["target"].tolist()]
-    respelled = chosen["source"][chosen["count"] > chosen["source"].map(new_counts.__getitem__)]
+    respelled = [form for form, count in _sums(chosen).items() if count > new_counts[form]]
     chosen = pd.concat([chosen, borrowed[np.array(is_modern, bool) & ~borrowed["target"].isin(respelled)]])
 
     mapped, rejected = _sums(chosen), _sums(changes[changes["verdict"] == REJECTED])

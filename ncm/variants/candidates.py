@@ -29,6 +29,7 @@ _GREEK_ACCENTS = {
     "([\u0301\u0342].*[α-ω])\N{COMBINING ACUTE ACCENT}": "\\1",
 }
 _OLD_SPELLING = 0.04  # of a version's words
+_OLD_PLACES = 0.8
 _STORED = ["source", "target", "type", "reason", "count", "confidence", "share", "versions", "edit"]
 
 
@@ -117,12 +118,12 @@ def _lift(table: pd.DataFrame, seen: Floats) -> Floats:
 def _has_old_spelling(
     table: pd.DataFrame, shown: Showings, seen: Floats, source_words: Tally, knowledge: Knowledge
 ) -> Flags:
-    """For each variant: is it mostly found where much of the source is unknown forms that become like ones?"""
+    """For each variant: is it nearly always found where much of the source is unknown forms that become like ones?"""
     is_unknown = np.array([not entry.is_known for entry in knowledge.entries])[table["source_key"]]
     is_respelt = np.asarray(is_unknown & table["likeness"].between(0.7, 1, "left") & (table["shape"] == Shape.WORD))
     words = np.bincount(source_words.keys >> 32, source_words.sums)
     is_old = np.bincount(shown.comparisons, seen * is_respelt[shown.variants], len(words)) > _OLD_SPELLING * words
-    return np.bincount(shown.variants, seen * (is_old[shown.comparisons] - 0.5), len(table)) >= 0
+    return np.bincount(shown.variants, seen * (is_old[shown.comparisons] - _OLD_PLACES), len(table)) >= 0
 
 
 def _is_positional(table: pd.DataFrame) -> Flags:

@@ -50,11 +50,14 @@ def _words(variants: pd.DataFrame) -> Floats:
 def _repetition(variants: pd.DataFrame, is_related: Flags) -> Floats:
     """Repetition speaks for a pair as far as chance does not explain it.
 
-    It does not for unrelated words that are mostly found with loose words beside them, or that cannot fill
-    one slot: they are pieces of a phrase, however often.
+    It does not for unrelated words that are mostly found with loose words beside them, or inside a longer
+    pair, or that cannot fill one slot: they are pieces of a phrase, however often.
     """
     surprise = np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1)
     wholeness = np.where(is_related, 1, np.clip((variants["evidence"].to_numpy() - 0.4) / 0.25, -1, 1))
     counts = np.minimum(np.log(variants["count"].to_numpy().clip(1)), 3)
     odds = 0.7 * counts * np.minimum(surprise, wholeness) + 1.2 * np.minimum(surprise - 0.3, 0)
-    return np.asarray(np.where(~is_related & (variants["fit"] <= MISFIT), np.minimum(odds, 0), odds))
+    is_piece = (variants["inside"] > 0.5) & (variants["type"] != "phrase")
+    return np.asarray(
+        np.where(~is_related & ((variants["fit"] <= MISFIT) | is_piece), np.minimum(odds, 0) - is_piece, odds)
+    )

@@ -28,6 +28,12 @@ def test_a_spelling_that_the_target_lacks_is_made_by_letter_rules(tmp_path):
     ]
 
 
+def test_a_run_without_spellings_has_an_empty_dictionary(tmp_path):
+    run = ncm.mine_pairs([("The army lost 1,000 men.", "The army lost 7,000 men.")], tmp_path / "run", ENGLISH)
+    assert entries(run) == {}
+    assert ncm.load_normalizer(run)("The armie lost 1,000 men.") == "The armie lost 1,000 men."
+
+
 def test_archaic_forms_can_be_added(genesis_run):
     found = entries(genesis_run, add=("archaic",))
     assert (found["thou"], found["thy"]) == ("you", "your")

@@ -1,7 +1,8 @@
 """Group the pairs of the variant list into spelling clusters and synonym sets."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import pandas as pd
@@ -18,8 +19,11 @@ _LISTED_SYNONYMS = ("synonym", "archaic-synonym")
 _UNLISTED_SYNONYMS = ("other", "cohyponym", "composition")
 # A pair must account for this share of its rarer word's uses, or of the changes of its two lemmas.
 _SPELLING_SHARE, _LISTED_SHARE, _UNLISTED_SHARE = 0.3, 0.01, 0.05
+_WORDS_SHARE = 0.5  # of two spellings that are both known words
 _LEAST_UNLISTED = 3
 _LEAST_LIKENESS = 0.45
+# A version spells regularly if this share of its text, names aside, is known. There, two forms in use are two words.
+_REGULAR_SHARE, _LEAST_IN_USE = 0.9, 2
 
 
 class _Edge(NamedTuple):
@@ -35,6 +39,7 @@ def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFra
     """
     uses = _uses(words, "word")
     known = set(words["word"][words["known"]].tolist())
+    in_use = _regular_users(words)
     pairs = variants[variants["type"].isin(_SPELLINGS)]
     clusters: dict[str, list[str]] = {}
     counts: Counter[str] = Counter()
@@ -50,7 +55,10 @@ def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFra
             is_direct = first in known and second in known
             share = count / min(max(uses[first].values()), max(uses[second].values()))
             is_alike = all(Levenshtein.normalized_similarity(a, b) >= _LEAST_LIKENESS for a in ours for b in theirs)
-            if share < _SPELLING_SHARE or (both_known and not is_direct) or not (is_alike or len(ours + theirs) == 2):
+            least = _WORDS_SHARE if both_known else _SPELLING_SHARE
+            if share < least or (both_known and not is_direct) or not (is_alike or len(ours + theirs) == 2):
+                continue
+            if any(in_use[a] & in_use[b] for a in ours for b in theirs):
                 continue
             clusters |= dict.fromkeys(ours + theirs, ours + theirs)
         counts[first] += count
@@ -72,7 +80,7 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     bases = _base_forms(variants, content)
     content = content.assign(lemma=[bases.get(lemma, lemma) for lemma in content["lemma"].tolist()])
     lemmas, uses = _lemmas(content), _uses(content, "lemma")
-    edges = [*_synonym_edges(variants, lemmas)]
+    edges = [*_synonym_edges(_without_fragments(variants, lemmas), lemmas)]
     neighbours: dict[str, dict[str, int]] = defaultdict(dict)
     for first, second, count in edges:
         neighbours[first][second] = neighbours[second][first] = count
@@ -91,6 +99,27 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
         members.sort(key=lambda lemma: (-sum(uses[lemma].values()), lemma))
         rows.append(_row(members, sum(neighbours[a][b] for a, b in inside), uses))
     return _table(rows)
+
+
+def _regular_users(words: pd.DataFrame) -> dict[str, set[str]]:
+    """For each known form, the versions of regular spelling that have it in use."""
+    words = words[words["role"] != "name"]
+    known = words[words["known"]]
+    shares = known.groupby("version")["count"].sum() / words.groupby("version")["count"].sum()
+    used = known[known["version"].isin(shares.index[shares >= _REGULAR_SHARE]) & (known["count"] >= _LEAST_IN_USE)]
+    return defaultdict(set, {form: set(versions) for form, versions in _uses(used, "word").items()})
+
+
+def _without_fragments(variants: pd.DataFrame, content: Container[str]) -> pd.DataFrame:
+    """Where a word more often stands for a phrase of several content words, one of those is only a part of it."""
+    rows = [*zip(*(variants[name].tolist() for name in _PAIR), strict=True)]
+    in_phrases: Counter[tuple[str, str]] = Counter()
+    for source, target, count in rows:
+        sources, targets = ([word for word in side.split() if word in content] for side in (source, target))
+        if len(sources) * len(targets) > 1:
+            in_phrases.update(dict.fromkeys(product(sources, targets), count))
+    is_part = pd.Series([in_phrases[source, target] >= count for source, target, count in rows], variants.index, bool)
+    return variants[~(is_part & variants["type"].isin(_UNLISTED_SYNONYMS))]
 
 
 def _lemmas(words: pd.DataFrame) -> dict[str, str]:

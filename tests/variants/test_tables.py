@@ -1,7 +1,9 @@
+import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ncm.classes.letter_changes import letter_changes
+from ncm.variants.sets import synonym_sets
 
 WORDS = st.text("abe", min_size=1, max_size=7)
 
@@ -46,3 +48,18 @@ def test_synonym_sets_hold_lemmas_and_no_chain_through_a_word_of_many_senses(min
         {"earn", "make"},
     ]
     assert "create: source 6" in sets["usage"][0]
+
+
+def test_words_that_a_regular_version_keeps_apart_share_no_cluster(mine_words):
+    run = mine_words([*["then/than"] * 4, *["then/then"] * 2, "sonne/son"])
+    assert len(run.lookup("than").query("type == 'letters'")) == 1
+    assert run.spelling_clusters()["members"].tolist() == ["son, sonne"]
+
+
+def test_a_part_of_a_phrase_is_no_synonym():
+    rows = [("truly", "very surely", "phrase", 9), ("truly", "very", "other", 5), ("ship", "boat", "other", 5)]
+    variants = pd.DataFrame(rows, columns=["source", "target", "type", "count"])
+    forms = ["truly", "very", "surely", "ship", "boat"]
+    words = pd.DataFrame({"word": forms, "lemma": forms, "role": "content", "version": "a", "count": 20})
+    assert synonym_sets(variants, words)["members"].tolist() == ["boat, ship"]
+    assert len(synonym_sets(variants[1:], words)) == 2

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -16,12 +16,29 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,7})(\d{1,12})"[^<>]*(?<!/)>')
 
 
+Sheet = Sequence[list[str]]
+
+
+class _SheetLine(int):
+    """The number of a row, which names its sheet wherever it is printed."""
+
+    sheet: str
+
+    def __new__(cls, line: int, sheet: str) -> "_SheetLine":
+        self = super().__new__(cls, line)
+        self.sheet = sheet
+        return self
+
+    def __str__(self) -> str:
+        return f"{int(self)} of sheet {self.sheet!r}"
+
+
 def is_workbook(path: Path) -> bool:
     return first_bytes(path, 4) in (_ZIP, _OLD_EXCEL)
 
 
 def sheet_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
-    """Of the first visible sheet that has the header, or else of the first that holds anything."""
+    """The visible sheets that have the header, as one table."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -34,9 +51,40 @@ def sheet_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
         ]
     except (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise file_error(path, f"not a readable workbook ({error}); if it is an archive, unpack it") from error
-    tables = [[Row(line, [*map(cell_text, cells)]) for line, cells in enumerate(rows, 1)] for rows in sheets if rows]
-    with_header = (rows for rows in tables if any(is_header(row.cells) for row in rows[:HEADER_ROWS]))
-    yield from next(with_header, tables[0] if tables else [])
+    filled = {
+        name: [[*map(cell_text, cells)] for cells in rows] for name, rows in zip(names, sheets, strict=True) if rows
+    }
+    starts = _starts(path, filled, is_header) if len(filled) > 1 else dict.fromkeys(filled, 0)
+    for name, start in starts.items():
+        for line, cells in enumerate(filled[name][start:], start + 1):
+            yield Row(_SheetLine(line, name) if len(starts) > 1 else line, cells)
+
+
+def _starts(path: Path, sheets: Mapping[str, Sheet], is_header: HeaderTest) -> dict[str, int]:
+    """The sheets of the table, each with the first row to read. One with a title page or notes is passed over."""
+    found = {name: at for name, rows in sheets.items() if (at := _header_at(rows, is_header)) is not None}
+    headers = found or {name: _header_at(rows, any) or 0 for name, rows in sheets.items()}
+    first = next(iter(headers))
+    names = _names(sheets[first][headers[first]])
+    for name, rows in sheets.items():
+        if name in headers:
+            is_doubtful = _names(rows[headers[name]]) != names
+        else:  # it may go on with the table
+            is_doubtful = len(rows) > HEADER_ROWS and len(rows[0]) == len(names) > 1
+        if is_doubtful:
+            cause = f"the sheets {first!r} and {name!r} do not have the same header"
+            raise file_error(path, f"{cause}; give them one to read both, or hide the sheet that is not to be read")
+    return {name: 0 if name == first else at + 1 for name, at in headers.items()}
+
+
+def _header_at(rows: Sheet, is_header: HeaderTest) -> int | None:
+    """The fullest of the rows that may be it, since a title may hold a column's name."""
+    possible = [at for at, cells in enumerate(rows[:HEADER_ROWS]) if is_header(cells)]
+    return max(possible, key=lambda at: len(_names(rows[at])), default=None)
+
+
+def _names(cells: Sequence[str]) -> dict[int, str]:
+    return {at: cell.strip().lower() for at, cell in enumerate(cells) if cell.strip()}
 
 
 def _check_size(path: Path) -> None:

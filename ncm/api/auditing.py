@@ -15,6 +15,7 @@ from ncm.auditing.findings import Audit
 from ncm.classes.verdicts import CLASS_OF_TYPE
 from ncm.collation.spots import find_spots, order_spots
 from ncm.errors import file_error
+from ncm.formats.exports.tables import check_suffix
 from ncm.formats.files import replacing
 from ncm.languages.language import load_language
 from ncm.report.page import SIGNATURE, render_page
@@ -57,6 +58,7 @@ def report_path(run: Run, out: str | PathLike[str] | None = None) -> Path:
     """A name that the user did not choose may replace nothing but an earlier report."""
     if out is not None:
         check_outside(run, Path(out))
+        check_suffix(Path(out), "the report", ["html"])
         return Path(out)
     folder = run.folder.resolve() if run.folder.name in ("", "..") else run.folder
     path = folder.parent / f"{folder.name}-audit.html"

@@ -13,7 +13,7 @@ from ncm.api.normalizing import Goal
 from ncm.api.outputs import check_outside
 from ncm.auditing.findings import TABLE_NAMES
 from ncm.errors import NcmError
-from ncm.formats.exports.tables import WRITERS, file_type
+from ncm.formats.exports.tables import WRITERS, check_suffix, file_type
 from ncm.formats.files import replacing
 from ncm.run.results import Run
 from ncm.run.selection import Selection
@@ -23,6 +23,12 @@ _LARGE_TABLES: dict[str, Callable[[Run], Iterable[pd.DataFrame]]] = {
     "edits": Run.edit_parts,
     "pairs": Run.pair_parts,
     "pharaoh": link_parts,
+}
+_SUFFIXES = {
+    **{name: [name] for name in WRITERS},
+    **{name: ["txt", "tsv"] for name in DICTIONARY_FORMATS},
+    "tei": ["xml"],
+    "collatex": ["json"],
 }
 
 
@@ -41,7 +47,9 @@ def export(
     Returns a note on what the format could not hold, if anything.
     """
     path, selection, goal = Path(out), selection or Selection(), goal or Goal()
-    check_outside(run, path)
+    check_outside(run, path, goal.files())
+    if name in _SUFFIXES:
+        check_suffix(path, f"the format {name}", _SUFFIXES[name])
     is_list = name == "variants" or name in WRITERS
     if references and not is_list:
         raise NcmError("only the variant list takes references")

@@ -6,8 +6,12 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from ncm.errors import NcmError
-from ncm.formats.pairs.reading import read_links
+from ncm.formats.pairs.reading import frame_links, read_links
+from ncm.formats.tabular.objects import cell_text
 from ncm.formats.versions import reading
 from ncm.pairing.direction import Directions, pair_of
 from ncm.run.settings import Settings
@@ -15,7 +19,7 @@ from ncm.text.passages import LinkedTexts, Pair, Passage, Version, Work
 from ncm.text.references import standard_id
 
 AnyPath = str | PathLike[str]
-Pairs = AnyPath | Iterable[tuple[str, str]]
+Pairs = AnyPath | pd.DataFrame | Iterable[tuple[str, str]]
 
 
 def read_versions(path: AnyPath, settings: Settings | None = None) -> list[Version]:
@@ -37,7 +41,7 @@ def versions_to_mine(given: Sequence[Path | Version], settings: Settings) -> lis
     versions = []
     for version, item in found:
         if isinstance(item, Version):
-            version = _with_standard_ids(version)
+            version = _with_standard_ids(checked_version(version))
         if stems[version.name] > 1 and isinstance(item, Path) and item.name.startswith(version.name):
             name = item.name if files[item.name] == 1 else f"{item.absolute().parent.name}/{version.name}"
             version = replace(version, name=name)
@@ -45,6 +49,25 @@ def versions_to_mine(given: Sequence[Path | Version], settings: Settings) -> lis
     if twice := [name for name, count in Counter(version.name for version in versions).items() if count > 1]:
         raise NcmError(f"two versions are named {twice[0]!r}; rename one")
     return versions
+
+
+def checked_version(version: Version) -> Version:
+    """One that a user made, taken as a file is: a number as an id is its digits, and a missing text is no passage."""
+    passages = []
+    for number, passage in enumerate(version.passages, 1):
+        match passage:
+            case Passage(text=text) if _is_missing(text):
+                pass
+            case Passage(name, str(text)) if not _is_missing(name):
+                passages.append(Passage(cell_text(name), text))
+            case _:
+                cause = f"is no Passage with an id and a string as its text: {passage!r:.60}"
+                raise NcmError(f"item {number} of {version.name} {cause}")
+    return replace(version, name=str(version.name), passages=tuple(passages))
+
+
+def _is_missing(value: object) -> bool:
+    return not isinstance(value, str) and pd.api.types.is_scalar(value) and bool(pd.isna([value])[0])
 
 
 def _with_standard_ids(version: Version) -> Version:
@@ -59,6 +82,8 @@ def links_of(
 ) -> Iterator[LinkedTexts]:
     if isinstance(pairs, str | PathLike):
         return read_links(Path(pairs), settings.layout(), directions.rank, every_row)
+    if isinstance(pairs, pd.DataFrame):
+        return frame_links(pairs, settings.layout(), every_row)
     links = numbered_links(pairs, "source", "target")
     return (link for link in links if every_row or link.source.text.strip() or link.target.text.strip())
 
@@ -68,7 +93,11 @@ def linked_pairs(pairs: Pairs, settings: Settings | None = None) -> Iterator[Pai
     return (pair_of(*link[:4]) for link in links_of(pairs, settings or Settings(), Directions(), every_row=True))
 
 
-def numbered_links(texts: Iterable[tuple[str, str]], source_version: str, target_version: str) -> Iterator[LinkedTexts]:
+def numbered_links(texts: Iterable[object], source_version: str, target_version: str) -> Iterator[LinkedTexts]:
     works = Work(source_version), Work(target_version)
-    for number, (source, target) in enumerate(texts, 1):
-        yield LinkedTexts(*works, Passage(str(number), source), Passage(str(number), target), has_direction=True)
+    for number, item in enumerate(texts, 1):
+        match item.tolist() if isinstance(item, np.ndarray) else item:
+            case (str(source), str(target)):
+                yield LinkedTexts(*works, Passage(str(number), source), Passage(str(number), target), True)
+            case _:
+                raise NcmError(f"pair {number} is not two strings: {item!r:.60}")

@@ -13,6 +13,7 @@ from ncm.errors import NcmError, file_error
 from ncm.formats.tabular.records import read_records
 from ncm.linking.choices import RANDOMIZERS, Linking
 from ncm.linking.randomizers import randomized
+from ncm.options import several
 from ncm.run.settings import Settings
 from ncm.shards.workers import Execution, start_workers
 from ncm.text.references import standard_id
@@ -63,7 +64,7 @@ def mining_ability(
     with start_workers(**execution) as workers:
         texts = segmented(source, target, linking, settings or Settings(), workers)
         links, rows = len(link_units(texts, linking, workers).bits), []
-        for name in randomizers:
+        for name in several("randomizers", randomizers):
             copy = texts._replace(units=randomized(texts.units, name, seed))
             workers.progress.say(f"Randomised by {name}:")
             by_chance = len(link_units(copy, linking, workers).bits)

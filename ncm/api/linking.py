@@ -7,7 +7,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 import pandas as pd
 
-from ncm.api.inputs import AnyPath
+from ncm.api.inputs import AnyPath, checked_version
 from ncm.api.normalizing import Goal, load_normalizer
 from ncm.arrays.kernels import Flags, Ints
 from ncm.errors import NcmError
@@ -71,7 +71,10 @@ def link(
 
 def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Version]:
     given = (text for text in texts if text is not None)
-    return [text if isinstance(text, Version) else read_version(Path(text), settings.layout()) for text in given]
+    return [
+        checked_version(text) if isinstance(text, Version) else read_version(Path(text), settings.layout())
+        for text in given
+    ]
 
 
 def segmented(source: Text, target: Text | None, linking: Linking, settings: Settings, workers: Workers) -> Segmented:

@@ -14,7 +14,7 @@ from ncm.api.inputs import AnyPath, Pairs, links_of, numbered_links, versions_to
 from ncm.errors import NcmError
 from ncm.formats.files import check_readable, rereadable
 from ncm.formats.pairs.tracer import read_tracer
-from ncm.formats.word_pairs import read_word_pairs
+from ncm.formats.word_pairs import frame_word_pairs, read_word_pairs
 from ncm.pairing.direction import Directions
 from ncm.resources import shipped_folder
 from ncm.run import parquet
@@ -43,7 +43,9 @@ def mine(
     A file may hold several: the columns of a table, or the witnesses of a collation.
     """
     settings = settings or Settings()
-    given = [versions] if isinstance(versions, str | PathLike) else versions
+    given = [versions] if isinstance(versions, str | PathLike | Version | pd.DataFrame) else [*versions]
+    if wrong := [item for item in given if not isinstance(item, str | PathLike | Version)]:
+        raise NcmError(f"a version is a file or a Version, not {type(wrong[0]).__name__}; for pairs use mine_pairs")
     with _input_paths(given) as inputs:
         paths = iter(inputs)
         read = versions_to_mine([item if isinstance(item, Version) else next(paths) for item in given], settings)
@@ -62,7 +64,7 @@ def mine_pairs(
     settings: Settings | None = None,
     **execution: Unpack[Execution],
 ) -> Run:
-    """Mine pairs that are linked already: a table, the output of passim or TextPAIR, or (source, target) texts."""
+    """Mine pairs that are linked already: a file, a DataFrame, or (source, target) texts."""
     settings = settings or Settings()
     with _input_paths([pairs]) as inputs:
         links = links_of(inputs[0] if inputs else pairs, settings, Directions(settings.order, settings.base))
@@ -90,6 +92,8 @@ def mine_word_pairs(
     """Learn from trusted (old, new) words in running order, or a file of them. The versions are named old and new."""
     trusted = replace(settings or Settings(), method="trusted")
     with _input_paths([pairs]) as inputs:
+        if isinstance(pairs, pd.DataFrame):
+            pairs = frame_word_pairs(pairs)
         words = read_word_pairs(inputs[0]) if isinstance(pairs, str | PathLike) else pairs
         return _mine_links(numbered_links(words, "old", "new"), inputs, Path(out), trusted, execution)
 

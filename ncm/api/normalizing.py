@@ -15,10 +15,11 @@ from ncm.formats.exports.tables import WRITERS, file_type
 from ncm.formats.files import replacing, rereadable
 from ncm.formats.tabular.records import TEXT_NAMES, column_name
 from ncm.formats.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_pieces
-from ncm.formats.word_lists import read_word_list
+from ncm.formats.word_lists import names_a_file, read_word_list
 from ncm.languages.language import load_language, with_word_lists
 from ncm.normalizing.dictionary import chosen_types
 from ncm.normalizing.normalizer import Normalizer, apply_changes
+from ncm.options import make_tuples
 from ncm.run.lessons import read_lessons
 from ncm.run.results import Run
 
@@ -39,20 +40,31 @@ class Goal:
     add: tuple[str, ...] = ()
     """Beyond spelling: any of archaic, inflections and synonyms."""
 
-    protect: tuple[str, ...] = ()
-    """Words that stay as they are."""
+    protect: tuple[str | PathLike[str], ...] = ()
+    """Words that stay as they are, or files of them, such as names.txt."""
 
     lexicons: tuple[str | PathLike[str], ...] = ()
     """Files of further words of the target."""
 
+    def __post_init__(self) -> None:
+        make_tuples(self)
+
+    def files(self) -> list[Path]:
+        return [Path(path) for path in (*self.lexicons, *filter(names_a_file, self.protect))]
+
 
 def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
     goal = goal or Goal()
-    listed = [[word] for path in goal.lexicons for row in read_word_list(Path(path)) for word in row]
+    listed = [[word] for path in goal.lexicons for word in _words_in(path)]
+    protected = [word for item in goal.protect for word in (_words_in(item) if names_a_file(item) else [str(item)])]
     language = with_word_lists(
         load_language(run.manifest["language"]["code"]), [*listed, *([word] for word in run.store.own_words())]
     )
-    return Normalizer(read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language), goal.protect)
+    return Normalizer(read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language), protected)
+
+
+def _words_in(path: str | PathLike[str]) -> list[str]:
+    return [word for row in read_word_list(Path(path)) for word in row]
 
 
 def normalize_file(

@@ -74,17 +74,21 @@ def _choices(options: dict[str, Any]) -> tuple[Linking, "ncm.Settings"]:
 @linking_options
 def link(source: Path, target: Path | None, out: Path | None, threads: int | None, **options: Any) -> None:
     """Find the pairs between two texts or within one, ignoring ids and order."""
+    from ncm.api.outputs import check_not_among, check_outside
     from ncm.commands.terminal import print_table, progress_bars
     from ncm.formats.exports.tables import WRITERS, file_type
     from ncm.formats.files import replacing
 
-    if out and out.resolve() in [path.resolve() for path in (source, target) if path]:
-        raise click.UsageError(f"{out} is an input; name another file to write")
+    if out:
+        check_not_among(filter(None, (source, target)), out)
+        if options["dictionary"]:
+            check_outside(ncm.open_run(options["dictionary"]), out)
+    write = WRITERS[file_type(out) if out else "tsv"]
     with replacing(out) if out else nullcontext() as partial:
         with progress_bars() as progress:
             links = ncm.link(source, target, *_choices(options), threads=threads, progress=progress)
         if partial:
-            WRITERS[file_type(partial)](partial, [links])
+            write(partial, [links])
         else:
             print_table(links)
 

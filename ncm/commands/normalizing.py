@@ -24,10 +24,10 @@ def normalize(
     """Normalise plain text or a table's text column towards a version, line for line."""
     from ncm.api.outputs import check_outside
 
-    opened = ncm.open_run(run)
+    opened, aim = ncm.open_run(run), ncm.Goal(**goal)
     for path in filter(None, (out, changes)):
-        check_outside(opened, path)
-    normalizer = ncm.load_normalizer(opened, ncm.Goal(**goal))
+        check_outside(opened, path, aim.files())
+    normalizer = ncm.load_normalizer(opened, aim)
     ncm.normalize_file(
         normalizer, file, out or sys.stdout.buffer, changes=changes, word_per_line=word_per_line, column=column
     )

@@ -89,15 +89,9 @@ def names_in_order(context: click.Context, parameter: click.Parameter, values: t
 
 
 def _protected_words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-    from ncm.formats.word_lists import read_word_list
+    from ncm.formats.word_lists import names_a_file
 
-    def words(value: str) -> list[str]:
-        # No word has a file's suffix, so a mistyped file name is not taken for one.
-        if Path(value).suffix or Path(value).name != value:
-            return [word for row in read_word_list(Path(value)) for word in row]
-        return [word.strip() for word in value.split(",")]
-
-    return tuple(word for value in values for word in words(value))
+    return tuple(word.strip() for value in values for word in ([value] if names_a_file(value) else value.split(",")))
 
 
 def goal_options(command: Command) -> Command:

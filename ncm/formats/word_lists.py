@@ -1,10 +1,16 @@
 """Lists of words: one on a line, or several that belong together."""
 
 import re
+from os import PathLike
 from pathlib import Path
 
 from ncm.errors import file_error
 from ncm.formats.files import open_text
+
+
+def names_a_file(word: str | PathLike[str]) -> bool:
+    """No word has a file's suffix, so a mistyped file name is not taken for one."""
+    return not isinstance(word, str) or bool(Path(word).suffix) or Path(word).name != word
 
 
 def read_word_list(path: Path) -> list[list[str]]:

@@ -1,20 +1,35 @@
 """Word pairs in running order, as Norma takes them: old, a tab, new."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ncm.errors import file_error
+from ncm.formats.tabular.delimited import Row
 from ncm.formats.tabular.records import column_name
-from ncm.formats.tabular.rows import table_rows
+from ncm.formats.tabular.rows import FRAME, frame_rows, table_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _HEADERS = (("old", "new"), ("source", "target"), ("original", "normalized"), ("original", "normalised"))
 
 
 def read_word_pairs(path: Path) -> Iterator[tuple[str, str]]:
+    return _word_pairs(path, table_rows(path, lambda cells: bool(_header(cells))))
+
+
+def frame_word_pairs(frame: "pd.DataFrame") -> Iterator[tuple[str, str]]:
+    header = next(rows := frame_rows(frame))
+    return _word_pairs(FRAME, chain([header], rows) if _header(header.cells) else rows)
+
+
+def _word_pairs(path: Path, rows: Iterator[Row]) -> Iterator[tuple[str, str]]:
     """A line that lacks a word on either side is passed over: corpora mark sentence ends and signs so."""
     count, lone = 0, None
     named: tuple[int, int] | None = None
-    for line, cells in table_rows(path, lambda cells: bool(_header(cells))):
+    for line, cells in rows:
         if not (count or named) and (named := _header(cells)):
             continue
         if named and len(cells) > 1:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 
 from ncm.errors import NcmError
+from ncm.options import make_tuples
 
 SEGMENTS = ("verse", "sentence", "paragraph", "window")
 FOLDS = ("case", "diacritics", "lemmas", "similar", "synonyms")
@@ -48,6 +49,7 @@ class Linking:
     """Mine the links, and link again with the rules, until that settles."""
 
     def __post_init__(self) -> None:
+        make_tuples(self)
         _check_among("segment", [self.segment] if self.segment else [], SEGMENTS)
         _check_among("fold", self.fold, FOLDS)
         _check_among("score", [self.score], SCORES)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
 from ncm.arrays.kernels import Flags, Floats, Ints, offsets_of, owners, ranges
+from ncm.errors import NcmError
 from ncm.normalizing.age import Ages, chances_of_age, learn_ages, word_ages
 from ncm.normalizing.casing import in_manner_of
 from ncm.normalizing.dictionary import dictionary_of, outcomes
@@ -55,8 +56,20 @@ class Normalizer:
         self._reader = Reader(lessons)
 
     def __call__(self, text: Cell) -> Cell:
-        """The text, normalised. What is not a string, such as a missing value, comes back as it is."""
-        return apply_changes(text, self.changes([text])[0]) if isinstance(text, str) else text  # type: ignore[return-value]
+        """A string, or a list or Series of them, normalised. A missing value or a number comes back as it is."""
+        cells: Any = text
+        if isinstance(text, str):
+            cells = apply_changes(text, self.changes([text])[0])
+        elif isinstance(text, list | tuple | pd.Series):
+            found = zip(text, self.changes([*text]), strict=True)
+            cells = [apply_changes(cell, changes) if changes else cell for cell, changes in found]
+            if isinstance(text, pd.Series):
+                cells = pd.Series(cells, text.index, "str" if text.dtype == "category" else text.dtype, text.name)
+            elif isinstance(text, tuple):
+                cells = tuple(cells)
+        else:
+            _text_of(text)
+        return cast(Cell, cells)
 
     @cached_property
     def dictionary(self) -> pd.DataFrame:
@@ -73,8 +86,9 @@ class Normalizer:
         """Is it in the texts that were learned from, on the old side?"""
         return " ".join(key_of(word).split()) in self._lessons.source_counts
 
-    def changes(self, texts: Sequence[str]) -> list[list[Change]]:
+    def changes(self, texts: Iterable[str]) -> list[list[Change]]:
         """The changes to each text. Many texts at once are much faster than one at a time."""
+        texts = _texts_of(texts)
         tokens, forms, gaps = tokenize(texts, Tokenizer())
         words, keys = _number_words(forms)
         names, keys, passages = [word.key for word in words], keys[tokens.forms], owners(tokens.offsets)
@@ -96,8 +110,9 @@ class Normalizer:
                 found[passage].append(self._change(start, texts[passage][start:end], choices, at, reading))
         return found
 
-    def word_changes(self, lines: Sequence[str]) -> list[list[Change]]:
+    def word_changes(self, lines: Iterable[str]) -> list[list[Change]]:
         """Likewise for running text with a word on each line. A word may hold spaces or signs."""
+        lines = _texts_of(lines)
         words, keys = _number_words([*(line.strip() for line in lines), ""])
         ages: Floats = np.ones(len(keys))
         if not self._lessons.trusted:
@@ -186,6 +201,19 @@ class Normalizer:
         parts = pairwise([*range(0, len(texts), _TEXTS_AT_ONCE), len(texts)])
         words = [text.rpartition(" ")[2] for text in doubtful]
         return learn_neighbours((marks_of(texts[start:end]) for start, end in parts), word_marks(words)[0])
+
+
+def _texts_of(cells: Iterable[object]) -> list[str]:
+    if isinstance(cells, str | pd.DataFrame):
+        raise NcmError("changes are found for a list or a column of texts; give one text as [text]")
+    return [cell if isinstance(cell, str) else _text_of(cell) for cell in cells]
+
+
+def _text_of(cell: object) -> str:
+    """Of what is no string: a missing value or a number has none, and anything else is a mistake."""
+    if isinstance(cell, bytes) or not pd.api.types.is_scalar(cell):
+        raise NcmError(f"a normaliser takes a string, or a list or Series of strings, not {type(cell).__name__}")
+    return ""
 
 
 def _number_words(forms: Sequence[str]) -> tuple[list[OldWord], Ints]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ncm.classes.verdicts import CLASS_OF_TYPE, CLASS_TYPES
 from ncm.errors import NcmError
+from ncm.options import make_tuples
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,6 +20,7 @@ class Selection:
     """Below the list's own threshold of 0.8, this adds the doubtful pairs."""
 
     def __post_init__(self) -> None:
+        make_tuples(self)
         for what, names, allowed in (("class", self.classes, CLASS_TYPES), ("type", self.types, CLASS_OF_TYPE)):
             if unknown := [name for name in names if name not in allowed]:
                 raise NcmError(f"{unknown[0]!r} is no {what}; there are {', '.join(allowed)}")

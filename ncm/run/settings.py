@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ncm.errors import NcmError
 from ncm.formats.layout import Layout
+from ncm.options import make_tuples
 from ncm.text.tokens import Tokenizer
 
 
@@ -51,8 +52,9 @@ class Settings:
     """Pair passages by content alone, as in running text."""
 
     def __post_init__(self) -> None:
+        make_tuples(self)
         self.layout()
-        if isinstance(self.order, str) or len(set(self.order)) < len(self.order) or len(self.order) == 1:
+        if len(set(self.order)) < len(self.order) or len(self.order) == 1:
             raise NcmError("an order names two or more versions, each once")
         if self.method not in ("full", "published", "trusted"):
             raise NcmError(f"the method is full or published, not {self.method!r}")

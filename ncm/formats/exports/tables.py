@@ -1,16 +1,17 @@
 """Write a table in the file type that its name asks for."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from ncm.errors import NcmError
+from ncm.errors import NcmError, file_error
 from ncm.formats.exports.tsv import write_tsv
 
 XLSX_ROWS, XLSX_CELL = 1_048_576, 32_767
+_OTHER_TYPES = ("json", "xml", "html", "parquet", "xls", "ods", "docx", "pdf", "zip", "gz", "bz2", "xz")
 _FORMULA = r"[-=+@\t\r]|\s+[-=+@]"
 
 
@@ -78,5 +79,14 @@ WRITERS: dict[str, Callable[[Path, Iterable[pd.DataFrame]], None]] = {
 
 def file_type(path: Path) -> str:
     """TSV unless the name says otherwise."""
+    check_suffix(path, "a table", WRITERS)
     suffix = path.suffix.lower().removeprefix(".")
     return suffix if suffix in WRITERS else "tsv"
+
+
+def check_suffix(path: Path, what: str, fitting: Collection[str]) -> None:
+    """A name must not promise another type of file than is written."""
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix in (*WRITERS, *_OTHER_TYPES) and suffix not in fitting:
+        endings = " or ".join(f".{name}" for name in fitting)
+        raise file_error(path, f"{what} is not written as .{suffix}; end the name in {endings}")

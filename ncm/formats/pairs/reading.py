@@ -1,8 +1,8 @@
 """Read linked pairs from a file or folder, whatever tool wrote it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ncm.errors import file_error
 from ncm.formats.files import files_in, rereadable
@@ -10,7 +10,11 @@ from ncm.formats.layout import PAIR_FORMATS, Layout
 from ncm.formats.pairs.passim import is_passim, read_passim
 from ncm.formats.pairs.tables import read_pair_table
 from ncm.formats.tabular.objects import holds_objects, read_objects
+from ncm.formats.tabular.rows import FRAME, frame_rows
 from ncm.text.passages import LinkedTexts, Work
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def read_links(
@@ -28,6 +32,12 @@ def read_links(
             yield from read_pair_table(parts[0], layout, name == "textpair", every_row)
 
 
+def frame_links(frame: "pd.DataFrame", layout: Layout, every_row: bool = False) -> Iterator[LinkedTexts]:
+    """As if it were read from a file."""
+    name = layout.format_among(("table", "textpair")) or _table_format(frame.columns)
+    return read_pair_table(FRAME, layout, name == "textpair", every_row, frame_rows(frame))
+
+
 def _parts(folder: Path) -> list[Path]:
     if not (parts := [path for path in files_in(folder) if path.name.startswith("part-")]):
         raise file_error(
@@ -40,4 +50,8 @@ def _format_of(parts: list[Path], layout: Layout) -> str:
     first = next((fields for path in parts if holds_objects(path) for _, fields in read_objects(path)), {})
     if is_passim(first) and "source" not in layout.columns:
         return "passim"
-    return "textpair" if {"source_passage", "target_passage"} <= first.keys() else "table"
+    return _table_format(first)
+
+
+def _table_format(columns: Iterable[str]) -> str:
+    return "textpair" if {"source_passage", "target_passage"} <= {*columns} else "table"

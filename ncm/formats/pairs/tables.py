@@ -8,6 +8,7 @@ from ncm.errors import file_error
 from ncm.formats.layout import Layout
 from ncm.formats.limits import LONGEST_PASSAGE, too_long
 from ncm.formats.pairs.works import work_of
+from ncm.formats.tabular.delimited import Row
 from ncm.formats.tabular.records import ADVICE, ID_NAMES, Columns, open_table, positions_in, rows_under, with_named
 from ncm.text.passages import LinkedTexts, Passage, Work
 
@@ -27,11 +28,13 @@ _COLUMNS = {
 }
 
 
-def read_pair_table(path: Path, layout: Layout, is_textpair: bool, every_row: bool) -> Iterator[LinkedTexts]:
+def read_pair_table(
+    path: Path, layout: Layout, is_textpair: bool, every_row: bool, rows: Iterator[Row] | None = None
+) -> Iterator[LinkedTexts]:
     """A row without an id is known by its number. `every_row` keeps empty rows and repeated headers."""
     named = _named(layout)
     columns = with_named(_COLUMNS, named)
-    header, rows = open_table(path, columns, [*_SIDES, *(role for role in named if role in columns)], ADVICE)
+    header, rows = open_table(path, columns, [*_SIDES, *(role for role in named if role in columns)], ADVICE, rows)
     at = positions_in(header.cells, columns)
     if "source_version" in named and "source_author" not in named:  # that column alone names the version
         at = {role: column for role, column in at.items() if not role.endswith("_author")}

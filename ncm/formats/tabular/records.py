@@ -53,13 +53,18 @@ def read_records(path: Path, columns: Columns, required: Sequence[str]) -> Itera
             yield Record(line, {role: cells[at] for role, at in positions.items()})
 
 
-def open_table(path: Path, columns: Columns, required: Sequence[str], advice: str = "") -> tuple[Row, Iterator[Row]]:
-    """The header, and the rows after it. `advice` is for a column that is not found, and may hold {role}."""
+def open_table(
+    path: Path, columns: Columns, required: Sequence[str], advice: str = "", rows: Iterator[Row] | None = None
+) -> tuple[Row, Iterator[Row]]:
+    """The header, and the rows after it: those of the file, unless `rows` are given.
+
+    `advice` is for a column that is not found, and may hold {role}.
+    """
 
     def is_header(cells: Sequence[str]) -> bool:
         return positions_in(cells, columns).keys() >= set(required)
 
-    rows = table_rows(path, is_header)
+    rows = rows or table_rows(path, is_header)
     head = first_rows(path, rows)
     for number, row in enumerate(head, 1):
         if is_header(row.cells):

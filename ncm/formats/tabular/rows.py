@@ -3,11 +3,18 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ncm.formats.files import rereadable
 from ncm.formats.tabular.delimited import HeaderTest, Row, delimited_rows
 from ncm.formats.tabular.objects import cell_text, holds_objects, read_objects
 from ncm.formats.tabular.workbooks import is_workbook, sheet_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FRAME = Path("the DataFrame")
+"""What stands for the file in an error about a table in memory."""
 
 _OBJECTS_FOR_HEADER = 1_000
 
@@ -20,6 +27,14 @@ def table_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
             yield from _object_rows(path)
         else:
             yield from delimited_rows(path, is_header)
+
+
+def frame_rows(frame: "pd.DataFrame") -> Iterator[Row]:
+    """Numbered as in a file. An index that has a name is a column, and a missing value is empty."""
+    frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
+    yield Row(1, [*map(str, frame.columns)])
+    for line, cells in enumerate(frame.astype(object).where(frame.notna(), "").itertuples(False, None), 2):
+        yield Row(line, [*map(cell_text, cells)])
 
 
 def _object_rows(path: Path) -> Iterator[Row]:

@@ -1,0 +1,25 @@
+"""Take one value, or a list of them, where a user may choose several."""
+
+from collections.abc import Iterable, Set
+from dataclasses import fields
+from os import PathLike
+from typing import Any
+
+from ncm.errors import NcmError
+
+
+def several(name: str, given: object) -> tuple[Any, ...]:
+    """A string is one item, and not its letters."""
+    if given is None:
+        return ()
+    items = (given,) if isinstance(given, str | bytes) or not isinstance(given, Iterable) else tuple(given)
+    if wrong := [item for item in items if not isinstance(item, str | PathLike)]:
+        raise NcmError(f"{name} takes a string or several, not {wrong[0]!r}")
+    return tuple(sorted(items, key=str)) if isinstance(given, Set) else items
+
+
+def make_tuples(record: Any) -> None:
+    """Of those fields of a frozen dataclass whose default is a tuple."""
+    for field in fields(record):
+        if isinstance(field.default, tuple):
+            object.__setattr__(record, field.name, several(field.name, getattr(record, field.name)))

@@ -103,9 +103,8 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
 
 def _regular_users(words: pd.DataFrame) -> dict[str, set[str]]:
     """For each known form, the versions of regular spelling that have it in use."""
-    words = words[words["role"] != "name"]
-    known = words[words["known"]]
-    shares = known.groupby("version")["count"].sum() / words.groupby("version")["count"].sum()
+    known, common = words[words["known"]], words[words["role"] != "name"]
+    shares = common[common["known"]].groupby("version")["count"].sum() / common.groupby("version")["count"].sum()
     used = known[known["version"].isin(shares.index[shares >= _REGULAR_SHARE]) & (known["count"] >= _LEAST_IN_USE)]
     return defaultdict(set, {form: set(versions) for form, versions in _uses(used, "word").items()})
 

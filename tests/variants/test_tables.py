@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ncm.classes.letter_changes import letter_changes
-from ncm.variants.sets import synonym_sets
+from ncm.variants.sets import spelling_clusters, synonym_sets
 
 WORDS = st.text("abe", min_size=1, max_size=7)
 
@@ -50,10 +50,12 @@ def test_synonym_sets_hold_lemmas_and_no_chain_through_a_word_of_many_senses(min
     assert "create: source 6" in sets["usage"][0]
 
 
-def test_words_that_a_regular_version_keeps_apart_share_no_cluster(mine_words):
-    run = mine_words([*["then/than"] * 4, *["then/then"] * 2, "sonne/son"])
-    assert len(run.lookup("than").query("type == 'letters'")) == 1
-    assert run.spelling_clusters()["members"].tolist() == ["son, sonne"]
+def test_words_that_a_regular_version_keeps_apart_share_no_cluster():
+    variants = pd.DataFrame({"source": ["then"], "target": "than", "type": "letters", "count": 8})
+    uses = [("old", "then", 12), ("new", "than", 8), ("new", "then", 4)]
+    words = pd.DataFrame(uses, columns=["version", "word", "count"]).assign(known=True, role="grammatical")
+    assert spelling_clusters(variants, words).empty
+    assert spelling_clusters(variants, words[:2])["members"].tolist() == ["than, then"]
 
 
 def test_a_part_of_a_phrase_is_no_synonym():

@@ -23,6 +23,10 @@ class Found(NamedTuple):
     status: Status | None = None
 
 
+def single(source: int, target: int) -> Block:
+    return source, source + 1, target, target + 1
+
+
 def with_leftovers(blocks: Sequence[Block], sources: int, targets: int) -> list[Block]:
     """In the source's order, with a block for each unit that has none. A target's follows the one before it."""
     by_source, by_target = {block[0]: block for block in blocks}, {block[2]: block for block in blocks}

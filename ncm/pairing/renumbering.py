@@ -7,9 +7,10 @@ import numpy as np
 
 from ncm.arrays.kernels import Flags, Ints
 from ncm.errors import NcmError
-from ncm.pairing.blocks import Block, Found, holes, match_of, with_leftovers
+from ncm.pairing.blocks import Block, Found, holes, match_of, single, with_leftovers
 from ncm.pairing.by_content import Hints, bare_units, pair_by_content
 from ncm.pairing.by_id import Match, book_of
+from ncm.pairing.exchanges import better_partners, exchanged
 from ncm.pairing.growth import Margins
 from ncm.pairing.sketches import Sketches, doubtful, sketch
 from ncm.shards.workers import Workers
@@ -54,29 +55,37 @@ def renumber(source: Surveyed, target: Surveyed, matches: list[Match], workers: 
     lengths = np.stack([source.sketches.lengths[rows[0]], target.sketches.lengths[rows[1]]]) * (rows >= 0)
     is_short = lengths.max(axis=0) <= _LONGEST
     is_open = _in_question(source, target, rows) & is_short
-    if not (is_open & (rows >= 0)).any(axis=1).all():
-        return None
+    is_paired, has_doubts = (rows >= 0).all(axis=0), (is_open & (rows >= 0)).any(axis=1).all()
+    if not has_doubts:
+        givers, _ = better_partners(source.sketches.take(rows[0, is_paired]), target.sketches.take(rows[1, is_paired]))
+        if not len(givers):
+            return None
     # Each text as a list of the matches that it has a side in, in its own order.
     orders = [np.argsort(side, kind="stable")[(side < 0).sum() :] for side in rows]
     places = np.full(rows.shape, -1)
     for side, order in enumerate(orders):
         places[side, order] = np.arange(len(order))
     sides = [[matches[at][side] for at in order.tolist()] for side, order in enumerate(orders)]
-    is_paired = (rows >= 0).all(axis=0)
-    by_id = dict(zip(np.flatnonzero(is_paired).tolist(), map(_single, *places[:, is_paired].tolist()), strict=True))
-    found = _by_content(sides, places, is_open, workers)
-    _check_matching(source, target, len(found) + int((is_paired & ~is_open).sum()), lengths[:, is_paired].min(axis=0))
-    changed = set(found).difference(by_id.values())
-    if sum(block == _single(block[0], block[2]) for block in changed) >= _FEWEST_SHIFTED:
-        # The quick check misses some pairs at the ends of a shift, so look again with more room.
-        is_changed = np.isin(places[0], [block[0] for block in changed])
-        is_open = _widened(is_changed | np.isin(places[1], [block[2] for block in changed]), _ROOM) & is_short
+    by_id = dict(zip(np.flatnonzero(is_paired).tolist(), map(single, *places[:, is_paired].tolist()), strict=True))
+    blocks = [*by_id.values()]
+    if has_doubts:
         found = _by_content(sides, places, is_open, workers)
-    elif not changed:
-        return None
-    blocks = found + [block for at, block in by_id.items() if not is_open[at]]
-    blocks = _completed(blocks, [*by_id.values()], *map(len, sides))
+        matching = len(found) + int((is_paired & ~is_open).sum())
+        _check_matching(source, target, matching, lengths[:, is_paired].min(axis=0))
+        changed = set(found).difference(blocks)
+        if sum(block == single(block[0], block[2]) for block in changed) >= _FEWEST_SHIFTED:
+            # The quick check misses some pairs at the ends of a shift, so look again with more room.
+            is_changed = np.isin(places[0], [block[0] for block in changed])
+            is_open = _widened(is_changed | np.isin(places[1], [block[2] for block in changed]), _ROOM) & is_short
+            found = _by_content(sides, places, is_open, workers)
+        if changed:
+            found += [block for at, block in by_id.items() if not is_open[at]]
+            blocks = _completed(found, blocks, *map(len, sides))
+    sketches = source.sketches.take(rows[0, orders[0]]), target.sketches.take(rows[1, orders[1]])
+    blocks = exchanged(blocks, *sketches, _LONGEST)
     changed = set(blocks).difference(by_id.values())
+    if not changed:
+        return None
     return [
         Found(match_of(block, *sides), Pairing.RENUMBERED if block in changed else Pairing.GIVEN)
         for block in with_leftovers(blocks, *map(len, sides))
@@ -87,9 +96,9 @@ def _completed(blocks: list[Block], by_id: Sequence[Block], sources: int, target
     """Pair what is left by its place; or else by its id, as it was or changed about, and let mining judge it."""
     for start, end, other_start, other_end in [*holes(blocks, sources, targets)]:
         if end - start == other_end - other_start:
-            blocks += map(_single, range(start, end), range(other_start, other_end))
+            blocks += map(single, range(start, end), range(other_start, other_end))
     taken = [{at for block in blocks for at in range(*block[edge : edge + 2])} for edge in (0, 2)]
-    singles = {block[2]: block[0] for block in blocks if block == _single(block[0], block[2])}
+    singles = {block[2]: block[0] for block in blocks if block == single(block[0], block[2])}
     partners = {block[0]: block[2] for block in by_id}
     for source in sorted(partners.keys() - taken[0]):
         target = partners[source]
@@ -97,12 +106,8 @@ def _completed(blocks: list[Block], by_id: Sequence[Block], sources: int, target
             target = partners.get(singles[target], target)
         if target not in taken[1]:
             taken[1].add(target)
-            blocks.append(_single(source, target))
+            blocks.append(single(source, target))
     return blocks
-
-
-def _single(source: int, target: int) -> Block:
-    return source, source + 1, target, target + 1
 
 
 def _widened(flags: Flags, reach: int) -> Flags:

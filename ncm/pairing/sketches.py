@@ -40,10 +40,10 @@ def sketch(texts: Sequence[str]) -> Sketches:
 
 def doubtful(sources: Sketches, targets: Sketches) -> Flags:
     """For each pair, in their order: might one of its sides belong elsewhere?"""
-    own = _likeness(sources.bits, targets.bits)
+    own = likeness(sources.bits, targets.bits)
     if len(own) < 2:
         return np.full(len(sources.lengths), False)
-    ahead, behind = _likeness(sources.bits[:-1], targets.bits[1:]), _likeness(sources.bits[1:], targets.bits[:-1])
+    ahead, behind = likeness(sources.bits[:-1], targets.bits[1:]), likeness(sources.bits[1:], targets.bits[:-1])
     chance = float(np.median(np.minimum(ahead, behind)))
     lead = float(np.quantile(own, 0.75)) - float(np.quantile(np.minimum(ahead, behind), 0.75))
     if lead < _LEAST_LEAD:
@@ -55,6 +55,17 @@ def doubtful(sources: Sketches, targets: Sketches) -> Flags:
     is_crossed &= crossed > np.maximum(own[:-1], own[1:])
     in_doubt = (is_low[:-1] & is_low[1:]) | is_crossed | _boundary_moved(sources.lengths, targets.lengths)
     return np.asarray(np.append(in_doubt, False) | np.insert(in_doubt, 0, False))
+
+
+def likeness(bits: Ints, others: Ints) -> Floats:
+    """The correlation of the bits, row by row."""
+    return _correlation(_share_set(bits), _share_set(others), _share_set(bits & others))
+
+
+def likeness_table(bits: Ints, others: Ints) -> Floats:
+    """The same for each row with each of the others."""
+    rows, columns = (np.unpackbits(side.view(np.uint8), axis=1).astype(np.float32) for side in (bits, others))
+    return _correlation(_share_set(bits)[:, None], _share_set(others), (rows @ columns.T).astype(float) / _BITS)
 
 
 def _lengths_agree(sources: Ints, targets: Ints) -> bool:
@@ -69,10 +80,12 @@ def _boundary_moved(sources: Ints, targets: Ints) -> Flags:
     return np.asarray(moved > np.maximum(_FEWEST_MOVED, _SHARE_MOVED * (sources[:-1] + sources[1:]) / 2))
 
 
-def _likeness(bits: Ints, others: Ints) -> Floats:
-    """The correlation of the bits."""
-    a, b, both = (np.bitwise_count(rows.view(np.uint64)).sum(axis=1) / _BITS for rows in (bits, others, bits & others))
+def _correlation(a: Floats, b: Floats, both: Floats) -> Floats:
     return np.asarray((both - a * b) / np.sqrt(np.maximum(a * (1 - a) * b * (1 - b), 1e-9)))
+
+
+def _share_set(bits: Ints) -> Floats:
+    return np.asarray(np.bitwise_count(bits.view(np.uint64)).sum(axis=1) / _BITS)
 
 
 def _sketch_part(texts: Sequence[str]) -> Ints:

@@ -62,3 +62,29 @@ def test_without_an_id_in_common_the_error_names_the_way_out(tmp_path):
 def test_a_refrain_keeps_its_ids(tmp_path):
     source = {str(row): "For his mercy endureth for ever and ever" for row in range(20)}
     assert not renumbered(mined(source, source | {"17": "For his mercy endureth"}, tmp_path))
+
+
+@pytest.mark.parametrize("name", ["kjv", "web"])
+@pytest.mark.parametrize(
+    "ring", [("Gen.3.14", "Gen.3.16"), ("Gen.3.14", "Gen.7.3"), ("Gen.1.14", "Gen.4.8", "Gen.6.4")], ids="-".join
+)
+def test_verses_that_have_changed_places_far_apart(name, ring, tmp_path):
+    target, moves = verses(name, 8), list(zip(ring, ring[1:] + ring[:1], strict=True))
+    pairs = mined(verses("kjv", 8), target | {new: target[old] for old, new in moves}, tmp_path)
+    assert renumbered(pairs) == moves
+    assert set(pairs["status"]) == {"paired"}
+
+
+def test_a_verse_that_has_taken_the_place_of_another(tmp_path):
+    source = verses("kjv", 8)
+    target = source | {"Gen.7.3": source["Gen.3.14"], "Gen.3.14": "Quite another sentence stands here, about ships."}
+    pairs = mined(source, target, tmp_path)
+    assert renumbered(pairs[pairs["status"] == "paired"]) == [("Gen.3.14", "Gen.7.3")]
+    assert sorted(filter(None, pairs["source_id"])) == sorted(filter(None, pairs["target_id"])) == sorted(source)
+
+
+def test_swapped_neighbours_that_begin_alike_are_paired_crosswise(tmp_path):
+    source, target = (
+        {r: text for r, text in verses(name).items() if r.startswith("Matt.2")} for name in ("kjv", "web")
+    )
+    assert renumbered(mined(source, target, tmp_path)) == [("Matt.23.13", "Matt.23.14"), ("Matt.23.14", "Matt.23.13")]

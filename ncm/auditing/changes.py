@@ -40,6 +40,7 @@ def find_changes(evidence: Evidence, meanings: Meanings, prices: WordPrices, mov
         rows = batch.edits.start + np.flatnonzero(is_substantive[batch.edits])
         parts += _batch_changes(evidence, meanings, prices, batch, rows)
     table = pd.concat(parts, ignore_index=True)
+    del parts  # sorting makes another copy, of what may be millions of rows
     table.insert(len(table.columns) - 1, "score", table["bits"] * (1 + table["weight"]))
     undirected = ~evidence.directed[evidence.column("comparison")[table["pair"]]]
     table.loc[undirected, "kind"] = table["kind"][undirected].replace(ONE_SIDED)
@@ -113,9 +114,7 @@ def _stretches(
     reads, writes = (np.add.reduceat(texts.word_count(*span), firsts) > 0 for span in (edits[2:4], edits[4:]))
     is_negation = meanings.changes_negation(spans)
     kinds = np.select([is_negation, ~reads, ~writes], ["negation", "addition", "omission"], "rewording")
-    heaviest = np.maximum.reduceat(weights, firsts)
-    kept = (kinds != "rewording") | (heaviest > 0)
-    return _rows(evidence, spans.take(kept), kinds[kept], np.add.reduceat(bits, firsts)[kept], heaviest[kept])
+    return _rows(evidence, spans, kinds, np.add.reduceat(bits, firsts), np.maximum.reduceat(weights, firsts))
 
 
 def _rows(evidence: Evidence, spans: StoredEdits, kinds: object, bits: Floats, weights: Floats) -> pd.DataFrame:

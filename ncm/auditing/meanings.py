@@ -7,6 +7,7 @@ from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ncm.arrays.kernels import Flags, Ints, ranges
 from ncm.arrays.tables import pack_all
@@ -37,8 +38,9 @@ class Meanings:
         self._is_number = texts.has_role("number") | np.array([*map(self._is_numeral, self._standard)])[texts.keys]
         self._is_known = texts.words["known"].to_numpy()
         negations = texts.has_role("negation") & np.array([*map(self._may_negate, texts.forms.keys)])[texts.keys]
+        may_name = np.array([*map(_may_name, texts.forms.written)])[texts.tokens.forms]
         flags = {
-            "name": self._names() & (texts.tokens.ends - texts.tokens.starts >= _SHORTEST_NAME),
+            "name": self._names() & may_name,
             "number": self._is_number,
             "content": texts.lemmas >= 0,
             "negation": negations,
@@ -47,7 +49,7 @@ class Meanings:
         self._before = {role: np.append(np.int32(0), found.cumsum(dtype=np.int32)) for role, found in flags.items()}
 
     def changes_name(self, edits: StoredEdits) -> Flags:
-        """One name for another, not as a habit, and neither is found on the other side of the pair."""
+        """One name for another, not as a habit, if the two are swapped or neither is on the other side."""
         texts, offsets, rules = self._evidence.texts, self._evidence.texts.tokens.offsets, self._evidence.rules
         found = np.array((rules["count"] < _SYSTEMATIC) & ~rules["type"].isin(["inflection", "prefix", "suffix"]))
         found = found[edits.rules]
@@ -56,6 +58,11 @@ class Meanings:
             found &= (names > 0) & (names <= _LONGEST_NAME) & (texts.word_count(starts, ends) == names)
         found &= edits.ends - edits.starts == edits.other_ends - edits.other_starts
         rows = np.flatnonzero(found)
+        pairs, old, new = edits.pairs[rows], texts.lemmas[edits.starts[rows]], texts.lemmas[edits.other_starts[rows]]
+        is_swapped = (old != new) & pd.MultiIndex.from_arrays([pairs, old, new]).isin(
+            [*zip(pairs, new, old, strict=True)]
+        )
+        rows = rows[~is_swapped]
         for own, other in ((edits.starts, edits.other_starts), (edits.other_starts, edits.starts)):
             first, last = (offsets[texts.owners[other[rows]] + edge] for edge in (0, 1))
             held = pack_all(np.repeat(rows, last - first), texts.lemmas[ranges(first, last)] + 1)
@@ -198,6 +205,11 @@ class Meanings:
     def _in_passage(self, role: str, tokens: Ints) -> Ints:
         texts = self._evidence.texts
         return self._count(role, *(texts.tokens.offsets[texts.owners[tokens] + edge] for edge in (0, 1)))
+
+
+def _may_name(form: str) -> bool:
+    """XIV is a numeral, but Liv a name."""
+    return len(form) >= _SHORTEST_NAME and not (form.isupper() and in_figures(form.lower()))
 
 
 def _without(numbers: list[Number], others: list[Number]) -> list[Number]:

@@ -26,7 +26,7 @@ def print_findings(audit: Audit) -> None:
         if lines:
             console.print(heading, style="bold", soft_wrap=True)
             console.print("".join(f"  {' '.join(line.splitlines())}\n" for line in lines), soft_wrap=True)
-    if not len(audit.evidence.edits.pairs):
+    if not len(audit.evidence.edits.pairs) and audit.located("changes").empty:
         console.print("No findings: the versions are the same wherever they were compared.")
 
 

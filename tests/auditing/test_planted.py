@@ -136,3 +136,38 @@ def test_equal_texts_give_no_finding_and_a_lacking_book_is_only_a_gap(command, t
     assert audit.distances()["bits_per_word"].tolist() == [0]
     assert rows(audit.gaps(), "lacking", "passages", "count") == [("b", "Rom.1.1 – Rom.1.32", 32)]
     assert "No findings" in command("audit", run.folder).out
+
+
+def test_swapped_names_and_changed_small_words_are_listed(tmp_path):
+    source = verses("kjv", 8)
+    planted = {
+        "Gen.1.7": ("under", "above"),
+        "Gen.3.16": ("he said", "she said"),
+        "Gen.4.8": ("Cain rose up against Abel", "Abel rose up against Cain"),
+        "Gen.4.9": ("my", "thy"),
+    }
+    target = source | {ref: source[ref].replace(*change) for ref, change in planted.items()}
+    changes = ncm.audit(ncm.mine([version("a", source), version("b", target)], tmp_path / "run", ENGLISH)).changes()
+    assert sorted(rows(changes, "kind", "source_id", "source", "target")) == [
+        ("name", "Gen.4.8", "Abel", "Cain"),
+        ("name", "Gen.4.8", "Cain", "Abel"),
+        ("rewording", "Gen.1.7", "under", "above"),
+        ("rewording", "Gen.3.16", "he", "she"),
+        ("rewording", "Gen.4.9", "my", "thy"),
+    ]
+
+
+def test_a_roman_numeral_is_no_name(tmp_path):
+    versions = [
+        version(name, verses("kjv", 4) | {"Gen.4.27": f"Here ends chapter {numeral} of the book."})
+        for name, numeral in (("a", "VII"), ("b", "XXIV"))
+    ]
+    changes = ncm.audit(ncm.mine(versions, tmp_path / "run", ENGLISH)).changes()
+    assert rows(changes, "kind", "source", "target") == [("rewording", "VII", "XXIV")]
+
+
+def test_a_moved_passage_alone_is_a_finding(command, tmp_path):
+    source = verses("kjv", 4)
+    target = source | {"Gen.3.14": source["Gen.3.15"], "Gen.3.15": source["Gen.3.14"]}
+    out = command("audit", ncm.mine([version("a", source), version("b", target)], tmp_path / "run", ENGLISH).folder).out
+    assert "moved passage" in out and "No findings" not in out

@@ -72,7 +72,8 @@ def moved_pairs(evidence: Evidence) -> list[Ints]:
         ranks, pairings = np.argsort(np.argsort(own["rank"].to_numpy())), own["pairing"].to_numpy()
         is_moved = pairings == Pairing.MOVED
         if (pairings == Pairing.RENUMBERED).any() and (np.diff(ranks) < 0).any():
-            in_order = [at for at, _ in heaviest_chain(dict.fromkeys(enumerate(ranks.tolist()), 1.0))]
+            weights = np.where(pairings == Pairing.RENUMBERED, 1.0, len(own))  # what has kept its id has not moved
+            in_order = [at for at, _ in heaviest_chain(dict(zip(enumerate(ranks.tolist()), weights, strict=True)))]
             is_moved |= (pairings == Pairing.RENUMBERED) & ~np.isin(np.arange(len(own)), in_order)
         if len(rows := np.flatnonzero(is_moved)):
             follows = (np.diff(rows) == 1) & (np.diff(ranks[rows]) == 1)

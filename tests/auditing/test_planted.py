@@ -171,3 +171,10 @@ def test_a_moved_passage_alone_is_a_finding(command, tmp_path):
     target = source | {"Gen.3.14": source["Gen.3.15"], "Gen.3.15": source["Gen.3.14"]}
     out = command("audit", ncm.mine([version("a", source), version("b", target)], tmp_path / "run", ENGLISH).folder).out
     assert "moved passage" in out and "No findings" not in out
+
+
+def test_both_passages_have_moved_if_another_stands_between_them(tmp_path):
+    source = verses("kjv", 4)
+    target = source | {"Gen.3.14": source["Gen.3.16"], "Gen.3.16": source["Gen.3.14"]}
+    changes = ncm.audit(ncm.mine([version("a", source), version("b", target)], tmp_path / "run", ENGLISH)).changes()
+    assert sorted(rows(changes, "kind", "source_id")) == [("moved passage", "Gen.3.14"), ("moved passage", "Gen.3.16")]

@@ -38,7 +38,7 @@ def better_partners(sources: Sketches, targets: Sketches) -> tuple[Ints, Ints]:
     table = likeness_table(sources.bits[poor], targets.bits[poor])
     best, alike = table.argmax(axis=1), table.max(axis=1)
     is_better = table.argmax(axis=0)[best] == np.arange(len(poor))
-    is_better &= alike > np.maximum(np.maximum(own[poor], own[poor[best]]) + _LEAST_GAIN, max(usual, _LEAST_LIKENESS))
+    is_better &= alike > np.maximum(np.maximum(own[poor], own[poor[best]]) + _LEAST_GAIN, _LEAST_LIKENESS)
     chosen = _in_rings(best, is_better) | (is_better & (alike > _COPY))
     return poor[chosen], poor[best[chosen]]
 

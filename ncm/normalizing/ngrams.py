@@ -67,7 +67,7 @@ def find_contexts(model: NgramModel, history: Ints, contexts: Ints, leftovers: F
 def log_chance(model: NgramModel, contexts: Ints, leftovers: Floats, known: int, symbol: int) -> float:
     chance, seen = model.floor, 1.0
     for length in range(known):
-        if seen:  # what a short context has not seen, no longer one has
+        if seen:  # what a short context has not seen, a longer one has not either
             seen = look_up(model.chances, mix(mix(0, contexts[length]), symbol))
         chance = seen + leftovers[length] * chance
     return float(np.log(chance))

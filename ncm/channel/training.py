@@ -23,8 +23,10 @@ from ncm.shards.spool import Spool
 from ncm.shards.sums import RunningSum
 from ncm.shards.workers import Workers
 
-# The most shards that each round reads. The early ones only have to find the common words and the word order.
-_ROUND_SHARDS = (48, 128, sys.maxsize)
+# The share of the shards that each round reads, and the most. The early ones only have to find the common words and
+# the word order.
+_ROUNDS = ((1 / 3, 48), (2 / 3, 128), (1, sys.maxsize))
+_FEWEST_SHARDS = 4
 
 _DISCOUNT = 0.6  # taken from each count, so that a pair seen once can hardly vouch for itself
 _REVERSED = 0.6  # what a link from a to b says for one from b to a
@@ -53,8 +55,8 @@ def prior_channel(lexicon: Lexicon, word_counts: Floats) -> Channel:
 
 
 def train(channel: Channel, shards: Spool[Words], workers: Workers) -> Channel:
-    for number, most in enumerate(_ROUND_SHARDS, 1):
-        size = min(most, len(shards))
+    for number, (share, most) in enumerate(_ROUNDS, 1):
+        size = min(max(round(share * len(shards)), _FEWEST_SHARDS), most, len(shards))
         spread = (shards[step * len(shards) // size] for step in range(size))
         channel = train_once(f"Learning the channel, round {number}", channel, spread, size, workers)
     return channel

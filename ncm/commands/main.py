@@ -1,5 +1,6 @@
 """The `ncm` command, and how it ends when something goes wrong."""
 
+import atexit
 import gc
 import io
 import signal
@@ -38,8 +39,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    gc.set_threshold(200_000)  # a corpus is a million small records without cycles
+    gc.set_threshold(2_000_000)  # a corpus is a million small records without cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    atexit.register(gc.freeze)  # and nothing is gained by collecting them at the end
     try:
         cli(prog_name="ncm")
     except NcmError as error:

@@ -102,7 +102,7 @@ def _components(nodes: Ints, others: Ints, count: int) -> Ints:
     """For each of the first `count` nodes of a graph, the number of its component."""
     size = max(int(others.max(initial=0)) + 1, count)
     edges = coo_array((np.ones(len(nodes), bool), (nodes, others)), shape=(size, size))
-    return connected_components(edges, directed=False)[1][:count]
+    return np.asarray(connected_components(edges, directed=False)[1][:count])
 
 
 def _passages(pairs: pd.DataFrame) -> pd.DataFrame:

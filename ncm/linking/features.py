@@ -39,7 +39,9 @@ def rarest(features: sparse.csr_array, counts: Ints) -> sparse.csr_array:
 
 def rarities(features: sparse.csr_array) -> Floats:
     """Inverse document frequencies."""
-    return np.log(1 + features.shape[0] / np.maximum(np.bincount(features.indices, None, features.shape[1]), 1))
+    return np.asarray(
+        np.log(1 + features.shape[0] / np.maximum(np.bincount(features.indices, None, features.shape[1]), 1))
+    )
 
 
 def weighted(features: sparse.csr_array) -> sparse.csr_array:

@@ -88,7 +88,8 @@ def read_packs(paths: Iterable[Path]) -> Pack:
         return merged
 
     def rewrites(*names: str) -> tuple[Rewrite, ...]:
-        return tuple(_rewrite(path, entry) for path, entries in sections(*names) for entry in entries)
+        """A later pack's come first, since it is written for words as they stand."""
+        return tuple(_rewrite(path, entry) for path, entries in reversed([*sections(*names)]) for entry in entries)
 
     return Pack(
         name=next((name for _, name in sections("name")), ""),

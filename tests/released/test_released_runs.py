@@ -1,0 +1,82 @@
+"""A run that a release wrote opens whole, and every command works on it."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import ncm
+from ncm.api.collating import COLLATION_FORMATS
+from ncm.api.dictionaries import DICTIONARY_FORMATS
+from ncm.auditing.findings import TABLE_NAMES
+from ncm.run.tables import TABLES
+from tests.support import ENGLISH, contents, mined_pairs, variant_pairs, verses, write_table
+
+EXPORTS = {
+    **dict.fromkeys([*TABLES, *TABLE_NAMES, *DICTIONARY_FORMATS, "edits", "pairs", "pharaoh", "mappings"], "tsv"),
+    **dict(zip(COLLATION_FORMATS, ("xml", "json"), strict=True)),
+    **{name: name for name in ("csv", "xlsx", "jsonl")},
+}
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda path: path.name)
+def folder(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return shutil.copytree(request.param / "run", tmp_path / "run")
+
+
+def read(path):
+    return pd.read_csv(path, sep="\t", keep_default_na=False)
+
+
+def test_its_tables_are_those_that_the_release_wrote(folder):
+    for name in TABLES:
+        ncm.export(ncm.open_run(folder), name, f"{name}.tsv")
+        written = read(folder / f"{name}.tsv")
+        pd.testing.assert_frame_equal(read(f"{name}.tsv")[written.columns], written)
+
+
+def test_its_texts_are_whole_and_its_programs_replay(folder):
+    pairs = mined_pairs(ncm.open_run(folder))
+    assert {pair.source_id: pair.source for pair in pairs if pair.source_version == "kjv"} == verses("kjv", 2)
+    assert [ncm.replay(pair.source, pair.program) for pair in pairs] == [pair.target for pair in pairs]
+    assert len(pairs) == 168
+
+
+def test_the_users_pack_still_counts(folder):
+    run = ncm.open_run(folder)
+    assert run.lookup("expanse")["type"].tolist() == ["synonym", "synonym"]
+    assert ncm.load_normalizer(run, ncm.Goal(to="kjv"))("the erth of Heuila") == "the earth of Heuila"
+
+
+def test_every_command_that_reads_works_and_changes_nothing(folder, command):
+    before = contents(folder)
+    Path("old.txt").write_text("And God sayd vnto the erth\n")
+    Path("gold.txt").write_text("erth\tearth\n")
+    for name in ("tyndale", "kjv"):
+        write_table(Path(f"{name}.tsv"), ("ref", "text"), verses(name, 1).items())
+    for line, shown in {
+        "show run Gen.1.1": "begynnynge",
+        "lookup run erth": "erth → earth",
+        "normalize run old.txt --to kjv": "And God said unto the earth",
+        "evaluate normalization run gold.txt": "100.0",
+        "link tyndale.tsv kjv.tsv --lang en --dictionary run": "Gen.1.31\tGen.1.31",
+        "audit run": "Gen.2.24",
+    }.items():
+        outcome = command(*line.split())
+        assert (outcome.status, shown in outcome.out) == (0, True), (line, outcome)
+    for name, suffix in EXPORTS.items():
+        assert command("export", "run", "--format", name, "-o", f"out-{name}.{suffix}").status == 0, name
+        assert Path(f"out-{name}.{suffix}").stat().st_size
+    assert contents(folder) == before
+
+
+def test_review_and_mining_again_keep_its_verdicts(folder, command):
+    earlier = ncm.open_run(folder).verdicts()
+    assert earlier["verdict"].tolist() == ["reclassified", "rejected", "accepted", "", "accepted"]
+    write_table(Path("sheet.tsv"), ("source", "target", "verdict"), [("daye", "day", "rejected")])
+    assert command("review", "run", "sheet.tsv").status == 0
+    assert variant_pairs(ncm.open_run(folder)).isdisjoint([("daye", "day"), ("in", "after")])
+    again = ncm.mine_pairs([("the quene", "the queen")], folder, ENGLISH)
+    pd.testing.assert_frame_equal(again.verdicts()[:-1], earlier)

@@ -9,3 +9,13 @@ class NcmError(Exception):
 
 def file_error(path: str | PathLike[str], cause: str, line: int | None = None) -> NcmError:
     return NcmError(f"{path}: {cause}" if line is None else f"{path}, line {line}: {cause}")
+
+
+def checked_text(text: str) -> str:
+    """Refuse a string with a lone surrogate, which Python can hold and no file can."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        near = text[max(error.start - 20, 0) : error.end + 20]
+        raise NcmError(f"{near!a} holds half a character, as when text is read in the wrong encoding") from error
+    return text

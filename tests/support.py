@@ -16,10 +16,10 @@ ENGLISH = ncm.Settings(lang="en")
 SENTENCE = "Then Moses told Aaron: we saw {} near Mount Sinai yesterday evening."
 
 
-def cases(name):
-    """The cases of tests/cases/NAME.toml, as parameters named by their tables."""
-    tables = tomllib.loads((ROOT / "tests" / "cases" / f"{name}.toml").read_text(encoding="utf-8"))
-    return [pytest.param(case, id=title) for title, case in tables.items()]
+def cases(*names):
+    """The cases of each tests/cases/NAME.toml, as parameters named by their tables."""
+    files = (tomllib.loads((ROOT / "tests" / "cases" / f"{name}.toml").read_text(encoding="utf-8")) for name in names)
+    return [pytest.param(case, id=title) for tables in files for title, case in tables.items()]
 
 
 @cache

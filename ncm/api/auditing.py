@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.api.collating import compared_pairs, tokenizer_of
-from ncm.api.outputs import check_outside
+from ncm.api.outputs import check_output
 from ncm.arrays.kernels import Ints
 from ncm.auditing.evidence import Evidence, gather_evidence
 from ncm.auditing.findings import Audit
@@ -23,7 +23,6 @@ from ncm.report.passages import OPERATIONS, TYPES, choose_pairs, edit_numbers, f
 from ncm.report.tables import chosen_rows, table_data, variant_rows
 from ncm.run.results import Run
 from ncm.text.columns import VERSIONS
-from ncm.variants.listing import list_variants
 from ncm.version import __version__
 
 MOST_REPORT_BYTES = 24_000_000
@@ -57,7 +56,7 @@ def write_report(
 def report_path(run: Run, out: str | PathLike[str] | None = None) -> Path:
     """A name that the user did not choose may replace nothing but an earlier report."""
     if out is not None:
-        check_outside(run, Path(out))
+        check_output(Path(out), run)
         check_suffix(Path(out), "the report", ["html"])
         return Path(out)
     folder = run.folder.resolve() if run.folder.name in ("", "..") else run.folder
@@ -70,7 +69,7 @@ def report_path(run: Run, out: str | PathLike[str] | None = None) -> Path:
 
 
 def _report(run: Run, findings: Audit, size: int) -> bytes:
-    evidence, listed = findings.evidence, list_variants(run.store.candidates)
+    evidence, listed = findings.evidence, run.store.listed
     rows, variants = chosen_rows(findings), variant_rows(listed, evidence.rules)
     tables = {name: table_data(shown, len(findings.located(name))) for name, shown in rows.items()}
     tables["variants"] = table_data(variants, len(listed))

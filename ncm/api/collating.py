@@ -17,7 +17,6 @@ from ncm.collation.witnesses import Compared, Witness
 from ncm.formats.exports.collations import write_collatex, write_tei
 from ncm.formats.files import replacing
 from ncm.programs.replay import Edit
-from ncm.run import parquet
 from ncm.run.results import Run
 from ncm.text.columns import IDS, SPANS, VERSIONS
 from ncm.text.tokens import Tokenizer
@@ -62,7 +61,7 @@ def tokenizer_of(run: Run) -> Tokenizer:
 
 def _pair_index(run: Run) -> pd.DataFrame:
     """The comparison, pairing, versions and ids of each stored pair."""
-    index = parquet.read_table(run.folder, "pairs", ["comparison", "pairing", *IDS])
+    index = run.store.table("pairs", ["comparison", "pairing", *IDS])
     return index.join(run.comparisons()[VERSIONS], on="comparison")
 
 

@@ -20,9 +20,9 @@ from ncm.shards.workers import Execution
 from ncm.text.passages import side_text
 
 
-def evaluate_normalization(normalizer: Normalizer, gold: AnyPath) -> pd.DataFrame:
+def evaluate_normalization(normalizer: Normalizer, gold: AnyPath, *, encoding: str | None = None) -> pd.DataFrame:
     """Word accuracy and character error rate on a file of old<TAB>new lines: for all, seen and unseen words."""
-    old, right = zip(*read_word_pairs(Path(gold)), strict=True)
+    old, right = zip(*read_word_pairs(Path(gold), encoding), strict=True)
     new = [*map(apply_changes, old, normalizer.word_changes(old))]
     return score_words(old, new, right, [*map(normalizer.has_seen, old)])
 
@@ -36,12 +36,16 @@ def evaluate_alignment(
     **execution: Unpack[Execution],
 ) -> pd.DataFrame:
     """Align a table with columns source, target and sure, and score the links. `more_pairs` are only learned from."""
-    right = [*read_gold_links(Path(gold))]
+    reading = Settings(encoding=settings.encoding if settings else None)
+    right = [*read_gold_links(Path(gold), reading.encoding)]
     if not any(pair.sure for pair in right):
         raise file_error(gold, "no row has a sure link")
     texts = chain(
         ((" ".join(pair.source), " ".join(pair.target)) for pair in right),
-        ((side_text(pair.source), side_text(pair.target)) for pair in (linked_pairs(more_pairs) if more_pairs else ())),
+        (
+            (side_text(pair.source), side_text(pair.target))
+            for pair in (linked_pairs(more_pairs, reading) if more_pairs else ())
+        ),
     )
     with closing(align(texts, settings, tokenized=True, **execution)) as links:
         return score_links(right, links, partial)

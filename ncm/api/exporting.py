@@ -10,7 +10,7 @@ from ncm.api.auditing import audit
 from ncm.api.collating import COLLATION_FORMATS, link_parts, write_collation
 from ncm.api.dictionaries import DICTIONARY_FORMATS, dictionary, write_dictionary
 from ncm.api.normalizing import Goal
-from ncm.api.outputs import check_outside
+from ncm.api.outputs import check_output
 from ncm.auditing.findings import TABLE_NAMES
 from ncm.errors import NcmError
 from ncm.formats.exports.tables import WRITERS, check_suffix, file_type
@@ -47,7 +47,7 @@ def export(
     Returns a note on what the format could not hold, if anything.
     """
     path, selection, goal = Path(out), selection or Selection(), goal or Goal()
-    check_outside(run, path, goal.files())
+    check_output(path, run, goal.files())
     if name in _SUFFIXES:
         check_suffix(path, f"the format {name}", _SUFFIXES[name])
     is_list = name == "variants" or name in WRITERS

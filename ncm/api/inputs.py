@@ -1,6 +1,6 @@
 """Read versions and linked pairs as mining does."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -9,39 +9,63 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ncm.errors import NcmError
+from ncm.errors import NcmError, checked_text
+from ncm.formats.files import check_readable
+from ncm.formats.layout import Layout
 from ncm.formats.pairs.reading import frame_links, read_links
 from ncm.formats.tabular.objects import cell_text
 from ncm.formats.versions import reading
+from ncm.languages.pack import read_packs
 from ncm.pairing.direction import Directions, pair_of
 from ncm.run.settings import Settings
+from ncm.text.books import BookNames
 from ncm.text.passages import LinkedTexts, Pair, Passage, Version, Work
 from ncm.text.references import standard_id
 
 AnyPath = str | PathLike[str]
 Pairs = AnyPath | pd.DataFrame | Iterable[tuple[str, str]]
+_NAMES_SHOWN = 4
 
 
 def read_versions(path: AnyPath, settings: Settings | None = None) -> list[Version]:
     """The versions in a file or folder: one, or those of a collation or of a table's columns."""
-    return reading.read_versions(Path(path), (settings or Settings()).layout())
+    return reading.read_versions(Path(path), layout_of(settings or Settings()))
+
+
+def layout_of(settings: Settings) -> Layout:
+    """Say how to read versions, also by the names of books in the user's packs."""
+    for pack in (packs := [*map(Path, settings.packs)]):
+        check_readable(pack)
+    return replace(settings.layout(), books=read_packs(packs).books)
+
+
+def reading_notes(versions: Iterable[Version]) -> list[str]:
+    """Tell what the readers left out and noticed, in one line for the versions that have the same to tell."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for version in versions:
+        left_out = ", ".join(f"{kind} ({words:,})" for kind, words in version.left_out)
+        for note in dict.fromkeys([f"Words left out: {left_out}."] * bool(left_out) + [*version.remarks]):
+            names[note].append(version.name)
+    return [
+        f"{', '.join(own) if len(own) <= _NAMES_SHOWN else f'{len(own):,} versions'}: {note}"
+        for note, own in names.items()
+    ]
 
 
 def versions_to_mine(given: Sequence[Path | Version], settings: Settings) -> list[Version]:
     """Files of one stem are told apart by their suffixes, or else by their folders."""
+    layout = layout_of(settings)
     found = [
         (version, item)
         for item in given
-        for version in (
-            [item] if isinstance(item, Version) else reading.read_versions(item, settings.layout(), len(given) == 1)
-        )
+        for version in ([item] if isinstance(item, Version) else reading.read_versions(item, layout, len(given) == 1))
     ]
     stems = Counter(version.name for version, _ in found)
     files = Counter(item.name for item in given if isinstance(item, Path))
     versions = []
     for version, item in found:
         if isinstance(item, Version):
-            version = _with_standard_ids(checked_version(version))
+            version = _with_standard_ids(checked_version(version), layout.books)
         if stems[version.name] > 1 and isinstance(item, Path) and item.name.startswith(version.name):
             name = item.name if files[item.name] == 1 else f"{item.absolute().parent.name}/{version.name}"
             version = replace(version, name=name)
@@ -59,19 +83,19 @@ def checked_version(version: Version) -> Version:
             case Passage(text=text) if _is_missing(text):
                 pass
             case Passage(name, str(text)) if not _is_missing(name):
-                passages.append(Passage(cell_text(name), text))
+                passages.append(Passage(checked_text(cell_text(name)), checked_text(text)))
             case _:
                 cause = f"is no Passage with an id and a string as its text: {passage!r:.60}"
                 raise NcmError(f"item {number} of {version.name} {cause}")
-    return replace(version, name=str(version.name), passages=tuple(passages))
+    return replace(version, name=checked_text(str(version.name)), passages=tuple(passages))
 
 
 def _is_missing(value: object) -> bool:
     return not isinstance(value, str) and pd.api.types.is_scalar(value) and bool(pd.isna([value])[0])
 
 
-def _with_standard_ids(version: Version) -> Version:
-    passages = tuple(Passage(standard_id(passage.id), passage.text) for passage in version.passages)
+def _with_standard_ids(version: Version, books: BookNames) -> Version:
+    passages = tuple(Passage(standard_id(passage.id, books), passage.text) for passage in version.passages)
     if twice := [name for name, count in Counter(passage.id for passage in passages).items() if count > 1]:
         raise NcmError(f"{version.name} has the id {twice[0]!r} twice")
     return replace(version, passages=passages)
@@ -98,6 +122,7 @@ def numbered_links(texts: Iterable[object], source_version: str, target_version:
     for number, item in enumerate(texts, 1):
         match item.tolist() if isinstance(item, np.ndarray) else item:
             case (str(source), str(target)):
-                yield LinkedTexts(*works, Passage(str(number), source), Passage(str(number), target), True)
+                first, second = (Passage(str(number), checked_text(text)) for text in (source, target))
+                yield LinkedTexts(*works, first, second, True)
             case _:
                 raise NcmError(f"pair {number} is not two strings: {item!r:.60}")

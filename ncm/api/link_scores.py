@@ -28,15 +28,14 @@ def evaluate_links(
     """Precision, recall and F in per cent: against a table of right links, or the ids that two `texts` share."""
     if len(texts) != (2 if gold is None else 0):
         raise NcmError("give either a gold file, or the two texts whose shared ids are the right links")
-    found = _id_pairs(links)
+    settings = settings or Settings()
+    found = _id_pairs(links, settings.encoding)
     if gold is None:
-        sources, targets = (
-            {passage.id for passage in text.passages} for text in versions_of(texts, settings or Settings())
-        )
+        sources, targets = ({passage.id for passage in text.passages} for text in versions_of(texts, settings))
         found = {(_passage_of(source, sources), _passage_of(target, targets)) for source, target in found}
         right = {(name, name) for name in sources & targets}
     else:
-        right = _id_pairs(gold)
+        right = _id_pairs(gold, settings.encoding)
     if not right:
         raise NcmError("the texts have no id in common" if gold is None else "the gold table has no link")
     hits = len(found & right)
@@ -92,14 +91,14 @@ def reuse_compression(
     return pd.DataFrame([sizes | {"links": len(scores), "scores": round(total, 2), "compression": compression}])
 
 
-def _id_pairs(table: LinkTable) -> set[tuple[str, str]]:
+def _id_pairs(table: LinkTable, encoding: str | None) -> set[tuple[str, str]]:
     if isinstance(table, pd.DataFrame):
         if missing := [name for name in _IDS if name not in table]:
             raise NcmError(f"the table has no column {missing[0]}")
         rows = [*zip(*(table[name].astype("str") for name in _IDS), strict=True)]
     else:
         rows = []
-        for line, cells in read_records(Path(table), {name: (name,) for name in _IDS}, _IDS):
+        for line, cells in read_records(Path(table), {name: (name,) for name in _IDS}, _IDS, encoding):
             source, target = (cells[name].strip() for name in _IDS)
             if bool(source) != bool(target):
                 raise file_error(table, "a link needs two ids", line)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 import pandas as pd
 
-from ncm.api.inputs import AnyPath, checked_version
+from ncm.api.inputs import AnyPath, checked_version, layout_of, reading_notes
 from ncm.api.normalizing import Goal, load_normalizer
 from ncm.arrays.kernels import Flags, Ints
 from ncm.errors import NcmError
@@ -72,7 +72,7 @@ def link(
 def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Version]:
     given = (text for text in texts if text is not None)
     return [
-        checked_version(text) if isinstance(text, Version) else read_version(Path(text), settings.layout())
+        checked_version(text) if isinstance(text, Version) else read_version(Path(text), layout_of(settings))
         for text in given
     ]
 
@@ -80,6 +80,8 @@ def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Versio
 def segmented(source: Text, target: Text | None, linking: Linking, settings: Settings, workers: Workers) -> Segmented:
     dictionary = _dictionary(linking.dictionary) if linking.dictionary else {}
     versions = versions_of([source, target], settings)
+    for note in reading_notes(versions):
+        workers.progress.say(note)
     segment = linking.segment or usual_segment(versions)
     pieces = [segments(version, segment, linking.window) for version in versions]
     sides = [[unit for passage in text for unit in passage] for text in pieces]

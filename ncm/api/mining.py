@@ -10,7 +10,7 @@ from typing import Unpack
 
 import pandas as pd
 
-from ncm.api.inputs import AnyPath, Pairs, links_of, numbered_links, versions_to_mine
+from ncm.api.inputs import AnyPath, Pairs, links_of, numbered_links, reading_notes, versions_to_mine
 from ncm.errors import NcmError
 from ncm.formats.files import check_readable, rereadable
 from ncm.formats.pairs.tracer import read_tracer
@@ -18,16 +18,17 @@ from ncm.formats.word_pairs import frame_word_pairs, read_word_pairs
 from ncm.pairing.direction import Directions
 from ncm.resources import shipped_folder
 from ncm.run import parquet
-from ncm.run.folder import input_hash, write_manifest, writing_run
+from ncm.run.folder import writing_run
+from ncm.run.manifest import describe_input
 from ncm.run.mining import mine_into
 from ncm.run.pairing import pair_versions
 from ncm.run.results import Run, open_run
 from ncm.run.settings import Settings
-from ncm.run.tables import write_tables
+from ncm.run.tables import finish_run
+from ncm.run.verdicts import stored_verdicts, verdict_table
 from ncm.shards.workers import Execution, Workers, start_workers
 from ncm.text.columns import VERSIONS
 from ncm.text.passages import LACUNA, LinkedTexts, Pair, Version
-from ncm.variants.listing import REVIEW_COLUMNS
 
 SAMPLE = ("tyndale", "kjv", "asv", "web")
 
@@ -46,8 +47,8 @@ def mine(
     given = [versions] if isinstance(versions, str | PathLike | Version | pd.DataFrame) else [*versions]
     if wrong := [item for item in given if not isinstance(item, str | PathLike | Version)]:
         raise NcmError(f"a version is a file or a Version, not {type(wrong[0]).__name__}; for pairs use mine_pairs")
-    with _input_paths(given) as inputs:
-        paths = iter(inputs)
+    with _input_paths(given) as inputs, _input_paths(settings.packs) as packs:
+        paths, settings = iter(inputs), replace(settings, packs=tuple(packs))
         read = versions_to_mine([item if isinstance(item, Version) else next(paths) for item in given], settings)
         directions = Directions(settings.order, settings.base)
         if not (compared := directions.compare(read)):
@@ -55,7 +56,7 @@ def mine(
         if any(version.has_lacunae for version in read) and LACUNA not in settings.lacunae:
             settings = replace(settings, lacunae=(*settings.lacunae, LACUNA))
         pairs = partial(pair_versions, compared, settings)
-        return _write_run(pairs, directions, inputs, Path(out), settings, execution)
+        return _write_run(pairs, directions, inputs, Path(out), settings, execution, reading_notes(read))
 
 
 def mine_pairs(
@@ -79,8 +80,9 @@ def mine_corpus(
     **execution: Unpack[Execution],
 ) -> Run:
     """Mine a corpus with a list of links, as TRACER writes them."""
+    settings = settings or Settings()
     with _input_paths([corpus, links]) as inputs:
-        return _mine_links(read_tracer(*inputs), inputs, Path(out), settings or Settings(), execution)
+        return _mine_links(read_tracer(inputs[0], inputs[1], settings.layout()), inputs, Path(out), settings, execution)
 
 
 def mine_word_pairs(
@@ -94,7 +96,7 @@ def mine_word_pairs(
     with _input_paths([pairs]) as inputs:
         if isinstance(pairs, pd.DataFrame):
             pairs = frame_word_pairs(pairs)
-        words = read_word_pairs(inputs[0]) if isinstance(pairs, str | PathLike) else pairs
+        words = read_word_pairs(inputs[0], trusted.encoding) if isinstance(pairs, str | PathLike) else pairs
         return _mine_links(numbered_links(words, "old", "new"), inputs, Path(out), trusted, execution)
 
 
@@ -129,6 +131,7 @@ def _write_run(
     out: Path,
     settings: Settings,
     execution: Execution,
+    notes: Sequence[str] = (),
 ) -> Run:
     with (
         _input_paths(settings.packs) as packs,
@@ -139,15 +142,14 @@ def _write_run(
         settings = replace(settings, packs=tuple(packs), word_lists=tuple(word_lists))
         for path in settings.files():
             check_readable(path)
-        verdicts = _earlier_verdicts(out)
+        verdicts = verdict_table(stored_verdicts(out))
         manifest = mine_into(folder, pairs(workers), settings, workers)
         manifest["directed"] = not directions.undirected
-        manifest["inputs"] = [{"name": path.name, "sha256": input_hash(path)} for path in (*inputs, *settings.files())]
+        manifest["inputs"] = [describe_input(path) for path in (*inputs, *settings.files())]
+        manifest["reading"] = [*notes]
         _store_directions(folder, directions)
-        parquet.write_table(folder, "review", verdicts)
         workers.progress.step("Writing tables", 0, None)
-        write_tables(folder, Run(folder, manifest))
-        write_manifest(folder, manifest)
+        finish_run(folder, verdicts, manifest)
         workers.progress.step("Writing tables", 1, 1)
     return open_run(out)
 
@@ -157,9 +159,3 @@ def _store_directions(folder: Path, directions: Directions) -> None:
     names = zip(*(comparisons[side].tolist() for side in VERSIONS), strict=True)
     comparisons["directed"] = [pair not in directions.undirected for pair in names]
     parquet.write_table(folder, "comparisons", comparisons)
-
-
-def _earlier_verdicts(out: Path) -> pd.DataFrame:
-    if parquet.path_of(out, "review").exists():
-        return parquet.read_table(out, "review")
-    return pd.DataFrame(columns=REVIEW_COLUMNS, dtype="str")

@@ -10,8 +10,10 @@ from typing import BinaryIO
 
 import pandas as pd
 
+from ncm.api.outputs import check_output
 from ncm.errors import NcmError, file_error
 from ncm.formats.exports.tables import WRITERS, file_type
+from ncm.formats.file_types import office_format
 from ncm.formats.files import replacing, rereadable
 from ncm.formats.tabular.records import TEXT_NAMES, column_name
 from ncm.formats.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_pieces
@@ -46,6 +48,9 @@ class Goal:
     lexicons: tuple[str | PathLike[str], ...] = ()
     """Files of further words of the target."""
 
+    encoding: str | None = None
+    """That of these files, if it cannot be told."""
+
     def __post_init__(self) -> None:
         make_tuples(self)
 
@@ -55,16 +60,18 @@ class Goal:
 
 def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
     goal = goal or Goal()
-    listed = [[word] for path in goal.lexicons for word in _words_in(path)]
-    protected = [word for item in goal.protect for word in (_words_in(item) if names_a_file(item) else [str(item)])]
+    listed = [[word] for path in goal.lexicons for word in _words_in(path, goal)]
+    protected = [
+        word for item in goal.protect for word in (_words_in(item, goal) if names_a_file(item) else [str(item)])
+    ]
     language = with_word_lists(
         load_language(run.manifest["language"]["code"]), [*listed, *([word] for word in run.store.own_words())]
     )
     return Normalizer(read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language), protected)
 
 
-def _words_in(path: str | PathLike[str]) -> list[str]:
-    return [word for row in read_word_list(Path(path)) for word in row]
+def _words_in(path: str | PathLike[str], goal: Goal) -> list[str]:
+    return [word for row in read_word_list(Path(path), goal.encoding) for word in row]
 
 
 def normalize_file(
@@ -75,19 +82,23 @@ def normalize_file(
     changes: str | PathLike[str] | None = None,
     word_per_line: bool = False,
     column: str | None = None,
+    encoding: str | None = None,
 ) -> None:
     """Write a file's normalised text as UTF-8. Of a TSV or CSV file only the text column is changed.
 
     `changes` names a table of every change, whose offsets count code points from the file's start.
+    `encoding` is that of the file, if it cannot be told.
     """
     written = [Path(path) for path in (out, changes) if isinstance(path, str | PathLike)]
     if len({path.resolve() for path in (Path(file), *written)}) <= len(written):
         raise NcmError("the input, the output and the table of changes must be different files")
+    for path in written:
+        check_output(path)
     with ExitStack() as stack:
         source = stack.enter_context(rereadable(Path(file)))
         if isinstance(out, str | PathLike):
             out = stack.enter_context(stack.enter_context(replacing(Path(out))).open("wb"))
-        tables = _write_normalized(normalizer, source, out, word_per_line, column)
+        tables = _write_normalized(normalizer, source, out, word_per_line, column, encoding)
         if changes:
             WRITERS[file_type(Path(changes))](stack.enter_context(replacing(Path(changes))), tables)
         deque(tables, maxlen=0)
@@ -95,15 +106,15 @@ def normalize_file(
 
 
 def _write_normalized(
-    normalizer: Normalizer, path: Path, out: BinaryIO, word_per_line: bool, column: str | None
+    normalizer: Normalizer, path: Path, out: BinaryIO, word_per_line: bool, column: str | None, encoding: str | None
 ) -> Iterator[pd.DataFrame]:
     """A batch at a time, as the tables of changes are asked for."""
-    if path.suffix.lower() in (".xlsx", ".parquet", ".jsonl", ".json", ".xml"):
+    if path.suffix.lower() in (".xlsx", ".parquet", ".jsonl", ".json", ".xml") or office_format(path):
         raise file_error(path, "only plain text, TSV and CSV can be normalised; save it as one of those")
     if column or (path.suffix.lower() in TABLE_SUFFIXES and not word_per_line):
-        pieces = column_pieces(path, [column_name(column)] if column else TEXT_NAMES)
+        pieces = column_pieces(path, [column_name(column)] if column else TEXT_NAMES, encoding)
     else:
-        pieces = line_pieces(path)
+        pieces = line_pieces(path, encoding)
     offset = 0
     for batch in _batches(pieces):
         find = normalizer.word_changes if word_per_line else normalizer.changes

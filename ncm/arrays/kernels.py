@@ -1,7 +1,7 @@
 """How kernels are compiled, and the types of the arrays that they take."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -31,7 +31,11 @@ def leaf(function: Function) -> Function:
 def _compiled(function: Function, **options: bool) -> Function:
     import numba  # only here, so that commands that just read a run need not load it
 
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    if not numba.config.DISABLE_JIT:
+        with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
+            compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 @contextmanager

@@ -123,7 +123,7 @@ def tree(apart: pd.DataFrame) -> pd.DataFrame:
             groups.append(f"({groups[nodes[0]]},{groups[nodes[1]]})")
             names = (versions[node] if node < len(versions) else "" for node in nodes)
             steps = (max(node - len(versions) + 1, 0) for node in nodes)
-            rows.append((step, *names, *steps, int(size), height, groups[-1]))
+            rows.append((step, *names, *steps, int(size), height, f"{groups[-1]};"))
     return pd.DataFrame(
         rows, columns=["step", "left", "right", "left_step", "right_step", "versions", "bits_per_word", "newick"]
     )

@@ -17,6 +17,7 @@ from ncm.auditing.meanings import Meanings
 from ncm.auditing.policies import Policies, find_policies
 from ncm.auditing.shared_readings import shared_readings
 from ncm.auditing.trials import Habits, find_habits, follow_habits
+from ncm.errors import NcmError
 from ncm.languages.language import Language
 
 TABLE_NAMES = (
@@ -100,6 +101,8 @@ class Audit:
 
     def located(self, name: str) -> pd.DataFrame:
         """The same, with the number of the pair of the evidence that each row is about, where it has one."""
+        if name not in TABLE_NAMES:
+            raise NcmError(f"the audit has no table {name!r}; there are {', '.join(TABLE_NAMES)}")
         if name not in self._tables:
             self._tables[name] = self._makers()[name]().round(_DIGITS).reset_index(drop=True)
         return self._tables[name]

@@ -7,7 +7,7 @@ import click
 
 import ncm
 from ncm.commands import linking
-from ncm.commands.options import PATH, goal_options, run_argument, settings_options, threads_option
+from ncm.commands.options import PATH, encoding_option, goal_options, run_argument, settings_options, threads_option
 
 
 @click.group()
@@ -23,7 +23,8 @@ def normalization(run: Path, gold: Path, **goal: Any) -> None:
     """Score a run's normaliser on lines of old<TAB>new."""
     from ncm.commands.terminal import print_table
 
-    print_table(ncm.evaluate_normalization(ncm.load_normalizer(ncm.open_run(run), ncm.Goal(**goal)), gold))
+    normalizer = ncm.load_normalizer(ncm.open_run(run), ncm.Goal(**goal))
+    print_table(ncm.evaluate_normalization(normalizer, gold, encoding=goal["encoding"]))
 
 
 @evaluate.command()
@@ -31,6 +32,7 @@ def normalization(run: Path, gold: Path, **goal: Any) -> None:
 @click.option("--pairs", type=PATH, metavar="FILE", help="Further pairs to learn from, without links.")
 @click.option("--partial", is_flag=True, help="GOLD links only some words: judge no link of another.")
 @settings_options
+@encoding_option
 @threads_option
 def alignment(gold: Path, pairs: Path | None, partial: bool, threads: int | None, **choices: Any) -> None:
     """Score word links on a table with columns source, target, sure and, if you have it, possible."""

@@ -74,15 +74,13 @@ def _choices(options: dict[str, Any]) -> tuple[Linking, "ncm.Settings"]:
 @linking_options
 def link(source: Path, target: Path | None, out: Path | None, threads: int | None, **options: Any) -> None:
     """Find the pairs between two texts or within one, ignoring ids and order."""
-    from ncm.api.outputs import check_not_among, check_outside
+    from ncm.api.outputs import check_output
     from ncm.commands.terminal import print_table, progress_bars
     from ncm.formats.exports.tables import WRITERS, file_type
     from ncm.formats.files import replacing
 
     if out:
-        check_not_among(filter(None, (source, target)), out)
-        if options["dictionary"]:
-            check_outside(ncm.open_run(options["dictionary"]), out)
+        check_output(out, options["dictionary"] and ncm.open_run(options["dictionary"]), filter(None, (source, target)))
     write = WRITERS[file_type(out) if out else "tsv"]
     with replacing(out) if out else nullcontext() as partial:
         with progress_bars() as progress:

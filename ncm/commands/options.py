@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import click
 
-from ncm.formats.layout import PAIR_FORMATS, VERSION_FORMATS
+from ncm.formats.layout import KEEPABLE, PAIR_FORMATS, VERSION_FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -15,6 +15,9 @@ PATH = click.Path(path_type=Path, readable=False)
 run_argument = click.argument("run", type=PATH)
 threads_option = click.option(
     "--threads", type=click.IntRange(1, 1024), metavar="N", help="Default: one for each core."
+)
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Of the inputs, such as cp1252. Default: told from each."
 )
 lang_option = click.option("--lang", metavar="CODE", help="ISO 639 code. Default: told from the text.")
 
@@ -64,6 +67,15 @@ def layout_options(command: Command) -> Command:
     """The fields of Settings that say how to read the input."""
     formats = list(dict.fromkeys([*VERSION_FORMATS, *PAIR_FORMATS]))
     for option in (
+        click.option("--regularized", is_flag=True, help="Read TEI's reg, corr and expan, not orig, sic and abbr."),
+        click.option(
+            "--keep",
+            multiple=True,
+            callback=split_commas,
+            metavar="PARTS",
+            help=f"Read any of {', '.join(KEEPABLE)} too.",
+        ),
+        encoding_option,
         click.option(
             "--column",
             "columns",
@@ -97,6 +109,7 @@ def _protected_words(context: click.Context, parameter: click.Parameter, values:
 def goal_options(command: Command) -> Command:
     """One option for each field of Goal."""
     for option in (
+        encoding_option,
         click.option(
             "--lexicon", "lexicons", multiple=True, type=PATH, metavar="FILE", help="Further words of the target."
         ),

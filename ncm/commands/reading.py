@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import ncm
-from ncm.commands.options import PATH, goal_options, run_argument, split_commas
+from ncm.commands.options import PATH, encoding_option, goal_options, run_argument, split_commas
 
 
 @click.command()
@@ -34,12 +34,13 @@ def lookup(run: Path, word: str, show_all: bool) -> None:
 @click.command()
 @run_argument
 @click.argument("file", type=PATH)
-def review(run: Path, file: Path) -> None:
+@encoding_option
+def review(run: Path, file: Path, encoding: str | None) -> None:
     """Take your verdicts from an edited variant list.
 
     In the column `verdict` write accepted or rejected. To reclassify a pair, change its class or type.
     """
-    done = ncm.review(ncm.open_run(run), file)
+    done = ncm.review(ncm.open_run(run), file, encoding=encoding)
     counts = done.verdicts["verdict"].replace("", "noted").value_counts()
     click.echo(f"Took {', '.join(f'{count:,} {verdict}' for verdict, count in counts.items())}.")
     if len(absent := done.verdicts[~done.verdicts["in_run"]]):

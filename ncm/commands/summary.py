@@ -25,7 +25,7 @@ def print_summary(run: Run) -> None:
         f"Mined {_counted(comparisons['paired'].sum(), 'pair')} of passages. {_language(run)}\n", soft_wrap=True
     )
     console.print(_comparison_table(comparisons))
-    for line in pairing_notes(run):
+    for line in [*run.manifest["reading"], *pairing_notes(run)]:
         console.print(line, soft_wrap=True)
     for status, note in _STATUS_NOTES.items():
         if count := comparisons[status].sum():

@@ -7,8 +7,12 @@ from ncm.text.passages import Period
 
 _ISO = re.compile(r"(-?\d{1,4})(?:-(0[1-9]|1[0-2])(?:-([0-3]\d)(?:[T ].*)?)?)?")
 _COMPACT = re.compile(r"(\d{4})(0[1-9]|1[0-2])([0-3]\d)")
-_BEFORE_CHRIST = re.compile(r"\b(\d{1,4}) ?B\.?C", re.IGNORECASE)
-_YEARS = re.compile(r"(?<!\d)(\d{3,4})(?:[-/\N{EN DASH}](\d\d)(?![\d/-]))?(?!\d)")
+_BEFORE_CHRIST = re.compile(
+    r"(?:\b(\d{1,4}) ?(?:[-/\N{EN DASH}]|to) ?)?\b(\d{1,4}) ?(?:B\.? ?C|v\. ?Chr|av\. ?J)", re.IGNORECASE
+)
+_ANNO_DOMINI = re.compile(r"\b(?:A\.? ?D|C\.?E)\.? ?(\d{1,2})\b|\b(\d{1,2}) ?(?:A\.? ?D\b|C\.?E\b|n\. ?Chr)")
+_YEARS = re.compile(r"(?<!\d)(\d{3,4})(?:[-/\N{EN DASH}](\d\d?)(?![\d/-]))?(?!\d)")
+_MAX_YEARS_PAST = 30  # of a span into the next century; 1850/03 names a month
 
 
 @lru_cache(maxsize=1 << 16)
@@ -17,13 +21,21 @@ def period_of(date: str) -> Period | None:
     if match := _ISO.fullmatch(date.strip()) or _COMPACT.fullmatch(date.strip()):
         year, month, day = (int(part or 0) for part in match.groups())
         return Period(_day(year, month or 1, day or 1), _day(year, month or 12, day or 31)) if year else None
-    if match := _BEFORE_CHRIST.search(date):
-        years = [-int(year) for year in re.findall(r"\d{1,4}", date[: match.end()])]
-    else:
-        years = [
-            int(year) for first, last in _YEARS.findall(date) for year in (first, first[:-2] + (last or first[-2:]))
-        ]
+    before = [*_BEFORE_CHRIST.finditer(date)]
+    years = [-int(year) for match in before for year in match.groups() if year]
+    rest = date[before[-1].end() :] if before else date
+    years += [int(first or second) for first, second in _ANNO_DOMINI.findall(rest)]
+    years += [year for first, last in _YEARS.findall(rest) for year in (int(first), _last_year(first, last))]
     return Period(_day(min(years), 1, 1), _day(max(years), 12, 31)) if years else None
+
+
+def _last_year(first: str, digits: str) -> int:
+    """Complete the end of a span: 1699/00 ends in 1700."""
+    year = int(first[: len(first) - len(digits)] + digits)
+    if year >= int(first):
+        return year
+    later: int = year + 10 ** len(digits)
+    return later if later - int(first) <= _MAX_YEARS_PAST else int(first)
 
 
 def _day(year: int, month: int, day: int) -> int:

@@ -11,9 +11,9 @@ from ncm.scoring.alignment import GoldLinks
 _COLUMNS = {"source": ("source",), "target": ("target",), "sure": ("sure", "links"), "possible": ("possible",)}
 
 
-def read_gold_links(path: Path) -> Iterator[GoldLinks]:
+def read_gold_links(path: Path, encoding: str | None = None) -> Iterator[GoldLinks]:
     """Tokens are what spaces separate. 0-1 is a sure link; 0?1, or one in the column `possible`, is a possible one."""
-    for line, cells in read_records(path, _COLUMNS, ("source", "target", "sure")):
+    for line, cells in read_records(path, _COLUMNS, ("source", "target", "sure"), encoding):
         source, target = cells["source"].split(), cells["target"].split()
         sure, possible = set(), set()
         for column in ("sure", "possible"):

@@ -22,10 +22,10 @@ class Piece(NamedTuple):
     after: str
 
 
-def line_pieces(path: Path) -> Iterator[Piece]:
+def line_pieces(path: Path, encoding: str | None) -> Iterator[Piece]:
     """A very long line comes in several pieces, cut at spaces."""
     line, rest = 1, ""
-    with open_text(path) as file:
+    with open_text(path, encoding) as file:
         while part := file.readline(_LONGEST_PIECE):
             whole, rest = rest + part, ""
             text = whole.rstrip("\r\n")
@@ -37,14 +37,14 @@ def line_pieces(path: Path) -> Iterator[Piece]:
         yield Piece(line, "", rest, "")
 
 
-def column_pieces(path: Path, names: Sequence[str]) -> Iterator[Piece]:
+def column_pieces(path: Path, names: Sequence[str], encoding: str | None) -> Iterator[Piece]:
     """The cells of the column with one of these names, as they stand in the file."""
 
     def position(cells: Sequence[str]) -> int | None:
         found = [column_name(cell) for cell in cells]
         return next((found.index(name) for name in names if name in found), None)
 
-    with open_text(path) as file:
+    with open_text(path, encoding) as file:
         delimiter, quoted = dialect_of(path, file, lambda cells: position(cells) is not None)
         bare = rf"[^{re.escape(delimiter)}\r\n]*+"
         cell = rf'(?:"(?:[^"]++|"")*+"|{bare})' if quoted else bare

@@ -13,9 +13,9 @@ def names_a_file(word: str | PathLike[str]) -> bool:
     return not isinstance(word, str) or bool(Path(word).suffix) or Path(word).name != word
 
 
-def read_word_list(path: Path) -> list[list[str]]:
+def read_word_list(path: Path, encoding: str | None) -> list[list[str]]:
     """The words of each line, which tabs, commas or semicolons separate. A line that begins with # is a comment."""
-    with open_text(path) as file:
+    with open_text(path, encoding) as file:
         lines = (line for line in file if not line.startswith("#"))
         rows = [[word for cell in re.split("[\t,;]", line) if (word := cell.strip().strip('"'))] for line in lines]
     if not any(rows):

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 _HEADERS = (("old", "new"), ("source", "target"), ("original", "normalized"), ("original", "normalised"))
 
 
-def read_word_pairs(path: Path) -> Iterator[tuple[str, str]]:
-    return _word_pairs(path, table_rows(path, lambda cells: bool(_header(cells))))
+def read_word_pairs(path: Path, encoding: str | None = None) -> Iterator[tuple[str, str]]:
+    return _word_pairs(path, table_rows(path, lambda cells: bool(_header(cells)), encoding))
 
 
 def frame_word_pairs(frame: "pd.DataFrame") -> Iterator[tuple[str, str]]:

@@ -14,7 +14,7 @@ from ncm.text.vocabulary import Forms
 # Languages with a pack are left out: their dictionaries do better.
 _SNOWBALL = {
     "ar": "arabic", "da": "danish", "es": "spanish", "fi": "finnish", "fr": "french", "hu": "hungarian",
-    "it": "italian", "nb": "norwegian", "nl": "dutch", "no": "norwegian", "pt": "portuguese", "ro": "romanian",
+    "it": "italian", "nb": "norwegian", "nl": "dutch", "nn": "norwegian", "pt": "portuguese", "ro": "romanian",
     "ru": "russian", "sv": "swedish",
 }  # fmt: skip
 

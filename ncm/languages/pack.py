@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ncm.errors import file_error
+from ncm.text.books import BOOKS, BookNames, book_names
 from ncm.text.keys import key_of
 
 WordMap = Mapping[str, tuple[str, ...]]
@@ -26,6 +27,7 @@ _LAYOUT: dict[Any, Any] = {
     "numbers": {str: int},
     "lemmas": {str: str},
     "synonyms": {str: str},
+    "books": dict.fromkeys(BOOKS, str),
 }
 
 
@@ -63,6 +65,7 @@ class Pack:
     numbers: Mapping[str, int]
     lemmas: WordMap
     synonyms: WordMap
+    books: BookNames
 
     def pairings(self) -> tuple[WordMap, ...]:
         """The lists that pair a word with its other forms."""
@@ -117,6 +120,7 @@ def read_packs(paths: Iterable[Path]) -> Pack:
         numbers={key_of(word): value for _, section in sections("numbers") for word, value in section.items()},
         lemmas=words("lemmas"),
         synonyms=words("synonyms"),
+        books=book_names(table for _, table in sections("books")),
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.arrays.kernels import Flags, Floats, Ints, offsets_of, owners, ranges
-from ncm.errors import NcmError
+from ncm.errors import NcmError, checked_text
 from ncm.normalizing.age import Ages, chances_of_age, learn_ages, word_ages
 from ncm.normalizing.casing import in_manner_of
 from ncm.normalizing.dictionary import dictionary_of, outcomes
@@ -206,7 +206,7 @@ class Normalizer:
 def _texts_of(cells: Iterable[object]) -> list[str]:
     if isinstance(cells, str | pd.DataFrame):
         raise NcmError("changes are found for a list or a column of texts; give one text as [text]")
-    return [cell if isinstance(cell, str) else _text_of(cell) for cell in cells]
+    return [checked_text(cell) if isinstance(cell, str) else _text_of(cell) for cell in cells]
 
 
 def _text_of(cell: object) -> str:

@@ -6,10 +6,11 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.fuzz import ratio
 
 from ncm.errors import NcmError
 from ncm.linking.segmentation import cut, sentence_starts
-from ncm.pairing.blocks import Block, Found, holes, in_order, match_of, with_leftovers
+from ncm.pairing.blocks import Block, Found, holes, in_order, match_of, single, with_leftovers
 from ncm.pairing.by_content import bare_units, no_hints, pair_by_content
 from ncm.pairing.growth import Margins
 from ncm.pairing.reuse import Stretches, reused_stretches
@@ -24,6 +25,7 @@ _REUSE_MARGINS = _MARGINS._replace(alone=0.15)  # being in a stretch speaks for 
 _SHARE_OF_SHORTER, _SHARE_OF_LONGER = 0.4, 0.1
 # What fills a hole and saves no bits is a rewrite, with no word-for-word counterparts; unless it is too short to tell.
 _SHORT = 80
+_MIN_AGREEMENT = 60  # per cent of the letters of two sentences; unrelated ones have about 40
 
 
 class _Sentences(NamedTuple):
@@ -34,7 +36,7 @@ class _Sentences(NamedTuple):
 def pair_running_text(source: Version, target: Version, workers: Workers) -> list[Found]:
     """Each text is there once. In editions, what has no counterpart is an edit however long it is."""
     texts = [_sentences(version.passages, _starts(version)) for version in (source, target)]
-    blocks = _blocks(texts[0].sides, texts[1].sides, workers)
+    blocks = _blocks(texts, workers)
     if not _are_editions(blocks, texts) and max(len(text.sides) for text in texts) > 1:
         return _pair_reuse(source, target, workers)
     moved = set(blocks) - set(in_order(blocks))
@@ -58,9 +60,24 @@ def _sentences(passages: Sequence[Passage], starts: Sequence[Sequence[int]]) -> 
     return _Sentences([(piece,) for own in pieces for piece in own], [n for n, own in enumerate(pieces) for _ in own])
 
 
-def _blocks(sources: Sequence[Side], targets: Sequence[Side], workers: Workers) -> list[Block]:
-    units = bare_units(sources, targets)
-    return pair_by_content(units, no_hints(units), _MARGINS, workers)
+def _blocks(texts: Sequence[_Sentences], workers: Workers) -> list[Block]:
+    """Pair sentences by the bits that they save.
+
+    A text that repeats itself, as a litany does, costs so few bits that little can be saved before its rules are
+    known. Those are then learned from the sentences that have the same place, if most of these are alike in letters.
+    """
+    units = bare_units(texts[0].sides, texts[1].sides)
+    if _are_editions(blocks := pair_by_content(units, no_hints(units), _MARGINS, workers), texts):
+        return blocks
+    agreements = [
+        ratio(*(side_text(side).lower() for side in sides)) for sides in zip(*(t.sides for t in texts), strict=False)
+    ]
+    alike = np.flatnonzero(np.array(agreements) >= _MIN_AGREEMENT)
+    if 2 * len(alike) <= len(agreements):
+        return blocks
+    hints = no_hints(units)._replace(known=np.stack([alike, alike + units.targets.start], axis=1))
+    blocks = pair_by_content(units, hints, _MARGINS, workers)
+    return blocks if _are_editions(blocks, texts) else [single(at, at) for at in alike.tolist()]
 
 
 def _are_editions(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> bool:

@@ -56,4 +56,5 @@ def settle_language(forms: Forms, counts: Floats, settings: Settings, workers: W
         told = "could not be told from the text" if code == UNDETERMINED else f"{code}, told from the text"
         workers.progress.say(f"Language: {told}; --lang sets it.")
     language = load_language(code, [Path(pack) for pack in settings.packs])
-    return with_word_lists(language, (row for path in settings.word_lists for row in read_word_list(Path(path))))
+    rows = (row for path in settings.word_lists for row in read_word_list(Path(path), settings.encoding))
+    return with_word_lists(language, rows)

@@ -3,7 +3,7 @@
 docs/formats.md lists their columns.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ncm.errors import file_error
+from ncm.run.folder import STORE
 from ncm.text.columns import SPANS
 
 EDIT = pa.struct(
@@ -31,8 +31,13 @@ PAIRS = pa.schema(
 )
 
 
+def file_name(name: str) -> str:
+    """Name a table's file as the manifest does."""
+    return f"{STORE}/{name}.parquet"
+
+
 def path_of(folder: Path, name: str) -> Path:
-    return folder / "store" / f"{name}.parquet"
+    return folder / file_name(name)
 
 
 @contextmanager
@@ -51,16 +56,8 @@ def write_table(folder: Path, name: str, table: pd.DataFrame) -> None:
     pq.write_table(columns, path_of(folder, name), compression="zstd")
 
 
-@contextmanager
-def reading(folder: Path, name: str) -> Iterator[pq.ParquetFile]:
-    try:
-        with pq.ParquetFile(path_of(folder, name)) as file:
-            yield file
-    except (pa.ArrowInvalid, FileNotFoundError) as error:
-        raise file_error(path_of(folder, name), "this part of the run is missing or damaged; mine again") from error
-
-
-def read_table(folder: Path, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
-    with reading(folder, name) as file:
-        table: pd.DataFrame = file.read(columns).to_pandas()
+def read_table(folder: Path, name: str) -> pd.DataFrame:
+    """Read a table unchecked, as while its run is written. `Store` reads those of a finished run."""
+    with pq.ParquetFile(path_of(folder, name)) as file:
+        table: pd.DataFrame = file.read().to_pandas()
     return table

@@ -1,8 +1,7 @@
 """Read a run."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,10 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ncm.run.folder import read_manifest
+from ncm.errors import checked_text, file_error
+from ncm.run.folder import STORE
+from ncm.run.manifest import read_manifest
+from ncm.run.parquet import file_name
 from ncm.run.selection import Selection
 from ncm.run.store import MinedPair, Store
 from ncm.text.columns import IDS, SPANS, VERSIONS
@@ -25,15 +27,22 @@ _BITS_DIGITS = 3
 
 @dataclass(frozen=True)
 class Run:
-    """A mined run. Its tables are read when they are asked for."""
+    """A mined run. Its tables are read when they are asked for, and follow later reviews."""
 
     folder: Path
     manifest: dict[str, Any]
+    _stores: dict[str, Store] = field(default_factory=dict, repr=False, compare=False)
 
-    @cached_property
+    @property
     def store(self) -> Store:
-        """For ncm's own use."""
-        return Store(self.folder)
+        """For ncm's own use. A folder that was mined again is refused, lest old tables be mixed with new ones."""
+        hashes = read_manifest(self.folder)["files"]
+        if _mined_files(hashes) != _mined_files(self.manifest["files"]):
+            raise file_error(self.folder, "this run was mined again after it was opened; open it again")
+        if (verdicts := hashes.get(file_name("review"), "")) not in self._stores:
+            self._stores.clear()
+            self._stores[verdicts] = Store(self.folder, hashes)
+        return self._stores[verdicts]
 
     def versions(self) -> list[str]:
         """Oldest first, as far as the pairs tell."""
@@ -51,30 +60,30 @@ class Run:
         """The word and phrase pairs that the run stands behind, best supported first."""
         selection = selection or Selection()
         least = selection.min_confidence
-        table = selection.rows_of(self._listed if least is None else list_variants(self.store.candidates, least))
+        table = selection.rows_of(self.store.listed if least is None else list_variants(self.store.candidates, least))
         if references:
             table = table.assign(references=self._references(table.index))
         return table.reset_index(drop=True)
 
     def lookup(self, word: str) -> pd.DataFrame:
         """The variants with a word or phrase on one side, and after them those with it inside a phrase."""
-        return look_up(self._listed, word)
+        return look_up(self.store.listed, checked_text(word))
 
     def letter_rules(self) -> pd.DataFrame:
         """The changes below the word that the spelling and dialect pairs share."""
-        return letter_rules(self._listed)
+        return letter_rules(self.store.listed)
 
     def spelling_clusters(self) -> pd.DataFrame:
         """The spellings of each word under a head form, with who uses which."""
-        return spelling_clusters(self._listed, self.store.words)
+        return spelling_clusters(self.store.listed, self.store.words)
 
     def synonym_sets(self) -> pd.DataFrame:
         """Lemmas that replace one another, with who uses which."""
-        return synonym_sets(self._listed, self.store.words)
+        return synonym_sets(self.store.listed, self.store.words)
 
     def coverage(self) -> pd.DataFrame:
         """The share of each version's rarer words for which the list has another form, a synonym or a like word."""
-        return coverage(self._listed, self.store.words)
+        return coverage(self.store.listed, self.store.words)
 
     def verdicts(self) -> pd.DataFrame:
         """What the user has decided in review."""
@@ -110,11 +119,7 @@ class Run:
 
     def passage(self, passage_id: str) -> list[MinedPair]:
         """The pairs at the place of a passage, each with its program."""
-        return self.store.mined_pairs(self.store.take_pairs(self.store.rows_at(passage_id)))
-
-    @cached_property
-    def _listed(self) -> pd.DataFrame:
-        return list_variants(self.store.candidates)
+        return self.store.mined_pairs(self.store.take_pairs(self.store.rows_at(checked_text(passage_id))))
 
     def _references(self, rows: pd.Index) -> "pd.Series[str]":
         """For some candidates, the source's id at each of their places."""
@@ -130,3 +135,7 @@ class Run:
 
 def open_run(folder: str | PathLike[str]) -> Run:
     return Run(Path(folder), read_manifest(Path(folder)))
+
+
+def _mined_files(hashes: Mapping[str, str]) -> dict[str, str]:
+    return {name: digest for name, digest in hashes.items() if name.startswith(STORE) and name != file_name("review")}

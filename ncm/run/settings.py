@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from ncm.errors import NcmError
+from ncm.errors import NcmError, checked_text
 from ncm.formats.layout import Layout
 from ncm.options import make_tuples
 from ncm.text.tokens import Tokenizer
@@ -42,6 +42,15 @@ class Settings:
     columns: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
     """For a role such as id, text, source or target, the column that plays it. Several texts are several versions."""
 
+    encoding: str | None = None
+    """The encoding of those inputs that are not plainly Unicode; by default it is told from each."""
+
+    keep: tuple[str, ...] = ()
+    """Parts of a document to read as text too: any of front, back, headings and speakers."""
+
+    regularized: bool = False
+    """Read the regularised, corrected and expanded readings of TEI, and not those of the witness."""
+
     order: tuple[str, ...] = ()
     """Names of versions, oldest first. This gives linked pairs their direction, and chooses among a file's versions."""
 
@@ -58,7 +67,7 @@ class Settings:
             raise NcmError("an order names two or more versions, each once")
         if self.method not in ("full", "published", "trusted"):
             raise NcmError(f"the method is full or published, not {self.method!r}")
-        if any(not sign or sign != sign.strip() for sign in self.lacunae):
+        if any(not sign or sign != checked_text(sign).strip() for sign in self.lacunae):
             raise NcmError("the sign for a lacuna must not be empty, or begin or end with a space")
 
     def files(self) -> list[Path]:
@@ -66,7 +75,7 @@ class Settings:
 
     def layout(self) -> Layout:
         columns = {role: [names] if isinstance(names, str) else names for role, names in self.columns.items()}
-        return Layout(self.format, columns)
+        return Layout(self.format, columns, self.encoding, self.keep, self.regularized)
 
     def recorded(self) -> dict[str, object]:
         """For the run's manifest, which names files but not where they were."""

@@ -1,25 +1,29 @@
 """What a run has stored, as the product's own stages read it."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from ncm.arrays.kernels import Ints
 from ncm.arrays.strings import substrings
 from ncm.errors import file_error
 from ncm.programs.replay import Edit, Program, program_of
-from ncm.run.parquet import read_table, reading
+from ncm.run.parquet import file_name
 from ncm.text.columns import IDS, SPANS, VERSIONS
 from ncm.text.passages import SHARED_NAMES
 from ncm.text.references import standard_id, verses_in
-from ncm.variants.listing import apply_review, classes_of
+from ncm.variants.listing import apply_review, classes_of, list_variants
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,18 +41,46 @@ class MinedPair:
 
 @dataclass(frozen=True)
 class Store:
-    """Its tables are read when they are asked for."""
+    """Its tables are read when they are asked for, and only if they are as they were written."""
 
     folder: Path
+    hashes: Mapping[str, str]
+    _checked: set[tuple[str, int, int]] = field(default_factory=set)
+
+    def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        with self._reading(name) as file:
+            table: pd.DataFrame = file.read(columns).to_pandas()
+        return table
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[BinaryIO]:
+        """Open a file of the store. Its hash is checked once, and again when it has changed on disk."""
+        path = self.folder / name
+        damage = file_error(path, "this part of the run is missing or damaged; mine again, which keeps your verdicts")
+        if not path.is_file():
+            raise damage
+        with path.open("rb") as file:
+            status = os.fstat(file.fileno())
+            state = name, status.st_ino, status.st_ctime_ns
+            if state not in self._checked and hashlib.file_digest(file, "sha256").hexdigest() != self.hashes.get(name):
+                raise damage
+            self._checked.add(state)
+            file.seek(0)
+            yield file
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[pq.ParquetFile]:
+        with self.open(file_name(name)) as file:
+            yield pq.ParquetFile(file)
 
     def own_words(self) -> list[str]:
         """The known words that the user's packs and lists have added."""
-        words: list[str] = read_table(self.folder, "own_words")["word"].tolist()
+        words: list[str] = self.table("own_words")["word"].tolist()
         return words
 
     def rows_at(self, passage_id: str) -> Ints:
         """The pairs at the place of a passage. A verse may be spelt in any way, and may stand in a bridge."""
-        with reading(self.folder, "pairs") as file:
+        with self._reading("pairs") as file:
             index = file.read([*IDS, "place"])
         ids = pc.unique(pa.chunked_array([*index["source_id"].chunks, *index["target_id"].chunks]))
         named = ids.filter(pc.match_substring(pc.binary_join_element_wise("+", ids, "+", ""), f"+{passage_id}+"))
@@ -64,14 +96,14 @@ class Store:
 
     def shards(self, columns: list[str] | None = None) -> Iterator[pa.Table]:
         """The stored pairs, a shard at a time."""
-        with reading(self.folder, "pairs") as file:
+        with self._reading("pairs") as file:
             for number in range(file.num_row_groups):
                 yield file.read_row_group(number, columns)
 
     def take_pairs(self, rows: Iterable[int]) -> pa.Table:
         """Some stored pairs, in the order of the store."""
         wanted = np.unique(np.fromiter(rows, np.int64))
-        with reading(self.folder, "pairs") as file:
+        with self._reading("pairs") as file:
             bounds = np.cumsum([0, *(file.metadata.row_group(n).num_rows for n in range(file.num_row_groups))])
             groups = np.searchsorted(bounds, wanted, "right") - 1
             parts = [file.read_row_group(n).take(wanted[groups == n] - bounds[n]) for n in np.unique(groups).tolist()]
@@ -106,22 +138,27 @@ class Store:
     @cached_property
     def candidates(self) -> pd.DataFrame:
         """Every word and phrase pair of the programs, listed or not, after the user's review."""
-        return apply_review(read_table(self.folder, "candidates"), self.verdicts)
+        return apply_review(self.table("candidates"), self.verdicts)
+
+    @cached_property
+    def listed(self) -> pd.DataFrame:
+        """The variant list, indexed by the rows of the candidates."""
+        return list_variants(self.candidates)
 
     @cached_property
     def words(self) -> pd.DataFrame:
         """Each word of each version, with its count, lemma and role."""
-        return read_table(self.folder, "words")
+        return self.table("words")
 
     @cached_property
     def rules(self) -> pd.DataFrame:
-        return read_table(self.folder, "rules", ["comparison", "source", "target", "count", "bits"]).join(
+        return self.table("rules", ["comparison", "source", "target", "count", "bits"]).join(
             self._kinds_of(np.arange(len(self._kinds)))
         )
 
     @cached_property
     def _kinds(self) -> pa.Table:
-        with reading(self.folder, "rules") as file:
+        with self._reading("rules") as file:
             return file.read(["comparison", "op", "type", "candidate", "lacuna"])
 
     def _kinds_of(self, rows: Ints) -> pd.DataFrame:
@@ -137,11 +174,11 @@ class Store:
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
-        return read_table(self.folder, "review")
+        return self.table("review")
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
-        return read_table(self.folder, "comparisons")
+        return self.table("comparisons")
 
     @cached_property
     def _names(self) -> pd.DataFrame:

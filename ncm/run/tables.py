@@ -1,12 +1,15 @@
 """The tables that a run shows to its user."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from ncm.formats.exports.tsv import write_tsv
-from ncm.run.results import Run
+from ncm.run import parquet
+from ncm.run.manifest import write_manifest
+from ncm.run.results import Run, open_run
 
 TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
     "variants": Run.variants,
@@ -20,6 +23,11 @@ TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
 }
 
 
-def write_tables(folder: Path, run: Run) -> None:
+def finish_run(folder: Path, verdicts: pd.DataFrame, manifest: Mapping[str, Any]) -> None:
+    """Give a folder that holds what was mined its verdicts, its tables and its manifest."""
+    parquet.write_table(folder, "review", verdicts)
+    write_manifest(folder, manifest)  # with which the store can be read
+    run = open_run(folder)
     for name, table in TABLES.items():
         write_tsv(folder / f"{name}.tsv", [table(run)])
+    write_manifest(folder, manifest)

@@ -5,6 +5,7 @@ them. They are arguments of tasks rather than scattered data: the scheduler can 
 lost worker held.
 """
 
+import logging
 import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -16,6 +17,7 @@ from typing import Any
 
 import dask
 from distributed import Client, KilledWorker
+from distributed.comm import CommClosedError
 
 from ncm.errors import NcmError
 from ncm.version import DISTRIBUTION, __version__
@@ -48,14 +50,30 @@ def connect(address: str) -> Iterator[Cluster]:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise NcmError(f"no Dask scheduler answers at {address}; start one with `dask scheduler`") from error
-    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
-        _check_workers(client, address)
+    with _without_dask_log(), client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
         try:
+            _check_workers(client, address)
             yield Cluster(client)
         except KilledWorker as error:
             raise NcmError(f"workers of {address} keep dying on one shard; give them more memory") from error
-        except CancelledError as error:
+        except Exception as error:  # a client that has lost its scheduler raises a bare one
+            if client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+                raise
             raise NcmError(f"the scheduler at {address} has stopped") from error
+
+
+@contextmanager
+def _without_dask_log() -> Iterator[None]:
+    """Dask logs a traceback for each failure that it also raises."""
+    log = logging.getLogger("distributed")
+    levels = {logger: logger.level for logger in (log, log.getChild("client"))}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
 
 
 def _check_workers(client: Client, address: str) -> None:

@@ -1,70 +1,87 @@
-"""The books of the Bible, and the names that references call them by."""
+"""The books of the Bible, and the names that references call them by. The names are in the packs' books.toml."""
 
 import re
+import tomllib
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from types import MappingProxyType
 
-# OSIS id, USFM code, English names, and after a semicolon the short forms that no name begins with.
+from ncm.resources import shipped_folder
+from ncm.text.keys import key_of, without_diacritics
+
+# OSIS id and USFM code.
 _TABLE = """
-Gen GEN Genesis; Gn | Exod EXO Exodus | Lev LEV Leviticus; Lv | Num NUM Numbers; Nm | Deut DEU Deuteronomy; Dt
-Josh JOS Joshua | Judg JDG Judges | Ruth RUT Ruth; Rt | 1Sam 1SA 1 Samuel; 1Sm | 2Sam 2SA 2 Samuel; 2Sm
-1Kgs 1KI 1 Kings; 1Kg | 2Kgs 2KI 2 Kings; 2Kg | 1Chr 1CH 1 Chronicles | 2Chr 2CH 2 Chronicles | Ezra EZR Ezra
-Neh NEH Nehemiah | Esth EST Esther | Job JOB Job | Ps PSA Psalms, Psalm; Pss | Prov PRO Proverbs; Prv
-Eccl ECC Ecclesiastes, Qoheleth | Song SNG Song of Solomon, Song of Songs, Canticles; Sol | Isa ISA Isaiah
-Jer JER Jeremiah | Lam LAM Lamentations | Ezek EZK Ezekiel | Dan DAN Daniel; Dn | Hos HOS Hosea | Joel JOL Joel; Jl
-Amos AMO Amos | Obad OBA Obadiah | Jonah JON Jonah | Mic MIC Micah | Nah NAM Nahum | Hab HAB Habakkuk
-Zeph ZEP Zephaniah | Hag HAG Haggai | Zech ZEC Zechariah | Mal MAL Malachi
-Matt MAT Matthew; Mt | Mark MRK Mark; Mk | Luke LUK Luke; Lk | John JHN John; Jn | Acts ACT Acts, Acts of the Apostles
-Rom ROM Romans; Rm | 1Cor 1CO 1 Corinthians | 2Cor 2CO 2 Corinthians | Gal GAL Galatians | Eph EPH Ephesians
-Phil PHP Philippians | Col COL Colossians | 1Thess 1TH 1 Thessalonians | 2Thess 2TH 2 Thessalonians
-1Tim 1TI 1 Timothy; 1Tm | 2Tim 2TI 2 Timothy; 2Tm | Titus TIT Titus | Phlm PHM Philemon | Heb HEB Hebrews
-Jas JAS James | 1Pet 1PE 1 Peter; 1Pt | 2Pet 2PE 2 Peter; 2Pt | 1John 1JN 1 John | 2John 2JN 2 John | 3John 3JN 3 John
-Jude JUD Jude | Rev REV Revelation, Revelation of John, Apocalypse; Rv
-Jdt JDT Judith | Wis WIS Wisdom, Wisdom of Solomon | Tob TOB Tobit | Sir SIR Sirach, Ecclesiasticus | Bar BAR Baruch
-1Macc 1MA 1 Maccabees | 2Macc 2MA 2 Maccabees | 3Macc 3MA 3 Maccabees | 4Macc 4MA 4 Maccabees
-EsthGr ESG Greek Esther | DanGr DAG Greek Daniel | EpJer LJE Letter of Jeremiah, Epistle of Jeremiah
-PrAzar S3Y Prayer of Azariah | Sus SUS Susanna | Bel BEL Bel and the Dragon | 1Esd 1ES 1 Esdras | 2Esd 2ES 2 Esdras
-PrMan MAN Prayer of Manasseh, Prayer of Manasses | AddPs PS2 Additional Psalm | Odes ODA Odes
-PssSol PSS Psalms of Solomon | 4Ezra EZA 4 Ezra | Jub JUB Jubilees | 1En ENO Enoch, 1 Enoch | EpLao LAO Laodiceans
+Gen:GEN Exod:EXO Lev:LEV Num:NUM Deut:DEU Josh:JOS Judg:JDG Ruth:RUT 1Sam:1SA 2Sam:2SA 1Kgs:1KI 2Kgs:2KI 1Chr:1CH
+2Chr:2CH Ezra:EZR Neh:NEH Esth:EST Job:JOB Ps:PSA Prov:PRO Eccl:ECC Song:SNG Isa:ISA Jer:JER Lam:LAM Ezek:EZK Dan:DAN
+Hos:HOS Joel:JOL Amos:AMO Obad:OBA Jonah:JON Mic:MIC Nah:NAM Hab:HAB Zeph:ZEP Hag:HAG Zech:ZEC Mal:MAL Matt:MAT
+Mark:MRK Luke:LUK John:JHN Acts:ACT Rom:ROM 1Cor:1CO 2Cor:2CO Gal:GAL Eph:EPH Phil:PHP Col:COL 1Thess:1TH 2Thess:2TH
+1Tim:1TI 2Tim:2TI Titus:TIT Phlm:PHM Heb:HEB Jas:JAS 1Pet:1PE 2Pet:2PE 1John:1JN 2John:2JN 3John:3JN Jude:JUD Rev:REV
+Jdt:JDT Wis:WIS Tob:TOB Sir:SIR Bar:BAR 1Macc:1MA 2Macc:2MA 3Macc:3MA 4Macc:4MA EsthGr:ESG DanGr:DAG EpJer:LJE
+PrAzar:S3Y Sus:SUS Bel:BEL 1Esd:1ES 2Esd:2ES PrMan:MAN AddPs:PS2 Odes:ODA PssSol:PSS 4Ezra:EZA Jub:JUB 1En:ENO
+EpLao:LAO
 """
-_ROWS = [entry.split(maxsplit=2) for entry in re.split(r"[|\n]", _TABLE.strip())]
+_CODES = dict(entry.split(":") for entry in _TABLE.split())
 _PROTESTANT_BOOKS = 66
 _ORDINALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "first": "1", "second": "2", "third": "3"}
 
-BOOKS = tuple(osis for osis, _, _ in _ROWS)
+BOOKS = tuple(_CODES)
 """OSIS ids in the order of the Protestant canon, and then the other books."""
 
+ONE_CHAPTER = ("Obad", "Phlm", "2John", "3John", "Jude")
+"""The books that are cited by verse alone."""
 
-def _folded(name: str) -> str:
-    first, *rest = re.split(r"[\s._]+", name.lower().strip())
-    return "".join([_ORDINALS.get(first, first), *rest])
+BookNames = Mapping[str, str]
+"""For each folded name, its OSIS id."""
 
-
-def _name_tables() -> tuple[dict[str, str], dict[str, str]]:
-    """The standard names as they are written, and every name that can mean only one book, folded."""
-    standard: dict[str, str] = {}
-    beginnings: dict[str, set[str]] = defaultdict(set)
-    short: dict[str, str] = {}
-    for number, (osis, code, names) in enumerate(_ROWS):
-        full, _, abbreviations = names.partition("; ")
-        standard |= dict.fromkeys([osis, code, *full.split(", ")], osis)
-        short |= dict.fromkeys(map(_folded, abbreviations.split()), osis)
-        for name in map(_folded, full.split(", ") if number < _PROTESTANT_BOOKS else ()):
-            for length in range(2, len(name)):
-                beginnings[name[:length]].add(osis)
-    folded = {_folded(name): osis for name, osis in standard.items()} | short
-    folded |= {name: min(books) for name, books in beginnings.items() if len(books) == 1}
-    del folded["jud"]  # Jude in some lists and Judges in others
-    return standard, folded
+NO_NAMES: BookNames = MappingProxyType({})
+_STANDARD = {name: book for book, code in _CODES.items() for name in (book, code)}
 
 
-_STANDARD, _FOLDED = _name_tables()
+def book_named(name: str, is_scripture: bool = True, own: BookNames = NO_NAMES) -> str | None:
+    """Find a book's OSIS id: by the user's `own` names, or else by those of the shipped packs.
+
+    Unless the name is known to be of scripture, "Am" may be Ovid's and "Act" a play's.
+    """
+    if name in _STANDARD:
+        return _STANDARD[name]
+    if (folded := _folded(name)) in own:
+        return own[folded]
+    return _shipped_names().get(folded) if is_scripture or (len(folded) > 2 and folded != "act") else None
+
+
+def book_names(tables: Iterable[Mapping[str, str]]) -> dict[str, str]:
+    """Fold the names in packs' tables of books. One that may mean two books means none."""
+    return _unambiguous(
+        (_folded(name), book) for table in tables for book, names in table.items() for name in names.split(",")
+    )
+
+
+@cache
+def _shipped_names() -> BookNames:
+    """English is the language of the standard ids. Its names come first, and may be cut short."""
+    paths = sorted(shipped_folder("rules").glob("*/books.toml"))
+    tables = {path.parent.name: tomllib.loads(path.read_text(encoding="utf-8"))["books"] for path in paths}
+    english = book_names([tables.pop("en")])
+    beginnings = _unambiguous(
+        (name[:length], book)
+        for name, book in english.items()
+        if book in BOOKS[:_PROTESTANT_BOOKS]
+        for length in range(2, len(name))
+    )
+    names = book_names(tables.values()) | {_folded(name): book for name, book in _STANDARD.items()} | english
+    del names["jud"]  # Jude in some lists and Judges in others
+    return names | beginnings
+
+
+def _unambiguous(meanings: Iterable[tuple[str, str]]) -> dict[str, str]:
+    books: dict[str, set[str]] = defaultdict(set)
+    for name, book in meanings:
+        books[name].add(book)
+    return {name: min(meant) for name, meant in books.items() if len(meant) == 1}
 
 
 @lru_cache(maxsize=1024)
-def book_named(name: str, is_scripture: bool = True) -> str | None:
-    """The OSIS id. Unless the name is known to be of scripture, "Am" may be Ovid's and "Act" a play's."""
-    if name in _STANDARD:
-        return _STANDARD[name]
-    folded = _folded(name)
-    return _FOLDED.get(folded) if is_scripture or (len(folded) > 2 and folded != "act") else None
+def _folded(name: str) -> str:
+    first, *rest = re.split(r"[\s._]+", without_diacritics(key_of(name)).strip())
+    return "".join([_ORDINALS.get(first, first), *rest])

@@ -41,6 +41,12 @@ class Version:
     has_lacunae: bool = False
     """Whether its reader has put LACUNA into it."""
 
+    left_out: tuple[tuple[str, int], ...] = ()
+    """What its file holds beside the text, such as notes, each with its number of words."""
+
+    remarks: tuple[str, ...] = ()
+    """What else its reader has to report, such as an id that stands twice."""
+
 
 class Work(NamedTuple):
     """What is known of the version that a linked passage is from."""

@@ -3,34 +3,42 @@
 import re
 from collections.abc import Sequence
 
-from ncm.text.books import BOOKS, book_named
+from ncm.text.books import BOOKS, NO_NAMES, ONE_CHAPTER, BookNames, book_named
+from ncm.text.characters import DIRECTION_MARKS
 
 LONGEST_BRIDGE = 200
 
 _VERSES = r"(?P<first>\d{1,3})(?P<part>[a-z]?)(?:[-\N{EN DASH}](?P<last>\d{1,3})[a-z]?)?"
+_LETTER = r"[^\W\d_]|[\u0300-\u036f]"
 REFERENCE = re.compile(
-    rf"(?P<book>(?:[1-4][._\s]{{0,2}})?[A-Za-z][A-Za-z3._\s]{{0,24}}?[A-Za-z]|PS2)[._\s]{{0,2}}"
-    rf"(?P<chapter>\d{{1,3}})(?P<sign>[.:,_]) ?{_VERSES}"
+    rf"(?P<book>(?:[1-5][._\s]{{0,2}})?(?:{_LETTER})(?:{_LETTER}|[3._\s]){{0,28}}?(?:{_LETTER})|[1-5] ?[A-Z]|PS2)"
+    rf"(?P<gap>[._\s]{{0,2}})(?:(?P<chapter>\d{{1,3}})(?P<sign>[.:,_]) ?)?{_VERSES}"
 )
 _SPELT = re.compile(rf"(?P<chapter>\w+\.\d+\.){_VERSES}")
 _BOOKS = frozenset(BOOKS)
 _NUMBERS = frozenset(map(str, range(LONGEST_BRIDGE)))
+_WITHOUT_MARKS = dict.fromkeys(map(ord, DIRECTION_MARKS))
 
 
-def standard_id(passage_id: str) -> str:
-    """An id that is no reference stays as it is."""
+def standard_id(passage_id: str, books: BookNames = NO_NAMES) -> str:
+    """Spell a reference as OSIS does, knowing the further names in `books`. Any other id only loses direction marks."""
     parts = passage_id.split(".")
     if len(parts) == 3 and parts[0] in _BOOKS and parts[1] in _NUMBERS and parts[2] in _NUMBERS:
         return passage_id
+    if not passage_id.isascii():
+        passage_id = passage_id.translate(_WITHOUT_MARKS).strip()
     match = REFERENCE.fullmatch(passage_id)
-    return (match and reference_of(match)) or passage_id
+    return (match and reference_of(match, books)) or passage_id
 
 
-def reference_of(match: re.Match[str]) -> str | None:
-    """For a match of REFERENCE; None if it names no book."""
-    book = book_named(match["book"], match["sign"] == ":")
+def reference_of(match: re.Match[str], books: BookNames) -> str | None:
+    """For a match of REFERENCE; None if it names no verse. Gen 1:1 and Mt 1,1 are how only scripture is cited."""
+    is_scripture = match["sign"] == ":" or (match["sign"] == "," and "." not in match["gap"])
+    book = book_named(match["book"], is_scripture, books)
+    if not book or not (match["chapter"] or book in ONE_CHAPTER):
+        return None
     verses = f"{int(match['first'])}-{int(match['last'])}" if match["last"] else f"{int(match['first'])}{match['part']}"
-    return book and f"{book}.{int(match['chapter'])}.{verses}"
+    return f"{book}.{int(match['chapter'] or 1)}.{verses}"
 
 
 def bridge_id(references: Sequence[str]) -> str:

@@ -22,6 +22,8 @@ from ncm.text.characters import APOSTROPHES, HYPHENS, INVISIBLES, UNSPACED_SCRIP
 
 _SIGN, _SPACE, _LETTER, _GREEK, _DIGIT, _MARK, _UNSPACED, _JOINER, _APOSTROPHE, _DECIMAL, _LACUNA, _INSIDE = range(12)
 
+LONGEST_TOKEN = 1_000  # characters; a longer run is cut, since comparing two words costs the square of their length
+
 # Later patterns override earlier ones.
 _CHARACTER_CLASSES = (
     (_LETTER, r"[\p{L}\p{N}\p{Co}]"),
@@ -117,7 +119,7 @@ def _word_end(classes: NDArray[np.uint8], at: int, limit: int) -> int:
 
 @leaf
 def _token_end(codes: Ints, classes: NDArray[np.uint8], start: int, limit: int) -> int:
-    first, at = classes[start], start + 1
+    first, at, limit = classes[start], start + 1, min(limit, start + LONGEST_TOKEN)
     if _LETTER <= first <= _DIGIT:
         return _word_end(classes, at, limit)
     if first == _LACUNA:

@@ -22,6 +22,8 @@ COLUMNS = [
 ]
 REVIEW_COLUMNS = ["source", "target", "verdict", "type", "note"]
 ACCEPTED, REJECTED, RECLASSIFIED = "accepted", "rejected", "reclassified"
+# A version's name, an id or a note may begin with a sign that a spreadsheet takes for a formula. A word is put first.
+FORMULA_SIGN, NOTE_GUARD = r"""[-=+@"'\s]""", "note: "
 
 
 def classes_of(types: "pd.Series[str]") -> "pd.Series[str]":
@@ -60,7 +62,6 @@ def list_variants(candidates: pd.DataFrame, least_confidence: float = LEAST_CONF
     listed = candidates[is_listed & (candidates["verdict"] != REJECTED)]
     listed = listed.assign(support=listed["count"] * listed["confidence"])
     listed = listed.sort_values(["support", "source", "target"], ascending=[False, True, True])
-    # A version's name, an id or a note may begin with a sign that a spreadsheet takes for a formula.
-    for column, word in (("versions", "in "), ("example", "at "), ("note", "note: ")):
-        listed[column] = listed[column].mask(listed[column].str.match(r"""[-=+@"'\s]"""), word + listed[column])
+    for column, word in (("versions", "in "), ("example", "at "), ("note", NOTE_GUARD)):
+        listed[column] = listed[column].mask(listed[column].str.match(FORMULA_SIGN), word + listed[column])
     return listed[COLUMNS]

@@ -13,7 +13,7 @@ def test_the_tree_joins_a_copy_to_its_source_and_shared_errors_betray_it(tmp_pat
     recopied = {ref: text.replace("unto", "to") for ref, text in copied.items()}
     texts = {"web": verses("web", 3), "copy": copied, "asv": verses("asv", 3), "second copy": recopied}
     audit = ncm.audit(ncm.mine([version(*item) for item in texts.items()], tmp_path / "run", ENGLISH))
-    assert audit.tree()["newick"].iloc[-1] == "((('second copy',copy),asv),web)"
+    assert audit.tree()["newick"].iloc[-1] == "((('second copy',copy),asv),web);"
     shared = audit.shared_readings().set_index("reading").loc["Hazilath"]
     assert shared[["source_version", "target_version", "source_id", "others"]].tolist() == [
         "copy",

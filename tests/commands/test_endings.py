@@ -6,7 +6,11 @@ import subprocess
 import sys
 import time
 
-from tests.support import ROOT, contents, write_table
+import pandas as pd
+import pytest
+
+import ncm
+from tests.support import ROOT, contents, run_python, version, write_table
 
 
 def start(*arguments, **options):
@@ -42,3 +46,40 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
     process = start("align", "--pairs", pairs, "--lang", "und", stdout=writer)
     os.close(writer)
     assert process.communicate()[1] == ""
+
+
+@pytest.mark.parametrize("room", [2_000, 100_000])
+def test_a_full_disk_during_an_export_gives_one_line_and_leaves_the_earlier_file(genesis_run, tmp_path, room):
+    (tmp_path / "list.xlsx").write_text("earlier")
+    process = start(
+        *("export", genesis_run.folder, "--format", "xlsx", "-o", tmp_path / "list.xlsx"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    (line,) = process.communicate()[1].splitlines()
+    assert "list.xlsx: it could not be written" in line
+    assert contents(tmp_path) == {"list.xlsx": b"earlier"}
+
+
+def test_kernels_run_where_no_cache_can_be_written(tmp_path):
+    """A file stands where each folder would be made, which stops even root."""
+    (tmp_path / "__pycache__").touch()
+    (tmp_path / "one.py").write_text("from ncm.arrays.kernels import kernel\nprint(kernel(lambda: 6 * 7)())")
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(tmp_path / "__pycache__" / "home"))
+    process = run_python(tmp_path / "one.py", **nowhere)
+    assert (process.stdout, process.stderr) == (b"42\n", b"")
+
+
+def test_half_a_character_or_an_unknown_table_is_an_error_of_ncm(genesis_run, tmp_path):
+    half = "the \ud83d king"
+    for call in (
+        lambda: ncm.mine_pairs([(half, "the king")], tmp_path / "run"),
+        lambda: ncm.mine_pairs(pd.DataFrame({"source": [half], "target": "a"}, dtype=object), tmp_path / "run"),
+        lambda: ncm.mine([version("a", {"1": half}), version("b", {"1": "the king"})], tmp_path / "run"),
+        lambda: ncm.load_normalizer(genesis_run)(half),
+        lambda: genesis_run.lookup(half),
+        lambda: genesis_run.passage(half),
+    ):
+        with pytest.raises(ncm.NcmError, match="half a character"):
+            call()
+    with pytest.raises(ncm.NcmError, match="no table 'nope'; there are distances"):
+        ncm.audit(genesis_run).table("nope")

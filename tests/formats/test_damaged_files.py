@@ -8,15 +8,17 @@ import zipfile
 from datetime import datetime
 from functools import partial
 
+import docx
 import lz4.frame
 import pandas as pd
 import pytest
 
 import ncm
 from ncm.api.inputs import linked_pairs
+from ncm.formats.layout import Layout
 from ncm.formats.pairs.tracer import read_tracer
 from ncm.formats.word_pairs import read_word_pairs
-from tests.formats.support import write_files
+from tests.formats.support import VERSION_CASES, write_files
 from tests.support import cases
 
 ROUNDS = 25
@@ -65,10 +67,10 @@ def pair_texts(path):
 
 
 def link_texts(corpus, links):
-    return [link.source.text + link.target.text for link in read_tracer(corpus, links)]
+    return [link.source.text + link.target.text for link in read_tracer(corpus, links, Layout())]
 
 
-@pytest.mark.parametrize("case", cases("versions"))
+@pytest.mark.parametrize("case", VERSION_CASES)
 def test_damaged_versions(case, tmp_path):
     read = partial(version_texts, write_files(case, tmp_path)[0], ncm.Settings(**case.get("settings", {})))
     for name in case["files"]:
@@ -91,7 +93,9 @@ def damaged_inside(content, chance):
     """A sound archive with one damaged part."""
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(result, "w") as new:
-        victim = chance.choice([name for name in old.namelist() if re.search("sheet1|workbook|Strings", name)])
+        victim = chance.choice(
+            [name for name in old.namelist() if re.search("sheet1|workbook|Strings|document|styles|Types", name)]
+        )
         for name in old.namelist():
             new.writestr(name, damaged(old.read(name), chance) if name == victim else old.read(name))
     return result.getvalue()
@@ -117,3 +121,12 @@ def test_damaged_binary_files(name, write, damage, tmp_path):
     write(tmp_path / name)
     for read in (version_texts, pair_texts):
         check_survives(tmp_path / name, partial(read, tmp_path / name), damage)
+
+
+@pytest.mark.parametrize("damage", [damaged, damaged_inside])
+def test_damaged_word_documents(damage, tmp_path, monkeypatch):
+    monkeypatch.setattr("time.time", lambda: 1e9)  # the same bytes each time
+    document = docx.Document()
+    document.add_paragraph("the kyng")
+    document.save(tmp_path / "a.docx")
+    check_survives(tmp_path / "a.docx", partial(version_texts, tmp_path / "a.docx"), damage)

@@ -83,3 +83,16 @@ def test_a_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path):
     book.active["A1"], book.active["XFD1048576"] = "id", "stray"
     book.save(tmp_path / "a.xlsx")
     assert "column XFD and row 1048576" in refusal(tmp_path / "a.xlsx")
+
+
+def test_an_endless_word_is_compared_in_pieces(tmp_path):
+    word = "abcdefghij" * 4_000
+    run = ncm.mine_pairs([(f"the {word} here", f"the {word[:-1]}x here")], tmp_path / "run", ncm.Settings(lang="en"))
+    [pair] = run.passage("1")
+    assert [len(edit.source) for edit in pair.program.edits] == [1_000]
+    assert ncm.replay(pair.source, pair.program) == pair.target
+
+
+def test_html_that_nests_too_deeply_is_refused_and_not_cut_short(tmp_path):
+    (tmp_path / "a.html").write_text("<p>one</p>" + "<div>" * 300 + "two")
+    assert "256 deep" in refusal(tmp_path / "a.html")

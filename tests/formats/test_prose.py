@@ -3,7 +3,6 @@ import textwrap
 import pytest
 
 import ncm
-from ncm.formats.versions.prose import read_prose
 from tests.support import verses
 
 VERSES = list(verses("kjv", 2).values())
@@ -20,7 +19,7 @@ LAYOUTS = {
 def test_paragraphs_are_found_and_named_by_their_first_line(layout, tmp_path):
     path = tmp_path / "novel.txt"
     path.write_bytes(LAYOUTS[layout].encode())
-    passages, lines = read_prose(path).passages, LAYOUTS[layout].splitlines()
+    passages, lines = ncm.read_versions(path)[0].passages, LAYOUTS[layout].splitlines()
     assert [passage.text.split() for passage in passages] == [text.split() for text in PARAGRAPHS]
     assert all(passage.text.startswith(lines[int(passage.id[1:]) - 1].strip()) for passage in passages)
 
@@ -28,4 +27,4 @@ def test_paragraphs_are_found_and_named_by_their_first_line(layout, tmp_path):
 def test_a_file_of_white_space_is_refused(tmp_path):
     (tmp_path / "blank.txt").write_text(" \n\n", "utf-8-sig")
     with pytest.raises(ncm.NcmError, match="empty"):
-        read_prose(tmp_path / "blank.txt")
+        ncm.read_versions(tmp_path / "blank.txt")

@@ -26,7 +26,10 @@ def test_sheets_with_one_header_are_one_table(tmp_path):
 @pytest.mark.parametrize(
     ("second", "message"),
     [
-        (GENESIS, "line 2 of sheet 'B': duplicate id 'Gen.1.1', first used in line 2 of sheet 'A'"),
+        (
+            [GENESIS[0], *GENESIS[1:] * 4],
+            "line 2 of sheet 'B': duplicate id 'Gen.1.1', first used in line 2 of sheet 'A'",
+        ),
         ([["text", "id"], ["two", "Exod.1.1"]], "'A' and 'B' do not have the same header"),
         ([[f"Exod.1.{verse}", "two"] for verse in range(1, 40)], "'A' and 'B' do not have the same header"),
     ],

@@ -105,3 +105,13 @@ def test_each_text_is_there_once_under_distinct_ids(source, target):
         assert len({piece.id for piece in pieces}) == len(pieces)
         letters = (sorted("".join("".join(piece.text for piece in own).split())) for own in (pieces, text.passages))
         assert next(letters) == next(letters)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Lorde haue mercy vpon vs.", "Lord have mercy upon us."), ("Amen.", "Amen.")]
+)
+def test_a_litany_is_mined(old, new, tmp_path):
+    for name, line in (("old", old), ("new", new)):
+        (tmp_path / f"{name}.txt").write_text(f"{line}\n\n" * 200)
+    pairs = ncm.mine([tmp_path / "old.txt", tmp_path / "new.txt"], tmp_path / "run", ENGLISH).pairs()
+    assert pairs["source_id"].tolist() == pairs["target_id"].tolist() == [f"L{line}" for line in range(1, 400, 2)]

@@ -11,12 +11,12 @@ import pytest
 
 import ncm
 from ncm.shards.workers import Silence
-from tests.support import ENGLISH, ROOT, contents, verses, version
+from tests.support import ENGLISH, ROOT, contents, run_python, verses, version
 
 
 @pytest.fixture
 def cluster(tmp_path):
-    """The scheduler's address, and its two workers."""
+    """The scheduler's address, its two workers, and its own process."""
     with ExitStack() as stack:
 
         def start(*arguments):
@@ -35,7 +35,7 @@ def cluster(tmp_path):
         address = json.loads((tmp_path / "scheduler.json").read_text())["address"]
         with pytest.importorskip("distributed").Client(address) as client:
             client.wait_for_workers(2, 120)
-        yield address, workers
+        yield address, workers, scheduler
 
 
 class Killer(Silence):
@@ -51,12 +51,27 @@ class Killer(Silence):
 
 def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(cluster, tmp_path, monkeypatch):
     monkeypatch.setattr("ncm.shards.corpus.SHARD_PAIRS", 60)
-    address, workers = cluster
+    address, workers, _ = cluster
     versions = [version(name, verses(name, 10)) for name in ("tyndale", "kjv", "web")]
     ncm.mine(versions, tmp_path / "threads", ENGLISH)
     ncm.mine(versions, tmp_path / "cluster", ENGLISH, scheduler=address, progress=Killer(workers[0]))
     assert [worker.poll() is None for worker in workers] == [False, True]
     assert contents(tmp_path / "cluster") == contents(tmp_path / "threads")
+
+
+def test_a_scheduler_that_dies_gives_one_line(cluster, genesis_files, tmp_path):
+    address, _, scheduler = cluster
+    script = """
+import os, sys
+from ncm.commands import main, terminal
+terminal.ProgressBars.step = lambda _, stage, done, total: stage.endswith("round 2") and os.kill(victim, 9)
+victim = int(sys.argv.pop())
+main.main()
+"""
+    options = "--lang", "en", "-o", tmp_path / "run", "--scheduler", address
+    process = run_python("-c", script, "mine", *genesis_files, *options, scheduler.pid)
+    assert process.stderr.decode().splitlines() == [f"ncm: the scheduler at {address} has stopped"]
+    assert not (tmp_path / "run").exists()
 
 
 def test_a_scheduler_that_is_not_there_is_named(command, genesis_files, tmp_path, monkeypatch):

@@ -92,3 +92,17 @@ def test_a_faulty_sheet_changes_nothing(genesis_run, tmp_path, case):
     with pytest.raises(ncm.NcmError, match=case["message"]):
         ncm.review(genesis_run, tmp_path / "sheet.csv")
     assert contents(genesis_run.folder) == before
+
+
+def test_accepting_a_pair_keeps_its_new_type(run):
+    run = review(review(run, ("begin", "start", "regional")), ("begin", "start", "accepted"))
+    assert types(run)["begin"] == "regional"
+    assert types(review(run, ("buy", "purchase", "accepted"), ("buy", "purchase", "other")))["buy"] == "other"
+
+
+def test_one_sheet_may_be_marked_and_handed_back_again_and_again(run, tmp_path):
+    sheet = run.variants().set_index("source")
+    for new_type in ("regional", "other"):
+        sheet.loc["begin", ["class", "type"]] = "", new_type
+        sheet.to_csv(tmp_path / "list.csv")
+        assert types(ncm.review(run, tmp_path / "list.csv").run)["begin"] == new_type

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import pandas as pd
@@ -39,26 +41,38 @@ def write_jsonl(path: Path, tables: Iterable[pd.DataFrame]) -> None:
 def write_xlsx(path: Path, tables: Iterable[pd.DataFrame]) -> None:
     """Text is always a string cell, never a formula, a link or a number."""
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import XlsxFileError
 
-    with path.open("wb") as file, Workbook(file, {"constant_memory": True}) as book:
-        sheet, written = book.add_worksheet(), 0
-        for table in tables:
-            if not written:
-                sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
-                sheet.freeze_panes(1, 0)
-                sheet.set_column(0, len(table.columns) - 1, 16)
-            if written + len(table) >= XLSX_ROWS:
-                raise NcmError(f"a sheet holds {XLSX_ROWS:,} rows and this table has more; write CSV or TSV instead")
-            for row, cells in enumerate(table.itertuples(index=False), written + 1):
-                for column, cell in enumerate(cells):
-                    if not isinstance(cell, str):
-                        sheet.write(row, column, None if pd.isna(cell) else cell)
-                    elif len(cell) > XLSX_CELL:
-                        where = f"row {row + 1}, column {table.columns[column]}"
-                        raise NcmError(f"{where} is too long for a cell of a sheet; write CSV or TSV instead")
-                    elif cell:
-                        _write_text(sheet, row, column, cell)
-            written += len(table)
+    # XlsxWriter leaves its archive open if a write fails, so that goes to memory.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        archive = BytesIO()
+        try:
+            with Workbook(archive, {"constant_memory": True, "tmpdir": scratch}) as book:
+                _fill_sheet(book, tables)
+        except XlsxFileError as error:
+            raise OSError(f"{error}, in {gettempdir()}") from error
+    path.write_bytes(archive.getbuffer())
+
+
+def _fill_sheet(book: Any, tables: Iterable[pd.DataFrame]) -> None:
+    sheet, written = book.add_worksheet(), 0
+    for table in tables:
+        if not written:
+            sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+            sheet.freeze_panes(1, 0)
+            sheet.set_column(0, len(table.columns) - 1, 16)
+        if written + len(table) >= XLSX_ROWS:
+            raise NcmError(f"a sheet holds {XLSX_ROWS:,} rows and this table has more; write CSV or TSV instead")
+        for row, cells in enumerate(table.itertuples(index=False), written + 1):
+            for column, cell in enumerate(cells):
+                if not isinstance(cell, str):
+                    sheet.write(row, column, None if pd.isna(cell) else cell)
+                elif len(cell) > XLSX_CELL:
+                    where = f"row {row + 1}, column {table.columns[column]}"
+                    raise NcmError(f"{where} is too long for a cell of a sheet; write CSV or TSV instead")
+                elif cell:
+                    _write_text(sheet, row, column, cell)
+        written += len(table)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:

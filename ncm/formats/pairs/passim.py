@@ -44,24 +44,24 @@ def is_passim(fields: Mapping[str, Any]) -> bool:
 
 def read_passim(parts: Sequence[Path], layout: Layout, rank: Callable[[Work], Any]) -> Iterator[LinkedTexts]:
     """`rank` says which member of a cluster the others are compared with, where passim does not."""
-    first = next(_rows(parts), None)
+    first = next(_rows(parts, layout), None)
     if first is None or not is_passim(first.fields):
         raise file_error(parts[0], "not passim's output, whose rows have s1 and s2, or cluster and text")
     names: dict[str, Sequence[str]] = {**_FIELDS, **layout.columns}
     if "version" in layout.columns:  # that field alone names the version
         names["author"] = layout.columns.get("author", ())
     for role in _FIELDS.keys() & layout.columns.keys():
-        if not any(name in row.fields for row in _rows(parts) for name in names[role]):
+        if not any(name in row.fields for row in _rows(parts, layout) for name in names[role]):
             raise file_error(parts[0], f"no field is named {names[role][0]!r}; there are {', '.join(first.fields)}")
     if "s1" in first.fields:
-        for row in _rows(parts):
+        for row in _rows(parts, layout):
             one, other = _member(row, names, "s1", ""), _member(row, names, "s2", "2")
             yield LinkedTexts(one.work, other.work, one.passage(), other.passage())
         return
     # Counting first lets a cluster go as soon as it is complete, in whatever order the rows come.
-    sizes = Counter(cell_text(row.fields.get("cluster")) for row in _rows(parts))
+    sizes = Counter(cell_text(row.fields.get("cluster")) for row in _rows(parts, layout))
     waiting: dict[str, list[_Member]] = defaultdict(list)
-    for row in _rows(parts):
+    for row in _rows(parts, layout):
         if not (cluster := cell_text(row.fields.get("cluster"))):
             raise file_error(row.path, "a row without a cluster", row.line)
         waiting[cluster].append(_member(row, names, "text", ""))
@@ -70,8 +70,8 @@ def read_passim(parts: Sequence[Path], layout: Layout, rank: Callable[[Work], An
             yield from list(_aligned(members)) or _around_one(members, rank)
 
 
-def _rows(parts: Sequence[Path]) -> Iterator[_Row]:
-    return (_Row(path, line, fields) for path in parts for line, fields in read_objects(path))
+def _rows(parts: Sequence[Path], layout: Layout) -> Iterator[_Row]:
+    return (_Row(path, line, fields) for path in parts for line, fields in read_objects(path, layout.encoding))
 
 
 def _member(row: _Row, names: Mapping[str, Sequence[str]], text_field: str, suffix: str) -> _Member:

@@ -47,7 +47,9 @@ def _parts(folder: Path) -> list[Path]:
 
 
 def _format_of(parts: list[Path], layout: Layout) -> str:
-    first = next((fields for path in parts if holds_objects(path) for _, fields in read_objects(path)), {})
+    _, first = next(
+        (row for path in parts if holds_objects(path) for row in read_objects(path, layout.encoding)), (0, {})
+    )
     if is_passim(first) and "source" not in layout.columns:
         return "passim"
     return _table_format(first)

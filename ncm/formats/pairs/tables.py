@@ -34,7 +34,8 @@ def read_pair_table(
     """A row without an id is known by its number. `every_row` keeps empty rows and repeated headers."""
     named = _named(layout)
     columns = with_named(_COLUMNS, named)
-    header, rows = open_table(path, columns, [*_SIDES, *(role for role in named if role in columns)], ADVICE, rows)
+    required = [*_SIDES, *(role for role in named if role in columns)]
+    header, rows = open_table(path, columns, required, layout.encoding, ADVICE, rows)
     at = positions_in(header.cells, columns)
     if "source_version" in named and "source_author" not in named:  # that column alone names the version
         at = {role: column for role, column in at.items() if not role.endswith("_author")}

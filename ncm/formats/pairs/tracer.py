@@ -8,6 +8,7 @@ import numpy as np
 
 from ncm.errors import file_error
 from ncm.formats.compression import unpacked_name
+from ncm.formats.layout import Layout
 from ncm.formats.limits import LONGEST_PASSAGE, too_long
 from ncm.formats.pairs.works import work_of
 from ncm.formats.tabular.delimited import Row
@@ -18,11 +19,11 @@ from ncm.text.passages import LinkedTexts, Passage, Work
 _LINKS_AT_ONCE = 100_000
 
 
-def read_tracer(corpus: Path, links: Path) -> Iterator[LinkedTexts]:
+def read_tracer(corpus: Path, links: Path, layout: Layout) -> Iterator[LinkedTexts]:
     """Each link once, though it may stand in both directions."""
-    units = _units(corpus)
+    units = _units(corpus, layout)
     numbers = {passage.id: number for number, (_, passage) in enumerate(units)}
-    codes = np.frombuffer(_link_codes(links, numbers, corpus), np.int64)
+    codes = np.frombuffer(_link_codes(links, numbers, corpus, layout), np.int64)
     if not len(codes):
         raise file_error(links, "no link between two passages")
     codes = np.unique(codes)
@@ -32,15 +33,19 @@ def read_tracer(corpus: Path, links: Path) -> Iterator[LinkedTexts]:
             yield LinkedTexts(first, second, source, target)
 
 
-def _filled_rows(path: Path) -> Iterator[Row]:
-    return (row for row in table_rows(path, lambda cells: False) if any(row.cells))
+def _filled_rows(path: Path, layout: Layout) -> Iterator[Row]:
+    return (row for row in table_rows(path, lambda cells: False, layout.encoding) if any(row.cells))
 
 
-def _units(path: Path) -> list[tuple[Work, Passage]]:
+def _units(path: Path, layout: Layout) -> list[tuple[Work, Passage]]:
+    """TRACER's date is that of the file, so it dates the works only if the user says so."""
+    dates = [column_name(name) for name in layout.columns.get("date", ())]
+    if not {*dates} <= {"3", "date"}:
+        raise file_error(path, "the dates of a corpus are in its third column; to use them, give --column date=3")
     units = []
     lines: dict[str, int] = {}
     stem = unpacked_name(path).stem
-    for line, cells in _filled_rows(path):
+    for line, cells in _filled_rows(path, layout):
         if len(cells) < 2 or any(cells[4:]):
             raise file_error(
                 path, "a line of the corpus holds an id, a text, a date and a work, with tabs between", line
@@ -53,16 +58,16 @@ def _units(path: Path) -> list[tuple[Work, Passage]]:
             raise file_error(path, f"duplicate id {name!r}, first used in line {lines[name]}", line)
         if len(text) > LONGEST_PASSAGE:
             raise too_long(path, name, line)
-        units.append((work_of("", work, date, stem), Passage(name, text)))
+        units.append((work_of("", work, date if dates else "", stem), Passage(name, text)))
     if not units:
         raise file_error(path, "the file is empty")
     return units
 
 
-def _link_codes(path: Path, numbers: Mapping[str, int], corpus: Path) -> "array[int]":
+def _link_codes(path: Path, numbers: Mapping[str, int], corpus: Path, layout: Layout) -> "array[int]":
     """A link as one number, which is the same in both directions. The first row may be a header."""
     codes = array("q")
-    for count, (line, cells) in enumerate(_filled_rows(path)):
+    for count, (line, cells) in enumerate(_filled_rows(path, layout)):
         if len(cells) < 2:
             raise file_error(path, "a link begins with two ids and a tab between them", line)
         first, second = numbers.get(cells[0].strip()), numbers.get(cells[1].strip())

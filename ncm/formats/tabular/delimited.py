@@ -27,8 +27,8 @@ class Row(NamedTuple):
 HeaderTest = Callable[[Sequence[str]], bool]
 
 
-def delimited_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
-    with open_text(path) as file:
+def delimited_rows(path: Path, is_header: HeaderTest, encoding: str | None) -> Iterator[Row]:
+    with open_text(path, encoding) as file:
         delimiter, quoted = dialect_of(path, file, is_header)
         reader = csv.reader(
             file,

@@ -29,9 +29,9 @@ def holds_objects(path: Path) -> bool:
     return by_name or start.startswith(b"PAR1") or bool(_JSON_START.match(start))
 
 
-def read_objects(path: Path) -> Objects:
+def read_objects(path: Path, encoding: str | None) -> Objects:
     is_parquet = first_bytes(path, 4) == b"PAR1" or path.suffix.lower() == ".parquet"
-    return _parquet_objects(path) if is_parquet else _json_objects(path)
+    return _parquet_objects(path) if is_parquet else _json_objects(path, encoding)
 
 
 def cell_text(value: object) -> str:
@@ -44,8 +44,8 @@ def cell_text(value: object) -> str:
     return "" if value is None or value != value else str(value)
 
 
-def _json_objects(path: Path) -> Objects:
-    with open_text(path) as file:
+def _json_objects(path: Path, encoding: str | None) -> Objects:
+    with open_text(path, encoding) as file:
         lines = ((number, text) for number, text in enumerate(file, 1) if not text.isspace())
         line, first = next(lines, (0, ""))
         if first.lstrip().startswith("[") or not first.rstrip().endswith("}"):

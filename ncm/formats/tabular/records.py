@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,9 +44,9 @@ def positions_in(header: Sequence[str], columns: Columns) -> dict[str, int]:
     return {role: names.index(name) for role, name in found.items() if name is not None}
 
 
-def read_records(path: Path, columns: Columns, required: Sequence[str]) -> Iterator[Record]:
+def read_records(path: Path, columns: Columns, required: Sequence[str], encoding: str | None) -> Iterator[Record]:
     """Each row's cells by role."""
-    header, rows = open_table(path, columns, required)
+    header, rows = open_table(path, columns, required, encoding)
     positions = positions_in(header.cells, columns)
     for line, cells in rows_under(path, header, rows, positions.values()):
         if cells != header.cells:
@@ -54,7 +54,12 @@ def read_records(path: Path, columns: Columns, required: Sequence[str]) -> Itera
 
 
 def open_table(
-    path: Path, columns: Columns, required: Sequence[str], advice: str = "", rows: Iterator[Row] | None = None
+    path: Path,
+    columns: Columns,
+    required: Sequence[str],
+    encoding: str | None,
+    advice: str = "",
+    rows: Iterator[Row] | None = None,
 ) -> tuple[Row, Iterator[Row]]:
     """The header, and the rows after it: those of the file, unless `rows` are given.
 
@@ -64,14 +69,23 @@ def open_table(
     def is_header(cells: Sequence[str]) -> bool:
         return positions_in(cells, columns).keys() >= set(required)
 
-    rows = rows or table_rows(path, is_header)
+    rows = rows or table_rows(path, is_header, encoding)
     head = first_rows(path, rows)
+    numbered = Row(head[0].line, [str(number + 1) for number in range(max(len(row.cells) for row in head))])
+    if is_header(numbered.cells):
+        return numbered, chain(dropwhile(_is_above_data, head), rows)
     for number, row in enumerate(head, 1):
         if is_header(row.cells):
             return row, chain(head[number:], rows)
     likeliest = max(head, key=lambda row: (len(positions_in(row.cells, columns)), any(row.cells)))
     missing = next(role for role in required if role not in positions_in(likeliest.cells, columns))
     raise no_column(path, likeliest, missing, columns[missing], advice)
+
+
+def _is_above_data(row: Row) -> bool:
+    """In a table whose columns are named by their numbers: is this a title, or a header after all?"""
+    names = {*map(column_name, row.cells)}
+    return len(row.cells) < 2 or {"source", "target"} <= names or names == {*map(str, range(1, len(names) + 1))}
 
 
 def first_rows(path: Path, rows: Iterator[Row]) -> list[Row]:

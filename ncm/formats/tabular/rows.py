@@ -5,10 +5,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ncm.errors import checked_text, file_error
+from ncm.formats.file_types import office_format
 from ncm.formats.files import rereadable
 from ncm.formats.tabular.delimited import HeaderTest, Row, delimited_rows
 from ncm.formats.tabular.objects import cell_text, holds_objects, read_objects
-from ncm.formats.tabular.workbooks import is_workbook, sheet_rows
+from ncm.formats.tabular.workbooks import sheet_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,14 +21,18 @@ FRAME = Path("the DataFrame")
 _OBJECTS_FOR_HEADER = 1_000
 
 
-def table_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
+def table_rows(
+    path: Path, is_header: HeaderTest, encoding: str | None, unread_sheets: list[str] | None = None
+) -> Iterator[Row]:
     with rereadable(path) as path:
-        if is_workbook(path):
-            yield from sheet_rows(path, is_header)
+        if (kind := office_format(path)) == "docx":
+            raise file_error(path, "this is a Word document, where a table is wanted")
+        if kind:
+            yield from sheet_rows(path, is_header, unread_sheets)
         elif holds_objects(path):
-            yield from _object_rows(path)
+            yield from _object_rows(path, encoding)
         else:
-            yield from delimited_rows(path, is_header)
+            yield from delimited_rows(path, is_header, encoding)
 
 
 def frame_rows(frame: "pd.DataFrame") -> Iterator[Row]:
@@ -34,12 +40,12 @@ def frame_rows(frame: "pd.DataFrame") -> Iterator[Row]:
     frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
     yield Row(1, [*map(str, frame.columns)])
     for line, cells in enumerate(frame.astype(object).where(frame.notna(), "").itertuples(False, None), 2):
-        yield Row(line, [*map(cell_text, cells)])
+        yield Row(line, [checked_text(cell_text(cell)) for cell in cells])
 
 
-def _object_rows(path: Path) -> Iterator[Row]:
+def _object_rows(path: Path, encoding: str | None) -> Iterator[Row]:
     """The keys of the first objects are the header: a writer may leave out those that have no value."""
-    objects = read_objects(path)
+    objects = read_objects(path, encoding)
     first = list(islice(objects, _OBJECTS_FOR_HEADER))
     names = list(dict.fromkeys(name for _, fields in first for name in fields))
     if first:

@@ -7,12 +7,12 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from ncm.errors import file_error
+from ncm.formats.file_types import ZIP
 from ncm.formats.files import first_bytes
-from ncm.formats.limits import MOST_CELLS, expands_too_far, most_unpacked
+from ncm.formats.limits import MOST_CELLS
 from ncm.formats.tabular.delimited import HEADER_ROWS, HeaderTest, Row
 from ncm.formats.tabular.objects import cell_text
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,7})(\d{1,12})"[^<>]*(?<!/)>')
 
 
@@ -33,12 +33,8 @@ class _SheetLine(int):
         return f"{int(self)} of sheet {self.sheet!r}"
 
 
-def is_workbook(path: Path) -> bool:
-    return first_bytes(path, 4) in (_ZIP, _OLD_EXCEL)
-
-
-def sheet_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
-    """The visible sheets that have the header, as one table."""
+def sheet_rows(path: Path, is_header: HeaderTest, unread: list[str] | None = None) -> Iterator[Row]:
+    """The visible sheets that have the header, as one table. `unread` is given the names of the others."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -50,11 +46,13 @@ def sheet_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
             book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False) for name in names
         ]
     except (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-        raise file_error(path, f"not a readable workbook ({error}); if it is an archive, unpack it") from error
+        raise file_error(path, f"not a readable workbook ({error})") from error
     filled = {
         name: [[*map(cell_text, cells)] for cells in rows] for name, rows in zip(names, sheets, strict=True) if rows
     }
     starts = _starts(path, filled, is_header) if len(filled) > 1 else dict.fromkeys(filled, 0)
+    if unread is not None:
+        unread += (name for name in book.sheet_names if name not in starts and (name in filled or name not in names))
     for name, start in starts.items():
         for line, cells in enumerate(filled[name][start:], start + 1):
             yield Row(_SheetLine(line, name) if len(starts) > 1 else line, cells)
@@ -89,11 +87,9 @@ def _names(cells: Sequence[str]) -> dict[int, str]:
 
 def _check_size(path: Path) -> None:
     """A sheet is loaded as a full rectangle, so one stray cell in a far corner would take all memory."""
-    if first_bytes(path, 4) != _ZIP:
+    if first_bytes(path, 4) != ZIP:
         return
     with ZipFile(path) as archive:
-        if sum(part.file_size for part in archive.infolist()) > most_unpacked(path):
-            raise expands_too_far(path)
         for name in archive.namelist():
             if "worksheets/" in name and (cells := _FILLED_CELL.findall(archive.read(name))):
                 letters = max({column for column, _ in cells}, key=lambda column: (len(column), column))

@@ -1,18 +1,22 @@
-"""The witnesses of a TEI apparatus in parallel segmentation. Where one is not cited, it is unknown."""
+"""The witnesses of a TEI apparatus in parallel segmentation."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from ncm.errors import file_error
 from ncm.formats.dates import period_of
-from ncm.formats.versions.tei_text import Edge, Piece, Sign, finished, flow
-from ncm.formats.versions.xml import XML_ID, Element, line_of
+from ncm.formats.versions.document import Document, Paratext
+from ncm.formats.versions.spacing import BOUNDARY, LOST, finished
+from ncm.formats.versions.tei_text import Edge, Piece, flow
+from ncm.formats.versions.xml import XML_ID, Element, line_of, text_in
 from ncm.text.passages import LACUNA, Passage, Period, Version
 
 LEMMA = "lem"
 """The version made of the editor's readings, where those name no witness."""
 
+COLLATEX_ROOTS = ("apparatus", "root")
+
+_OTHERS = ""  # stands for the witnesses that an app does not cite
 _BREAKS_OFF, _RESUMES = ("lacunaStart", "witEnd"), ("lacunaEnd", "witStart")
 
 
@@ -27,20 +31,33 @@ class _Reading(NamedTuple):
     resumes: bool = False
 
 
-def read_witnesses(path: Path, root: Element, blocks: Sequence[Block]) -> list[Version]:
+class _Apparatus(NamedTuple):
+    document: Document
+    members: Mapping[str, list[str]]  # the witnesses that a siglum stands for
+    is_negative: bool  # it cites only the witnesses that depart from the lemma
+    omits_silently: bool  # as CollateX does, it does not cite a witness that has nothing
+    edge: str  # what stands around each app
+
+
+_UNKNOWN = _Reading([LOST])
+
+
+def read_witnesses(document: Document, root: Element, blocks: Sequence[Block]) -> list[Version]:
     declared = {_siglum(witness): witness for witness in root.iter("witness") if _siglum(witness)}
-    apps = [
-        app for block in blocks for piece in block.pieces if not isinstance(piece, str) for app in piece.iter("app")
-    ]
-    if pointing := [app for app in apps if app.get("from", "").startswith("#")]:
-        raise file_error(
-            path, "an app that points to its place; only parallel segmentation is read", line_of(pointing[0])
-        )
-    members = _members(root, declared)
-    readings = [_Reading(_parts(block.pieces, members)) for block in blocks]
-    cited = dict.fromkeys(name for reading in readings for name in _names(reading))
-    if not any(_has_own_lemma(app) for app in apps):
+    pieces = [piece for block in blocks for piece in block.pieces]
+    apps = [app for piece in pieces if not isinstance(piece, str) for app in piece.iter("app")]
+    _check_method(document, root, apps)
+    lemmas = [is_own for app in apps for is_own in _uncited_lemmas(app)]
+    is_collatex = root.tag in COLLATEX_ROOTS
+    is_unspaced = is_collatex and not any(text != text.strip() for app in apps for text in _texts_at(app))
+    is_negative = 2 * sum(lemmas) > len(lemmas)
+    apparatus = _Apparatus(document, _members(root, declared), is_negative, is_collatex, BOUNDARY * 2 * is_unspaced)
+    readings = [_Reading(_parts(block.pieces, apparatus)) for block in blocks]
+    cited = dict.fromkeys(name for reading in readings for name in _names(reading) if name != _OTHERS)
+    if not any(lemmas):
         cited.pop(LEMMA, None)
+    if is_negative:
+        cited |= dict.fromkeys(declared)
     versions = []
     for name in (name for name in dict.fromkeys([LEMMA, *declared, *cited]) if name in cited):
         texts = zip(blocks, _texts(readings, name), strict=True)
@@ -49,6 +66,22 @@ def read_witnesses(path: Path, root: Element, blocks: Sequence[Block]) -> list[V
         has_lacunae = any(LACUNA in passage.text for passage in passages)
         versions.append(Version(name, passages, is_witness=True, date=date, has_lacunae=has_lacunae))
     return versions
+
+
+def _check_method(document: Document, root: Element, apps: Sequence[Element]) -> None:
+    """By the other methods an app stands beside the text that it replaces, and would be read as more text."""
+    methods = {encoding.get("method") for encoding in root.iter("variantEncoding")}
+    for app in apps:
+        is_located = "loc" in app.attrib and app.find(".//lem") is None and not methods
+        if is_located or app.get("from", "").startswith("#") or methods - {"parallel-segmentation"}:
+            cause = "an app that only points to its place; no method but parallel segmentation is read"
+            raise file_error(document.path, cause, line_of(app))
+
+
+def _texts_at(app: Element) -> list[str]:
+    """The text after an app and that of its readings, at whose ends the Java CollateX leaves out the spaces."""
+    parent = app.getparent()
+    return [text for text in (app.tail, None if parent is None else parent.text, *(rdg.text for rdg in app)) if text]
 
 
 def _siglum(element: Element) -> str:
@@ -65,30 +98,44 @@ def _members(root: Element, declared: Mapping[str, Element]) -> dict[str, list[s
     return members
 
 
-def _parts(pieces: Iterable[Piece | Edge], members: Mapping[str, list[str]]) -> list[str | dict[str, _Reading]]:
-    return [
-        " " if isinstance(piece, Edge) else piece if isinstance(piece, str) else _readings(piece, members)
-        for piece in pieces
-    ]
+def _parts(pieces: Iterable[Piece | Edge], apparatus: _Apparatus) -> list[str | dict[str, _Reading]]:
+    parts: list[str | dict[str, _Reading]] = []
+    for piece in pieces:
+        if isinstance(piece, str | Edge):
+            parts.append(piece if isinstance(piece, str) else " ")
+        else:
+            parts += apparatus.edge, _readings(piece, apparatus), apparatus.edge
+    return parts
 
 
-def _readings(app: Element, members: Mapping[str, list[str]]) -> dict[str, _Reading]:
+def _readings(app: Element, apparatus: _Apparatus) -> dict[str, _Reading]:
     """A witness's own siglum outranks that of its group, and otherwise its first reading counts."""
     own: dict[str, _Reading] = {}
-    shared: dict[str, _Reading] = {}
+    shared: dict[str, _Reading] = {_OTHERS: _Reading([])} if apparatus.omits_silently else {}
     for element, sigla in _cited(app, ""):
         is_lost = element.get("type", "").startswith("lac")
-        parts = _parts([Sign.LOST.value] if is_lost else flow(element, element), members)
+        parts = _parts([LOST] if is_lost else flow(element, element, apparatus.document), apparatus)
         reading = _Reading(parts, *(any(child.tag in tags for child in element) for tags in (_BREAKS_OFF, _RESUMES)))
-        for siglum in (siglum.rpartition("#")[2] for siglum in sigla.split()):
-            names = members.get(siglum, [siglum])
+        for names in _witnesses(sigla, apparatus):
             for name in names:
                 (own if len(names) == 1 else shared).setdefault(name, reading)
         if element.tag == "lem":
             own.setdefault(LEMMA, reading)
+        if element.tag == "lem" and not sigla and apparatus.is_negative:
+            shared.setdefault(_OTHERS, reading)
         if not sigla:  # a reading that only holds further apps is that of their witnesses
-            shared |= {name: reading for part in parts if isinstance(part, dict) for name in part if name != LEMMA}
+            inner = (name for part in parts if isinstance(part, dict) for name in part)
+            shared |= {name: reading for name in inner if name not in (LEMMA, _OTHERS)}
+    for aside in app.iterchildren("note", "witDetail", "wit"):
+        apparatus.document.leave_out(Paratext.NOTES, text_in(aside))
+        if _OTHERS in shared and aside.get("type", "").startswith(("lac", "ambig")):
+            shared |= {name: _UNKNOWN for names in _witnesses(aside.get("wit", ""), apparatus) for name in names}
     return own | {name: reading for name, reading in shared.items() if name not in own}
+
+
+def _witnesses(sigla: str, apparatus: _Apparatus) -> Iterator[list[str]]:
+    for siglum in (siglum.rpartition("#")[2] for siglum in sigla.split()):
+        yield apparatus.members.get(siglum, [siglum])
 
 
 def _cited(group: Element, sigla: str) -> Iterator[tuple[Element, str]]:
@@ -107,19 +154,15 @@ def _names(reading: _Reading) -> Iterator[str]:
                 yield from _names(inner)
 
 
-def _has_own_lemma(app: Element) -> bool:
-    """One that names no witness, and that no reading repeats."""
-    texts = [
-        (element.tag, sigla, "".join("".join(map(str, element.itertext())).split()))
-        for element, sigla in _cited(app, "")
-    ]
+def _uncited_lemmas(app: Element) -> list[bool]:
+    """For each lemma that names no witness: is it a reading of its own, which no other repeats?"""
+    texts = [(element.tag, sigla, "".join(text_in(element).split())) for element, sigla in _cited(app, "")]
     repeated = {text for tag, _, text in texts if tag == "rdg"}
-    return any(tag == "lem" and not sigla and text not in repeated for tag, sigla, text in texts)
+    return [text not in repeated for tag, sigla, text in texts if tag == "lem" and not sigla]
 
 
 def _texts(blocks: Sequence[_Reading], name: str) -> list[str | None]:
     """A witness's text of each block; None where all of it is unknown."""
-    lost = Sign.LOST.value
     stretches: list[list[str]] = []
     is_extant, known_from = True, 0
 
@@ -131,23 +174,23 @@ def _texts(blocks: Sequence[_Reading], name: str) -> list[str | None]:
             is_extant, known_from = True, len(stretches)
         for part in reading.parts:
             if not isinstance(part, str):
-                follow(part.get(name, _Reading([lost])))
+                follow(part.get(name) or part.get(_OTHERS, _UNKNOWN))
             elif part:
                 stretches[-1].append(part if is_extant else _unknown(part))
         if reading.breaks_off:
             is_extant = False
-            stretches[-1].append(lost)
+            stretches[-1].append(LOST)
 
     for block in blocks:
         stretches.append([])
         follow(block)
-    texts = [finished("".join(stretch)) for stretch in stretches]
+    texts = finished(["".join(stretch) for stretch in stretches])
     return [None if text == LACUNA else text for text in texts]
 
 
 def _unknown(text: str) -> str:
     """The spaces at its ends show whether the words next to it are whole."""
-    return f"{' ' * text[:1].isspace()}{Sign.LOST.value}{' ' * text[-1:].isspace()}"
+    return f"{' ' * text[:1].isspace()}{LOST}{' ' * text[-1:].isspace()}"
 
 
 def _date(witness: Element) -> Period | None:

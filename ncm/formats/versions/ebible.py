@@ -4,7 +4,8 @@ from pathlib import Path
 
 from ncm.errors import file_error
 from ncm.formats.files import open_text
-from ncm.formats.versions.passages import unique_passages
+from ncm.formats.versions.document import Document
+from ncm.formats.versions.passages import numbered_passages
 from ncm.text.passages import Passage
 from ncm.text.references import bridge_id, standard_id
 
@@ -19,19 +20,20 @@ def reference_list(path: Path) -> Path | None:
     return next((found for found in lists if found.is_file()), None)
 
 
-def read_lines(path: Path) -> list[str]:
-    with open_text(path) as file:
+def read_references(listed: Path) -> list[str]:
+    with open_text(listed, None) as file:
         return [line.strip() for line in file]
 
 
-def read_ebible(path: Path) -> tuple[Passage, ...]:
+def read_ebible(document: Document) -> tuple[Passage, ...]:
+    path = document.path
     if not (listed := reference_list(path)):
         raise file_error(path, "an eBible file needs the corpus's vref.txt in its folder; for other text use --format")
     if listed.samefile(path):
         raise file_error(path, "this lists the references of eBible files, and has no text")
-    references = read_lines(listed)
+    references = read_references(listed)
     verses: list[tuple[int, list[str], str]] = []
-    for line, text in enumerate(read_lines(path), 1):
+    for line, text in enumerate(map(str.strip, document.lines()), 1):
         if not text:
             continue
         if line > len(references):
@@ -40,4 +42,4 @@ def read_ebible(path: Path) -> tuple[Passage, ...]:
             verses.append((line, [standard_id(references[line - 1])], text))
         elif verses and verses[-1][0] + len(verses[-1][1]) == line:
             verses[-1][1].append(standard_id(references[line - 1]))
-    return unique_passages(path, ((line, bridge_id(names), text) for line, names, text in verses))
+    return numbered_passages(document, ((line, bridge_id(names), text) for line, names, text in verses))

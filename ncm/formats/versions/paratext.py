@@ -5,15 +5,15 @@ A paragraph that is no scripture, such as a heading, ends at the next paragraph 
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from ncm.errors import file_error
-from ncm.formats.files import open_text
+from ncm.formats.versions.document import Document, Paratext
 from ncm.formats.versions.passages import Verses
-from ncm.formats.versions.xml import Element, line_of, read_xml
+from ncm.formats.versions.spacing import BOUNDARY
+from ncm.formats.versions.xml import Element, line_of, read_xml, text_in
 from ncm.text.books import book_named
 from ncm.text.passages import Passage
 from ncm.text.references import standard_id
@@ -24,12 +24,20 @@ _TEXT_PARAGRAPHS = {
     *("q", "qr", "qc", "qm", "lh", "li", "lf", "lim", "tr", "th", "thr", "thc", "tc", "tcr", "tcc"),
 }
 _OTHER_PARAGRAPHS = {
-    *("ide", "usfm", "sts", "rem", "restore", "h", "toc", "toca", "periph", "cl", "cp", "cd", "lit"),
-    *("mt", "mte", "ms", "mr", "s", "sr", "r", "d", "sp", "sd", "qa", "qd"),
-    *("imt", "imte", "is", "ip", "ipi", "ipc", "ipq", "ipr", "im", "imi", "imq", "iq", "ib", "ili", "iot", "io"),
-    *("iex", "ie"),
+    **dict.fromkeys(("id", "ide", "usfm", "sts", "rem", "restore", "h", "toc", "toca"), Paratext.HEADER),
+    **dict.fromkeys(("mt", "mte", "ms", "s", "d", "sd", "qa", "qd", "cl", "cp", "cd"), Paratext.HEADINGS),
+    **dict.fromkeys(("mr", "sr", "r"), Paratext.REFERENCES),
+    **dict.fromkeys(("periph", "imt", "imte", "is", "ip", "ipi", "ipc", "ipq", "ipr", "im", "imi"), Paratext.FRONT),
+    **dict.fromkeys(("imq", "iq", "ib", "ili", "iot", "io", "iex", "ie"), Paratext.FRONT),
+    "lit": Paratext.NOTES,
+    "sp": Paratext.SPEAKERS,
 }
-_ASIDES = {"f", "fe", "ef", "efe", "x", "ex", "fig", "rq", "va", "vp", "ca", "cat", "fm", "esb"}
+_ASIDES = {
+    **dict.fromkeys(("f", "fe", "ef", "efe", "fm", "esb", "cat", "pro"), Paratext.NOTES),
+    **dict.fromkeys(("x", "ex", "rq", "va", "vp", "ca"), Paratext.REFERENCES),
+    "fig": Paratext.FIGURES,
+}
+_ASIDE_TAGS = {"note": Paratext.NOTES, "sidebar": Paratext.NOTES, "figure": Paratext.FIGURES}
 
 _MARKER = re.compile(r"\\\+?(?P<name>[a-z]*)[A-Za-z\d-]*(?:(?P<closes>\*)|[ \t]?)")
 _NUMBER = re.compile(r"\s*(\d{1,3}[a-z]?(?:\N{RIGHT-TO-LEFT MARK}?[-,\N{EN DASH}]\d{1,3}[a-z]?)*)(?!\d)")
@@ -39,42 +47,47 @@ _NUMBER = re.compile(r"\s*(\d{1,3}[a-z]?(?:\N{RIGHT-TO-LEFT MARK}?[-,\N{EN DASH}
 class _Reader:
     """Where in its Bible a file has come to."""
 
-    path: Path
-    verses: Verses = field(default_factory=Verses)
+    document: Document
+    verses: Verses
     book: str = ""
     chapter: str = ""
-    in_text: bool = True
+    paratext: Paratext | None = None  # the kind of the paragraph, if it is no scripture
 
     def begin_book(self, code: str) -> None:
         self.book, self.chapter = book_named(code.upper()) or code, ""
+        self.paratext = Paratext.HEADER
         self.verses.end()
 
-    def begin_chapter(self, text: str, line: int | None) -> None:
-        self.chapter, _ = self._number(text, "chapter", line)
+    def begin_chapter(self, text: str, line: int | None) -> str:
+        """Returns what follows the number."""
+        self.chapter, rest = self._number(text, "chapter", line)
         self.verses.end()
+        return rest
 
     def begin_verse(self, text: str, line: int | None) -> str:
         """Returns what follows the number."""
         if not (self.book and self.chapter):
-            raise file_error(self.path, f"a verse before any {'chapter' if self.book else 'book code'}", line)
+            raise file_error(self.document.path, f"a verse before any {'chapter' if self.book else 'book code'}", line)
         number, rest = self._number(text, "verse", line)
         first, *others = re.findall(r"\d+[a-z]?", number)
         verses = "-".join([first, *others[-1:]])
         self.verses.begin(standard_id(f"{self.book}.{self.chapter}.{verses}"), line)
-        self.in_text = True
+        self.paratext = None
         return rest
 
     def begin_paragraph(self, style: str) -> None:
         self.verses.add(" ")
-        self.in_text = style not in _OTHER_PARAGRAPHS
+        self.paratext = _OTHER_PARAGRAPHS.get(style)
 
     def add(self, text: str | None) -> None:
-        if self.in_text:
+        if self.paratext:
+            self.document.leave_out(self.paratext, text)
+        else:
             self.verses.add(text)
 
     def _number(self, text: str, what: str, line: int | None) -> tuple[str, str]:
         if not (match := _NUMBER.match(text)):
-            raise file_error(self.path, f"a {what} without a number", line)
+            raise file_error(self.document.path, f"a {what} without a number", line)
         return match[1], text[match.end() :]
 
 
@@ -85,10 +98,10 @@ class _Marker(NamedTuple):
     text: str  # up to the next marker
 
 
-def read_usfm(path: Path) -> tuple[Passage, ...]:
-    reader = _Reader(path)
+def read_usfm(document: Document) -> tuple[Passage, ...]:
+    reader = _Reader(document, Verses(document))
     aside: _Marker | None = None
-    for marker in _markers(path):
+    for marker in _markers(document):
         line, name, closes, text = marker
         if aside and name in ("v", "c", "id"):
             break
@@ -98,25 +111,27 @@ def read_usfm(path: Path) -> tuple[Passage, ...]:
             pass
         elif name in _ASIDES:
             aside = marker
+            reader.add(BOUNDARY)
         elif name == "id":
             reader.begin_book(text.strip()[:3])
         elif name == "c":
-            reader.begin_chapter(text, line)
+            text = reader.begin_chapter(text, line)
         elif name == "v":
             text = reader.begin_verse(text, line)
         elif name in _TEXT_PARAGRAPHS or name in _OTHER_PARAGRAPHS:
             reader.begin_paragraph(name)
-        if not aside:
+        if aside:
+            document.leave_out(_ASIDES[aside.name], text)
+        else:
             reader.add(text.replace("~", "\N{NO-BREAK SPACE}").replace("//", " "))
     if aside:
-        raise file_error(path, f"\\{aside.name} is not closed", aside.line)
-    return reader.verses.passages(path)
+        raise file_error(document.path, f"\\{aside.name} is not closed", aside.line)
+    return reader.verses.passages()
 
 
-def _markers(path: Path) -> Iterator[_Marker]:
+def _markers(document: Document) -> Iterator[_Marker]:
     """Attributes are left out. A bar begins them only before a closing marker: elsewhere it may be a danda."""
-    with open_text(path) as file:
-        source = re.sub(r"\r\n?", "\n", file.read())
+    source = "\n".join(document.lines())
     line, counted = 1, 0
     for match, following in pairwise(chain(_MARKER.finditer(source), [None])):
         if match:
@@ -127,15 +142,17 @@ def _markers(path: Path) -> Iterator[_Marker]:
             yield _Marker(line, match["name"], bool(match["closes"]), text)
 
 
-def read_usx(path: Path) -> tuple[Passage, ...]:
-    reader = _Reader(path)
-    _visit(read_xml(path), reader)
-    return reader.verses.passages(path)
+def read_usx(document: Document) -> tuple[Passage, ...]:
+    reader = _Reader(document, Verses(document))
+    _visit(read_xml(document), reader)
+    return reader.verses.passages()
 
 
 def _visit(element: Element, reader: _Reader) -> None:
     tag, style = element.tag, element.get("style", "").rstrip("0123456789")
-    if tag in ("note", "figure", "sidebar") or style in _ASIDES:
+    if kind := _ASIDES.get(style) or _ASIDE_TAGS.get(tag):
+        reader.document.leave_out(kind, text_in(element))
+        reader.add(BOUNDARY)
         return
     if tag in ("chapter", "verse") and "eid" in element.attrib:
         reader.verses.end()

@@ -1,50 +1,74 @@
 """Gather the passages of a version as a reader comes upon them."""
 
-import re
-from collections.abc import Iterable
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from ncm.errors import file_error
+from ncm.formats.versions.document import Document, Paratext
+from ncm.formats.versions.spacing import finished
 from ncm.text.passages import Passage
 
-_LAYOUT_SPACE = re.compile(r"[ \t\r\n]+")
-
+# More faulty ids than both of these are no slips: the file holds two versions, or its ids are something else.
+_MAX_SLIPS, _MAX_SLIP_SHARE = 3, 0.1
 
 Entry = tuple[int | None, str, str]
 """A line, an id and a text."""
 
 
-def plain_spaces(text: str) -> str:
-    """In markup, line breaks and indents are layout. A no-break space is text."""
-    return _LAYOUT_SPACE.sub(" ", text).strip()
+def numbered_passages(document: Document, entries: Iterable[Entry]) -> tuple[Passage, ...]:
+    """Keep the entries that have text. A few may lack an id or repeat one; they are given their own, and reported."""
+    filled = [entry for entry in entries if entry[2] and not entry[2].isspace()]
+    ids = [name for _, name, _ in filled]
+    if not all(ids) or len(set(ids)) < len(ids):
+        ids = distinct_ids(ids)
+        _report_slips(document, filled, ids)
+    return tuple(Passage(name, text) for name, (_, _, text) in zip(ids, filled, strict=True))
 
 
-def unique_passages(path: Path, entries: Iterable[Entry]) -> tuple[Passage, ...]:
-    """Those with text."""
-    lines: dict[str, int | None] = {}
-    passages = []
-    for line, name, text in entries:
-        if not text or text.isspace():
-            continue
-        if not name:
-            raise file_error(path, "a passage without an id", line)
-        if name in lines:
-            raise file_error(path, f"duplicate id {name!r}, first used in line {lines[name]}", line)
-        lines[name] = line
-        passages.append(Passage(name, text))
-    return tuple(passages)
+def distinct_ids(ids: Iterable[str]) -> list[str]:
+    """Make the second 7 into 7#2, and an empty id after 7 into 7.1."""
+    seen: Counter[str] = Counter()
+    distinct, last, since = [], "0", 0
+    for name in ids:
+        last, since = (name, 0) if name else (last, since + 1)
+        name = name or f"{last}.{since}"
+        while seen[name]:
+            seen[name] += 1
+            name = f"{name}#{seen[name]}"
+        seen[name] = 1
+        distinct.append(name)
+    return distinct
+
+
+def _report_slips(document: Document, entries: Sequence[Entry], ids: Sequence[str]) -> None:
+    slips = [(line, name, new) for (line, name, _), new in zip(entries, ids, strict=True) if new != name]
+    if len(slips) > max(_MAX_SLIPS, _MAX_SLIP_SHARE * len(entries)):
+        line, name, _ = slips[0]
+        first = next(at for at, other, _ in entries if other == name)
+        cause = f"duplicate id {name!r}, first used in line {first}" if name else "a passage without an id"
+        advice = "for running text, give --format prose" if not name else "is it one version, with its whole ids?"
+        raise file_error(document.path, f"{cause}, and {len(slips) - 1:,} more like it; {advice}", line)
+    for label, found in (
+        ("Repeated ids", [slip for slip in slips if slip[1]]),
+        ("Passages without an id", [slip for slip in slips if not slip[1]]),
+    ):
+        if found:
+            line, _, new = found[0]
+            where = f"{document.path.name}, line {line}" if line else document.path.name
+            document.remarks.append(f"{label}: {len(found):,}. The first, in {where}, is kept as {new}.")
 
 
 class Verses:
-    """The verses of a marked-up Bible. Text outside a verse is dropped."""
+    """The verses of a marked-up Bible. Their text may hold the signs of `spacing`."""
 
-    def __init__(self) -> None:
+    def __init__(self, document: Document) -> None:
+        self._document = document
         self._verses: list[tuple[int | None, str, list[str]]] = []
         self._is_open = False
 
-    def begin(self, reference: str, line: int | None) -> None:
-        """A verse that a paragraph interrupts may begin twice."""
-        if not self._verses or self._verses[-1][1] != reference:
+    def begin(self, reference: str, line: int | None, may_resume: bool = False) -> None:
+        """Open a verse. With `may_resume`, the same reference again is the rest of the verse, and no slip."""
+        if not (may_resume and self._verses and self._verses[-1][1] == reference):
             self._verses.append((line, reference, []))
         self._is_open = True
         self.add(" ")
@@ -53,9 +77,12 @@ class Verses:
         self._is_open = False
 
     def add(self, text: str | None) -> None:
-        if text and self._is_open:
+        if not self._is_open:
+            self._document.leave_out(Paratext.UNNUMBERED, text)
+        elif text:
             self._verses[-1][2].append(text)
 
-    def passages(self, path: Path) -> tuple[Passage, ...]:
-        entries = ((line, name, plain_spaces("".join(parts))) for line, name, parts in self._verses)
-        return unique_passages(path, entries)
+    def passages(self) -> tuple[Passage, ...]:
+        texts = finished(["".join(parts) for _, _, parts in self._verses])
+        entries = ((line, name, text) for (line, name, _), text in zip(self._verses, texts, strict=True))
+        return numbered_passages(self._document, entries)

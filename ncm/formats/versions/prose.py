@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
 
 from ncm.errors import file_error
-from ncm.formats.files import open_text
+from ncm.formats.versions.document import Document
+from ncm.formats.versions.gutenberg import without_licence
+from ncm.formats.versions.lines import has_references, referenced_passages
+from ncm.formats.versions.spacing import finished
 from ncm.text.passages import Passage, Version
 
 _WIDEST_COLUMN = 160
@@ -13,14 +15,23 @@ _WIDEST_COLUMN = 160
 _FULL = 0.7
 
 
-def read_prose(path: Path) -> Version:
+def read_prose(document: Document) -> list[Version]:
     """A paragraph keeps its line breaks, so that each of its sentences can be given its own line number."""
-    with open_text(path) as file:
-        lines = [line.rstrip() for line in file]
+    lines = [line.rstrip() for line in without_licence(document, document.lines())]
     passages = tuple(Passage(f"L{start + 1}", "\n".join(lines[start:end]).strip()) for start, end in _paragraphs(lines))
     if not passages:
-        raise file_error(path, "the file is empty")
-    return Version(path.stem, passages, has_ids=False)
+        raise file_error(document.path, "the file is empty")
+    return [Version(document.name, passages, has_ids=False)]
+
+
+def paragraph_version(document: Document, paragraphs: Sequence[str]) -> Version:
+    """Take the paragraphs of a formatted text, with the signs of `spacing`. Without references, P12 is the twelfth."""
+    texts = [*filter(None, without_licence(document, finished(paragraphs, line_end="\n")))]
+    lines = [line for text in texts for line in (*text.split("\n"), "")]
+    if has_references(lines, document.layout.books):
+        return Version(document.name, referenced_passages(document, lines))
+    passages = (Passage(f"P{number}", text.replace("\n", " ")) for number, text in enumerate(texts, 1))
+    return Version(document.name, tuple(passages), has_ids=False)
 
 
 def _paragraphs(lines: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,9 +25,11 @@ from ncm.formats.tabular.records import (
     with_named,
 )
 from ncm.formats.tabular.rows import table_rows
-from ncm.formats.versions.passages import Entry, unique_passages
-from ncm.text.books import book_named
-from ncm.text.passages import Version
+from ncm.formats.versions.document import Document, Paratext
+from ncm.formats.versions.passages import Entry, numbered_passages
+from ncm.formats.versions.word_tables import LACUNA_MARK, is_word_table, read_word_table
+from ncm.text.books import BookNames, book_named
+from ncm.text.passages import LACUNA, Passage, Version
 from ncm.text.references import standard_id
 
 _COLUMNS = {
@@ -56,16 +59,21 @@ def has_header(cells: Sequence[str], layout: Layout) -> bool:
     return is_short and bool(positions_in(cells, with_named(_COLUMNS, layout.columns)))
 
 
-def read_table(path: Path, name: str, layout: Layout, alone: bool) -> list[Version]:
-    """Only in a table that is mined `alone` are columns taken for versions without being named."""
-    table = _load(path, layout)
+def read_table(document: Document) -> list[Version]:
+    """Only in a table that is mined alone are columns taken for versions without being named."""
+    path, layout = document.path, document.layout
+    table = _load(document)
     header, lines, columns, roles = table
-    texts = _text_columns(path, table, layout, alone)
+    if witnesses := _witness_columns(document, table):
+        _leave_out_columns(document, table, witnesses)
+        return read_word_table(lines, {header.cells[at].strip(): columns[at] for at in witnesses})
+    texts = _text_columns(path, table, layout, document.alone)
     if len(texts) > 1 and roles.keys().isdisjoint(("id", "verse")) and header.cells[0] and _are_ids(columns[0]):
         roles["id"] = 0
     if texts == [1]:
-        _check_for_strays(path, table)
-    ids = _ids(table, "id" in layout.columns)
+        _check_for_strays(document, table)
+    _leave_out_columns(document, table, [*texts, *(at for role, at in roles.items() if role != "text")])
+    ids = _ids(table, layout)
     has_ids = ids is not None or len(texts) > 1  # a row joins its own cells
     ids = ids or [f"L{line}" for line in lines]
     found = [zip(lines, ids, columns[at], strict=True) for at in texts]
@@ -73,15 +81,21 @@ def read_table(path: Path, name: str, layout: Layout, alone: bool) -> list[Versi
     if len(texts) == 1 and "version" in roles:
         entries = _by_version(path, found[0], [cell.strip() for cell in columns[roles["version"]]])
     return [
-        Version(version if len(entries) > 1 else name, unique_passages(path, own), has_ids)
-        for version, own in entries.items()
+        _with_lacunae(Version(name if len(entries) > 1 else document.name, numbered_passages(document, own), has_ids))
+        for name, own in entries.items()
     ]
 
 
-def _load(path: Path, layout: Layout) -> _Table:
-    names = with_named(_COLUMNS, layout.columns)
-    stream = table_rows(path, lambda cells: bool(positions_in(cells, names)))
-    header, under = _header(first_rows(path, stream), names)
+def _load(document: Document) -> _Table:
+    path, layout = document.path, document.layout
+    names, unread = with_named(_COLUMNS, layout.columns), list[str]()
+    stream = table_rows(path, lambda cells: bool(positions_in(cells, names)), layout.encoding, unread)
+    head = first_rows(path, stream)
+    header, under = _header(head, names)
+    for title in takewhile(lambda row: row is not header, head[: len(head) - len(under)]):
+        document.leave_out(Paratext.FRONT, " ".join(title.cells))
+    if unread:
+        document.remarks.append(f"Sheets that were not read: {', '.join(unread)}.")
     roles = positions_in(header.cells, names)
     for role in layout.columns:
         if role in names and role not in roles:
@@ -94,6 +108,36 @@ def _load(path: Path, layout: Layout) -> _Table:
             lines.append(line)
             cells += row[:width]
     return _Table(header, lines, [cells[at::width] for at in range(width)], roles)
+
+
+def _witness_columns(document: Document, table: _Table) -> list[int]:
+    """Those of a collation with a word in each row; none if it is another kind of table."""
+    header, _, columns, roles = table
+    if named := [column_name(name) for name in document.layout.columns.get("text", ())]:
+        chosen = [at for name in named for at, cell in enumerate(header.cells) if column_name(cell) == name]
+        is_possible = len(chosen) == len(named) > 1 and roles.keys() == {"text"}
+    else:
+        chosen = [at for at in _possible_versions(table) if not _are_ids(columns[at])]
+        is_possible = document.alone and not roles and len({header.cells[at].strip() for at in chosen}) == len(chosen)
+    return chosen if is_possible and is_word_table([columns[at] for at in chosen]) else []
+
+
+def _possible_versions(table: _Table) -> list[int]:
+    names = [column_name(cell) for cell in table.header.cells[: len(table.columns)]]
+    return [at for at, name in enumerate(names) if at not in table.roles.values() and not _NOT_VERSIONS.fullmatch(name)]
+
+
+def _leave_out_columns(document: Document, table: _Table, used: Sequence[int]) -> None:
+    for at, column in enumerate(table.columns):
+        if at not in used and not _are_ids(column):
+            document.leave_out(Paratext.COLUMNS, " ".join(column))
+
+
+def _with_lacunae(version: Version) -> Version:
+    if not any("#" in passage.text and LACUNA_MARK.search(passage.text) for passage in version.passages):
+        return version
+    passages = tuple(Passage(passage.id, LACUNA_MARK.sub(LACUNA, passage.text)) for passage in version.passages)
+    return replace(version, passages=passages, has_lacunae=True)
 
 
 def _by_version(path: Path, entries: Iterable[Entry], versions: Sequence[str]) -> dict[str, list[Entry]]:
@@ -145,8 +189,7 @@ def _text_columns(path: Path, table: _Table, layout: Layout, alone: bool) -> lis
         return [names.index(name) for name in dict.fromkeys(given) if name in names]
     if "text" in roles:
         return [roles["text"]]
-    others = [at for at, name in enumerate(names) if at not in roles.values() and not _NOT_VERSIONS.fullmatch(name)]
-    texts = [at for at in others if not (_are_ids(columns[at]) or _are_labels(columns[at]))]
+    texts = [at for at in _possible_versions(table) if not (_are_ids(columns[at]) or _are_labels(columns[at]))]
     if not alone or len(texts) < 2:
         raise no_column(path, header, "text", TEXT_NAMES, ADVICE)
     if twice := [at for at in texts if names.count(names[at]) > 1]:
@@ -163,28 +206,31 @@ def _are_ids(column: Sequence[str]) -> bool:
 
 def _are_labels(column: Sequence[str]) -> bool:
     """A few values over and over, such as a genre or a speaker."""
-    cells = list(filter(None, column))
+    cells = [cell for cell in column if cell and not LACUNA_MARK.fullmatch(cell)]
     return len(set(cells)) < _LEAST_VARIETY * len(cells)
 
 
-def _check_for_strays(path: Path, table: _Table) -> None:
+def _check_for_strays(document: Document, table: _Table) -> None:
     """Words in the first cell alone that read like a passage or its rest, and not like a heading or a footer."""
     for line, first, text in zip(table.lines, *table.columns[:2], strict=True):
         if not text and _LIKE_A_PASSAGE.match(first):
-            raise file_error(path, "text in the column of the ids; a separator is missing, or a line is broken", line)
+            cause = "text in the column of the ids; a separator is missing, or a line is broken"
+            raise file_error(document.path, cause, line)
+        if not text and not _LIKE_AN_ID.fullmatch(first):
+            document.leave_out(Paratext.HEADINGS, first)
 
 
-def _ids(table: _Table, is_named: bool) -> list[str] | None:
+def _ids(table: _Table, layout: Layout) -> list[str] | None:
     """Beside book, chapter and verse, an id column mostly counts the rows."""
     _, _, columns, roles = table
     parts = [columns[roles[role]] for role in ("book", "chapter", "verse") if role in roles]
     has_own_id = "id" in roles and roles["id"] != roles.get("verse")
-    if "verse" in roles and len(parts) > 1 and not is_named and (len(parts) == 3 or not has_own_id):
-        return [_reference([*map(str.strip, cells)]) for cells in zip(*parts, strict=True)]
+    if "verse" in roles and len(parts) > 1 and "id" not in layout.columns and (len(parts) == 3 or not has_own_id):
+        return [_reference([*map(str.strip, cells)], layout.books) for cells in zip(*parts, strict=True)]
     at = roles.get("id", roles.get("verse"))
-    return None if at is None else [standard_id(cell.strip()) for cell in columns[at]]
+    return None if at is None else [standard_id(cell.strip(), layout.books) for cell in columns[at]]
 
 
-def _reference(parts: Sequence[str]) -> str:
+def _reference(parts: Sequence[str], books: BookNames) -> str:
     first, *rest = parts
-    return standard_id(".".join([book_named(first) or first, *rest])) if all(parts) else ""
+    return standard_id(".".join([book_named(first, own=books) or first, *rest])) if all(parts) else ""

@@ -1,87 +1,106 @@
-"""TEI: one version, or with an apparatus one for each witness."""
+"""TEI: one version, one for each edition in a corpus, or with an apparatus one for each witness."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from dataclasses import replace
+from itertools import pairwise
+
+from rapidfuzz.fuzz import ratio
 
 from ncm.errors import file_error
-from ncm.formats.versions.apparatus import Block, read_witnesses
-from ncm.formats.versions.tei_text import BLOCKS, Edge, Piece, finished, flow
-from ncm.formats.versions.xml import XML_ID, Element, line_of, read_xml
+from ncm.formats.versions.apparatus import COLLATEX_ROOTS, Block, read_witnesses
+from ncm.formats.versions.document import Document, Paratext
+from ncm.formats.versions.passages import distinct_ids, numbered_passages
+from ncm.formats.versions.spacing import finished, has_text
+from ncm.formats.versions.tei_ids import cite
+from ncm.formats.versions.tei_text import BLOCKS, Edge, Piece, flow
+from ncm.formats.versions.xml import XML_ID, Element, line_of, read_xml, text_in
+from ncm.text.keys import key_of
 from ncm.text.passages import LACUNA, Passage, Version
 from ncm.text.references import standard_id
 
+# Openings of unrelated English texts agree in about 45% of their characters, and those of two Bibles in 70% or more.
+_OPENING, _MIN_AGREEMENT = 2_000, 60
 
-def read_tei(path: Path, name: str) -> list[Version]:
-    root = read_xml(path)
-    bodies = [body for body in root.iter("body") if not any(True for _ in body.iterancestors("body", "front", "back"))]
-    if not bodies and root.tag.startswith(("TEI", "tei")):
-        raise file_error(path, "this TEI has no body")
-    for body in bodies:
-        if (include := body.find(".//include")) is not None:
-            raise file_error(
-                path, "it includes another file, and no other is read; resolve that first", line_of(include)
-            )
+
+def read_tei(document: Document) -> list[Version]:
+    root = read_xml(document)
+    if root.find(".//body") is None and root.tag.startswith(("TEI", "tei")):
+        raise file_error(document.path, "this TEI has no body")
+    if (include := next((part for body in root.iter("body") for part in body.iter("include")), None)) is not None:
+        cause = "it includes another file, and no other is read; resolve that first"
+        raise file_error(document.path, cause, line_of(include))
     if root.find(".//app//*[@wit]") is None:  # an apparatus without witnesses only offers a choice
         for app in root.iter("app"):
             app.tag = "choice"
-    parts = [part for body in bodies or [root] for part in _parts(body)]
-    numbers = [_number(element) for element, _ in parts]
-    # Verses and lines are numbered alike in every edition, but paragraphs are not.
-    is_cited = all(numbers) and len(set(numbers)) == len(numbers) and all(part.tag != "p" for part, _ in parts)
-    ids = (
-        numbers
-        if is_cited
-        else _unique([_label(part, number) for (part, _), number in zip(parts, numbers, strict=True)])
-    )
-    blocks = [Block(standard_id(passage_id), pieces) for passage_id, (_, pieces) in zip(ids, parts, strict=True)]
-    if any(not isinstance(piece, str) for block in blocks for piece in block.pieces):
-        return read_witnesses(path, root, blocks)
-    passages = tuple(Passage(block.id, finished("".join(map(str, block.pieces)))) for block in blocks)
-    return [Version(name, passages, is_cited, has_lacunae=any(LACUNA in passage.text for passage in passages))]
+    if not (editions := _editions(root, document.alone)):
+        return _read_text(root, root, document)
+    for header in root.findall("teiHeader"):
+        document.leave_out(Paratext.HEADER, text_in(header))
+    versions: list[Version] = []
+    for edition, name in zip(editions, _names(editions, document.name), strict=True):
+        own = replace(document, name=name, left_out=Counter(), remarks=[])
+        edition.getparent().remove(edition)  # type: ignore[union-attr]  # so that its place is no part of its ids
+        versions += map(own.accounted, _read_text(edition, root, own))
+    return versions
 
 
-def _parts(body: Element) -> Iterator[tuple[Element, list[Piece]]]:
+def _editions(root: Element, alone: bool) -> list[Element]:
+    """Texts of a corpus or group are editions if they begin alike; those of a corpus also if it is mined alone."""
+    texts = root.findall("TEI") or root.findall("text/group/text")
+    if len(texts) < 2 or root.find(".//app") is not None:
+        return []
+    openings = [" ".join(key_of(text_in(body)).split())[:_OPENING] for text in texts for body in text.iter("body")]
+    begin_alike = all(ratio(*pair) >= _MIN_AGREEMENT for pair in pairwise(openings))
+    return texts if begin_alike or (alone and texts[0].tag == "TEI") else []
+
+
+def _names(editions: Sequence[Element], stem: str) -> list[str]:
+    titles = [" ".join((edition.findtext("teiHeader/fileDesc/titleStmt/title") or "").split()) for edition in editions]
+    for names in (*([edition.get(name, "") for edition in editions] for name in (XML_ID, "n")), titles):
+        if all(names) and len(set(names)) == len(names):
+            return names
+    return [f"{stem}-{number}" for number in range(1, len(editions) + 1)]
+
+
+def _read_text(text: Element, root: Element, document: Document) -> list[Version]:
+    parts = _with_speakers(_parts(text, document))
+    elements = [element for element, _ in parts]
+    ids, are_standard = (["1"], False) if text.tag in COLLATEX_ROOTS and len(parts) == 1 else cite(elements)
+    ids = [standard_id(name, document.layout.books) for name in ids]
+    if any(not isinstance(piece, str) for _, pieces in parts for piece in pieces):
+        return read_witnesses(document, root, [*map(Block, distinct_ids(ids), (pieces for _, pieces in parts))])
+    texts = finished(["".join(map(str, pieces)) for _, pieces in parts])
+    if are_standard:
+        passages = numbered_passages(document, zip(map(line_of, elements), ids, texts, strict=True))
+    else:
+        passages = tuple(map(Passage, distinct_ids(ids), texts))
+    return [Version(document.name, passages, are_standard, has_lacunae=any(LACUNA in text for text in texts))]
+
+
+def _with_speakers(parts: Iterator[tuple[Element, list[Piece]]]) -> list[tuple[Element, list[Piece]]]:
+    """A speaker who is kept stands before the first words of the speech, as in print."""
+    joined: list[tuple[Element, list[Piece]]] = []
+    for element, pieces in parts:
+        if joined and joined[-1][0].tag == "speaker":
+            pieces = [*joined.pop()[1], " ", *pieces]
+        joined.append((element, pieces))
+    return joined
+
+
+def _parts(text: Element, document: Document) -> Iterator[tuple[Element, list[Piece]]]:
     """Each stretch of text with the element that names it. Apps with no text around them stand each alone."""
-    block: Element = body
+    block: Element = text
     pieces: list[Piece] = []
-    for piece in [*flow(body, body), Edge(body)]:
+    for piece in [*flow(text, text, document), Edge(text)]:
         if not isinstance(piece, Edge):
             pieces.append(piece)
             continue
         apps = [piece for piece in pieces if not isinstance(piece, str)]
-        if finished("".join(piece for piece in pieces if isinstance(piece, str))) or (apps and block.tag in BLOCKS):
+        has_words = has_text("".join(piece for piece in pieces if isinstance(piece, str)))
+        if has_words or (apps and (block.tag in BLOCKS or block.tag in COLLATEX_ROOTS)):
             yield block, pieces
         else:
             for app in apps:
                 yield app, [app]
         block, pieces = piece.block, []
-
-
-def _number(element: Element) -> str:
-    """Its n after those of the divisions around it: 1.23. An n that repeats them, such as B1K2V3, stands alone."""
-    number = ""
-    for part in [element, *element.iterancestors()] if element.get("n") else []:
-        if part.tag in ("body", "text"):
-            break
-        own = part.get("n", "").strip()
-        if (
-            own
-            and not own.startswith("urn:")
-            and not (number.startswith(own) and not number.isdigit() and len(own) > 1)
-        ):
-            number = f"{own}.{number}" if number else own
-    return number
-
-
-def _label(element: Element, number: str) -> str:
-    return element.get(XML_ID) or number or f"L{line_of(element)}"
-
-
-def _unique(labels: Sequence[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    ids = []
-    for label in labels:
-        seen[label] += 1
-        ids.append(label if seen[label] == 1 else f"{label}#{seen[label]}")
-    return ids

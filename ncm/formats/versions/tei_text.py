@@ -1,18 +1,11 @@
-"""The text of a TEI body, in blocks: paragraphs and lines, without notes and headings."""
+"""The text of a TEI document, in blocks: paragraphs and lines, without notes and headings."""
 
-import re
 from collections.abc import Iterator
-from enum import Enum
 from typing import NamedTuple
 
-from ncm.formats.versions.passages import plain_spaces
-from ncm.formats.versions.xml import Element
-from ncm.text.passages import LACUNA
-
-
-class Sign(Enum):
-    GLUE = "\x01"  # a break inside a word; XML cannot hold these characters
-    LOST = "\x02"
+from ncm.formats.versions.document import Document, Paratext
+from ncm.formats.versions.spacing import BOUNDARY, BREAKING_HYPHENS, IN_WORD, LINE_END, LOST, NO_SPACE, PAGE_END
+from ncm.formats.versions.xml import Element, text_in
 
 
 class Edge(NamedTuple):
@@ -22,67 +15,135 @@ class Edge(NamedTuple):
 
 
 Piece = str | Element
-"""Text, or an app."""
+"""Text with the signs of `spacing`, or an app."""
 
-BLOCKS = {"p", "ab", "l", "item", "cell", "stage", "opener", "closer", "dateline", "salute", "signed", "byline"}
-_CONTAINERS = {"body", "div", "lg", "sp", "list", "table", "row", *(f"div{level}" for level in range(8))}
-_NOT_TEXT = {
-    *("note", "head", "fw", "figure", "speaker", "trailer", "argument", "label", "desc", "del", "metamark", "index"),
-    *("wit", "witDetail", "listWit", "listApp", "interp", "interpGrp", "certainty", "front", "back", "teiHeader"),
+DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
+BLOCKS = {
+    *("p", "ab", "l", "u", "item", "cell", "stage", "head", "trailer", "speaker", "castItem", "addrLine"),
+    *("opener", "closer", "dateline", "salute", "signed", "byline", "titlePart", "docImprint"),
 }
-_AS_WRITTEN = ("orig", "sic", "abbr", "am", "lem")
+_CONTAINERS = {"front", "body", "back", "lg", "sp", "list", "table", "row", "titlePage", *DIVISIONS}
+_WORDS_APART = {"s", "q", "quote", "cit", "said", "caesura", "docAuthor", "docDate"}
+_PARATEXT = {
+    **dict.fromkeys(("teiHeader", "facsimile", "sourceDoc", "standOff", "listWit", "desc"), Paratext.HEADER),
+    **dict.fromkeys(("note", "noteGrp", "index", "interp", "interpGrp", "certainty", "metamark", "rt"), Paratext.NOTES),
+    **dict.fromkeys(("wit", "witDetail", "listApp"), Paratext.READINGS),
+    **dict.fromkeys(("head", "trailer", "argument", "label"), Paratext.HEADINGS),
+    **dict.fromkeys(("listBibl", "biblStruct", "biblFull"), Paratext.REFERENCES),
+    "front": Paratext.FRONT,
+    "back": Paratext.BACK,
+    "fw": Paratext.RUNNING_HEADS,
+    "figure": Paratext.FIGURES,
+    "speaker": Paratext.SPEAKERS,
+    "del": Paratext.DELETIONS,
+}
+_INSIDE_WORDS = {"del", "am", "surplus", "metamark", "certainty", "desc", "rt"}
+_AS_WRITTEN, _REGULARIZED = ("orig", "sic", "abbr", "am"), ("reg", "corr", "expan", "ex")
+_REGULARIZING = ("reg", "norm", "corr", "expan")  # attributes, of tokenised texts and of TEI P4
 _WITHOUT_TEXT = {"choice", "subst"}  # white space directly inside these is layout
-_GLUE = re.compile(r"[-¬\N{HYPHEN}\N{SOFT HYPHEN}\N{DOUBLE OBLIQUE HYPHEN}]? ?\x01[ \x01]*")
-_LOST = re.compile(r"(?<!\w)\w*+\x02(?:\w*+ ?\x02)*\w*|\x02")
+_NOT_LETTERS = dict.fromkeys(map(ord, f" \t\n{BREAKING_HYPHENS}"))
 
 
-def flow(element: Element, block: Element) -> Iterator[Piece | Edge]:
-    """What stands inside an element, which stands in `block`."""
-    children = list(element)
-    if element.tag == "choice":
-        children = [child for child in children if child.tag in _AS_WRITTEN][:1] or children[:1]
+def flow(element: Element, block: Element, document: Document) -> Iterator[Piece | Edge]:
+    """Give what stands inside an element, which stands in `block`. What is left out is counted."""
     has_text = element.tag not in _WITHOUT_TEXT
+    chosen = _chosen(element, document.layout.regularized) if element.tag == "choice" else None
     yield (element.text or "") if has_text else ""
-    for child in children:
-        if child.tag in BLOCKS or child.tag in _CONTAINERS:
+    for child in element:
+        kind = _paratext(child, document) if chosen is None else None if child is chosen else Paratext.READINGS
+        if kind and not document.keeps(kind):
+            document.leave_out(kind, text_in(child))
+            yield "" if chosen is not None or child.tag in _INSIDE_WORDS else " " if child.tag in BLOCKS else BOUNDARY
+        elif child.tag in BLOCKS or child.tag in _CONTAINERS:
             yield Edge(child)
-            yield from flow(child, child)
+            yield from flow(child, child, document)
             yield Edge(block)
         elif child.tag == "app":
             yield child
-        elif (stand_in := _stand_in(child)) is None:
-            yield from flow(child, block)
-        else:
+        elif (stand_in := _stand_in(child, element)) is not None:
             yield stand_in
-        if has_text:
-            yield child.tail or (" " if _is_before_a_word(child) else "")
+        else:
+            yield _edge(child, "left", "MF")
+            yield from _inline(child, block, document)
+            yield _edge(child, "right", "IM")
+        if has_text and child.tail:
+            yield child.tail
 
 
-def _stand_in(element: Element) -> str | None:
+def _inline(element: Element, block: Element, document: Document) -> Iterator[Piece | Edge]:
+    if document.layout.regularized and (reading := next(filter(None, map(element.get, _REGULARIZING)), None)):
+        yield reading
+    else:
+        yield from flow(element, block, document)
+
+
+def _chosen(choice: Element, regularized: bool) -> Element | None:
+    """Choose a reading. A regular one that only mends a line's end tells whether the hyphen is the word's own."""
+    written, regular = (next(choice.iterchildren(*tags), None) for tags in (_AS_WRITTEN, _REGULARIZED))
+    if regular is not None:
+        is_expanded = regular.tag == "ex" and next(choice.iterancestors("expan"), None) is not None
+        is_broken = written is not None and next(written.iter("lb", "pb", "cb"), None) is not None
+        if regularized or is_expanded or (is_broken and _letters(written) == _letters(regular)):
+            return regular
+    first_hand = (child for child in choice if child.tag == "lem" or child.get("type") == "orig")
+    readings = (child for child in choice if child.tag not in _PARATEXT)
+    return written if written is not None else next(first_hand, next(readings, None))
+
+
+def _letters(element: Element | None) -> str:
+    return "" if element is None else text_in(element).translate(_NOT_LETTERS)
+
+
+def _paratext(element: Element, document: Document) -> Paratext | None:
+    tag, parent = element.tag, element.getparent()
+    around = "" if parent is None else parent.tag
+    if tag == "bibl" or (tag == "ref" and around == "cit"):  # in a sentence, a title is part of the text
+        return Paratext.REFERENCES if around in ("cit", "epigraph", "quote") or around in _CONTAINERS else None
+    if tag == "ref" and "note" in element.get("type", "").lower():
+        return Paratext.NOTES
+    if (tag == "am" and any(True for _ in element.iterancestors("expan"))) or (
+        tag == "surplus" and document.layout.regularized
+    ):
+        return Paratext.READINGS
+    if tag == "div" and around == "body" and element.get("type") and parent is not None:
+        return _beside_the_edition(element, parent.findall("div[@type='edition']"))
+    return _PARATEXT.get(tag)
+
+
+def _beside_the_edition(division: Element, editions: list[Element]) -> Paratext | None:
+    """In EpiDoc, the text is the primary edition alone."""
+    primary = [edition for edition in editions if edition.get("subtype") == "primary"]
+    primary = primary or [edition for edition in editions if not edition.get("subtype")] or editions[:1]
+    if not editions or division in primary:
+        return None
+    return Paratext.READINGS if division in editions else Paratext.COMMENTARY
+
+
+def _stand_in(element: Element, parent: Element) -> str | None:
     """For an element whose content is no text."""
     tag = element.tag
-    if tag in ("lb", "pb", "cb", "milestone"):
-        breaks = element.get("break", "yes" if tag == "lb" else "maybe")
-        return Sign.GLUE.value if breaks == "no" else " " if breaks == "yes" else ""
+    if tag in ("lb", "pb", "cb", "gb", "milestone"):
+        older_ways = f"{element.get('type')} {element.get('rend')}".lower()
+        in_word = parent.tag == "w" or any(way in older_ways for way in ("inword", "worddiv", "hyphen"))
+        breaks = element.get("break", "no" if in_word else "")
+        is_line = breaks != "maybe" and (tag == "lb" or element.get("unit") in ("line", "verse"))
+        return IN_WORD if breaks == "no" else " " if breaks == "yes" else LINE_END if is_line else PAGE_END
     if tag == "g" and element.get("ref", "").startswith("char:EOL"):  # the line-end hyphen of EEBO
-        return Sign.GLUE.value
-    if tag == "gap":
-        return Sign.LOST.value
-    return " " if tag in ("space", "head") else "" if tag in _NOT_TEXT else None
+        return IN_WORD
+    return LOST if tag == "gap" else " " if tag == "space" else None
 
 
-def _is_before_a_word(element: Element) -> bool:
-    """Tokenised texts often leave out the spaces."""
-    following = element.getnext()
-    if element.tag not in ("w", "pc") or following is None or following.tag != "w":
-        return False
-    is_joined = element.get("join") in ("right", "both") or following.get("join") in ("left", "both")
-    return not is_joined and (element.tag == "w" or (element.text or "") in tuple(".,;:!?·"))
+def _edge(element: Element, side: str, open_parts: str) -> str:
+    """Tokenised texts often leave out the spaces, and say where there is none."""
+    if element.get("join") in (side, "both"):
+        return NO_SPACE
+    if element.tag != "w":
+        return BOUNDARY * (element.tag in _WORDS_APART)
+    if element.get("part", "N") in open_parts:
+        return IN_WORD * (side == "left" and _follows_its_start(element))
+    return BOUNDARY * (next(element.iterancestors("w"), None) is None)
 
 
-def finished(text: str) -> str:
-    """Words are joined across breaks, and one that is partly lost is lost."""
-    text = plain_spaces(text)
-    if Sign.GLUE.value in text:
-        text = _GLUE.sub("", text)
-    return _LOST.sub(LACUNA, text) if Sign.LOST.value in text else text
+def _follows_its_start(word: Element) -> bool:
+    before = next(word.itersiblings("w", preceding=True), None)
+    return before is not None and before.get("part") in ("I", "M")

@@ -1,18 +1,18 @@
 """Parse XML without ever reading anything but the file itself."""
 
-from pathlib import Path
+from collections.abc import Iterator
 from typing import TypeAlias
 
 from lxml import etree
 
 from ncm.errors import file_error
-from ncm.formats.compression import open_bytes
+from ncm.formats.files import open_text
 from ncm.formats.limits import DEEPEST_XML
+from ncm.formats.versions.document import Document
 
 Element: TypeAlias = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
-_CHUNK_BYTES = 1 << 16
 _UNREAD_ENTITY = "entities are read only from the file itself"
 _EXPLANATIONS = {
     "Excessive depth": f"elements are nested more than {DEEPEST_XML} deep, which is the limit",
@@ -28,9 +28,11 @@ class _NothingOutside(etree.Resolver):
         return self.resolve_string("", context, base_url=None)
 
 
-def read_xml(path: Path) -> Element:
+def read_xml(document: Document) -> Element:
     """The root. Tags lose their namespace, which files of one format give or omit as they please."""
+    path = document.path
     parser = etree.XMLParser(
+        encoding="utf-8",  # an editor that saves a file in another encoding leaves its declaration as it was
         resolve_entities="internal",  # type: ignore[arg-type]
         load_dtd=False,
         no_network=True,
@@ -40,9 +42,8 @@ def read_xml(path: Path) -> Element:
     )
     parser.resolvers.add(_NothingOutside())
     try:
-        with open_bytes(path) as file:
-            while chunk := file.read(_CHUNK_BYTES):
-                parser.feed(chunk)
+        for chunk in utf8_chunks(document):
+            parser.feed(chunk)
         root: Element = parser.close()
     except etree.XMLSyntaxError as error:
         message = " ".join(error.msg.partition(", line ")[0].split())
@@ -54,6 +55,18 @@ def read_xml(path: Path) -> Element:
         if element.tag.startswith("{"):
             element.tag = element.tag.rpartition("}")[2]
     return root
+
+
+def utf8_chunks(document: Document) -> Iterator[bytes]:
+    """Give a file as UTF-8 with one kind of line end, which is the only kind that libxml2 counts."""
+    with open_text(document.path, document.layout.encoding, newline=None) as file:
+        while chunk := file.read(1 << 16):
+            yield chunk.encode()
+
+
+def text_in(element: Element) -> str:
+    """Give the words inside an element for counting, apart wherever a tag stands."""
+    return " ".join(map(str, element.itertext()))
 
 
 def line_of(element: Element) -> int | None:

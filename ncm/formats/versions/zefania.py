@@ -1,41 +1,78 @@
-"""Zefania XML: BIBLEBOOK, CHAPTER, VERS."""
+"""Zefania XML, by its schemas of 2005 and 2014 and with its short tags, in any case."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from ncm.errors import file_error
+from ncm.formats.versions.document import Document, Paratext
 from ncm.formats.versions.passages import Verses
-from ncm.formats.versions.xml import Element, line_of, read_xml
+from ncm.formats.versions.spacing import BOUNDARY
+from ncm.formats.versions.xml import Element, line_of, read_xml, text_in
 from ncm.text.books import BOOKS, book_named
 from ncm.text.passages import Passage
 from ncm.text.references import standard_id
 
-_NOT_TEXT = {"NOTE", "DIV", "XREF", "REMARK", "CAPTION", "MEDIA"}
+_BOOK, _CHAPTER, _VERSE, _WORD = ("biblebook", "b"), ("chapter", "c"), ("vers", "verse", "v"), ("gram", "gr", "g")
+_PARATEXT = {
+    **dict.fromkeys(("information", "i", "appinfo", "stylesets"), Paratext.HEADER),
+    **dict.fromkeys(("note", "n", "div", "remark"), Paratext.NOTES),
+    **dict.fromkeys(("xref", "xr"), Paratext.REFERENCES),
+    **dict.fromkeys(("caption", "headline"), Paratext.HEADINGS),
+    "prolog": Paratext.FRONT,
+    "media": Paratext.FIGURES,
+}
 _NUMBERED = {str(number): book for number, book in enumerate(BOOKS[: BOOKS.index("2Macc") + 1], 1)}
 
 
-def read_zefania(path: Path) -> tuple[Passage, ...]:
-    verses = Verses()
-    for book in read_xml(path).iter("BIBLEBOOK"):
-        number = _number(path, book, "bnumber")
-        name = _NUMBERED.get(number) or book_named(book.get("bname", "")) or f"Book{number}"
-        for chapter in book.iter("CHAPTER"):
-            for verse in chapter.iter("VERS"):
-                reference = f"{name}.{_number(path, chapter, 'cnumber')}.{_number(path, verse, 'vnumber')}"
-                verses.begin(standard_id(reference), line_of(verse))
-                verses.add("".join(_texts(verse)))
-    return verses.passages(path)
+def read_zefania(document: Document) -> tuple[Passage, ...]:
+    root, verses = read_xml(document), Verses(document)
+    for element in root.iter():
+        element.tag = element.tag.lower()
+    _visit(root, "", verses, document)
+    return verses.passages()
 
 
-def _number(path: Path, element: Element, attribute: str) -> str:
-    if not (number := element.get(attribute, "").strip()):
-        raise file_error(path, f"a {element.tag} without its {attribute}", line_of(element))
+def _visit(element: Element, place: str, verses: Verses, document: Document) -> None:
+    """`place` is the book and the chapter, as far as they have begun."""
+    if kind := _PARATEXT.get(element.tag):
+        document.leave_out(kind, text_in(element))
+    elif element.tag in _VERSE:
+        first, last = _number(document, element, "vnumber", "vn", "n"), _attribute(element, "enumber", "e")
+        numbers = f"{first}-{last}" if last.isdecimal() and last != first else first
+        verses.begin(standard_id(f"{place}.{numbers}"), line_of(element), may_resume=bool(_attribute(element, "aix")))
+        verses.add("".join(_texts(element, document)))
+        verses.end()
+    else:
+        if element.tag in _BOOK:
+            number = _number(document, element, "bnumber", "book", "n")
+            names = number, _attribute(element, "bname")
+            place = _NUMBERED.get(number) or next(filter(None, map(book_named, names)), f"Book{number}")
+        elif element.tag in _CHAPTER:
+            place = f"{place}.{_number(document, element, 'cnumber', 'cn', 'n')}"
+        verses.add(element.text)
+        for child in element:
+            _visit(child, place, verses, document)
+            verses.add(child.tail)
+
+
+def _attribute(element: Element, *names: str) -> str:
+    attributes = {str(name).lower(): str(value).strip() for name, value in element.attrib.items()}
+    return next((attributes[name] for name in names if attributes.get(name)), "")
+
+
+def _number(document: Document, element: Element, *names: str) -> str:
+    if not (number := _attribute(element, *names)):
+        raise file_error(document.path, f"a {element.tag.upper()} without its {names[0]}", line_of(element))
     return number.lstrip("0") or "0"
 
 
-def _texts(element: Element) -> Iterator[str]:
-    yield " " if element.tag == "BR" else element.text or ""
+def _texts(element: Element, document: Document) -> Iterator[str]:
+    yield " " if element.tag == "br" else element.text or ""
     for child in element:
-        if child.tag not in _NOT_TEXT:
-            yield from _texts(child)
-        yield child.tail or ""
+        if child.tag != "i" and (kind := _PARATEXT.get(child.tag)):  # inside a verse, <i> is italics
+            document.leave_out(kind, text_in(child))
+            yield BOUNDARY
+        else:
+            yield from _texts(child, document)
+        following = child.getnext()
+        is_before_a_word = child.tag in _WORD and following is not None and following.tag in _WORD
+        yield child.tail or BOUNDARY * 2 * is_before_a_word

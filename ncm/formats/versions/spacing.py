@@ -1,0 +1,117 @@
+"""Work out where words begin and end in marked-up text, whose tags may stand for spaces or inside words.
+
+A reader puts one of the signs below for each such tag. XML cannot hold them, so they are never its text.
+"""
+
+import tomllib
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+import regex
+
+from ncm.resources import shipped_folder
+from ncm.text.characters import APOSTROPHES, HYPHENS, UNSPACED_SCRIPTS
+from ncm.text.keys import key_of
+from ncm.text.passages import LACUNA
+
+IN_WORD = "\x01"  # a break that is known to stand inside a word
+LINE_END = "\x02"  # a space, unless a hyphen comes before it
+PAGE_END = "\x03"  # may stand inside a word even without a hyphen
+BOUNDARY = "\x04"  # no word goes on across it
+NO_SPACE = "\x05"  # what stands on its two sides touches
+LOST = "\x06"
+
+BREAKING_HYPHENS = f"{HYPHENS}¬=\N{SOFT HYPHEN}"
+_BREAKS = f"{IN_WORD}{LINE_END}{PAGE_END}"
+_LAYOUT_SPACE = regex.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_ANY_SIGN = regex.compile(f"[{IN_WORD}-{LOST}]")
+_BREAK = regex.compile(
+    rf"(?P<hyphen>{BOUNDARY}*+[{BREAKING_HYPHENS}])?(?P<gap>[ {BOUNDARY}]*+[{_BREAKS}][ {BOUNDARY}{_BREAKS}]*+)"
+)
+_WORD_BEFORE, _WORD_AFTER = (regex.compile(rf"{flags}[\w{LOST}]{{0,50}}") for flags in ("(?r)", ""))
+_WORD = regex.compile(rf"\w+(?:[{HYPHENS}]\w+)*")
+_TOUCHING = regex.compile(f"[ {BOUNDARY}]*+{NO_SPACE}[ {BOUNDARY}{NO_SPACE}]*+")
+_BETWEEN_WORDS = regex.compile(rf"(?<=[\w{LOST}])[^\w\s{LOST}{BOUNDARY}]*+{BOUNDARY}[^\w\s{LOST}]*+(?=[\w{LOST}])")
+_UNSPACED = regex.compile(rf"[{UNSPACED_SCRIPTS}]")
+_UNSPACED_SIGNS = regex.compile(r"[\p{Pd}/]+")
+_LOST_WORD = regex.compile(rf"(?<!\w)\w*+{LOST}(?:\w*+ ?{LOST})*\w*|{LOST}")
+
+
+def finished(texts: Sequence[str], line_end: str = " ") -> list[str]:
+    """Give the passages of one text their spaces. Words are joined across breaks, and one that is partly lost is lost.
+
+    Whether a hyphen at a line's end belongs to its word is told by how the text writes that word elsewhere.
+    """
+    counts = cache(lambda: Counter(word for text in texts for word in _WORD.findall(key_of(text))))
+    at_break = partial(_at_break, counts, line_end)
+    results = []
+    for text in texts:
+        text = _LAYOUT_SPACE.sub(" ", text)  # a no-break space is text
+        if _ANY_SIGN.search(text):
+            text = _TOUCHING.sub("", _BREAK.sub(at_break, text))
+            text = _BETWEEN_WORDS.sub(_between_words, text).replace(BOUNDARY, "")
+            text = _LOST_WORD.sub(LACUNA, regex.sub("  +", " ", text))
+        results.append(text.strip())
+    return results
+
+
+def has_text(text: str) -> bool:
+    return LOST in text or bool(_ANY_SIGN.sub("", text).strip())
+
+
+def _at_break(counts: Callable[[], Counter[str]], line_end: str, match: "regex.Match[str]") -> str:
+    before = _WORD_BEFORE.match(match.string, 0, match.start())[0]  # type: ignore[index]
+    after = _WORD_AFTER.match(match.string, match.end())[0]  # type: ignore[index]
+    hyphen, gap = (match["hyphen"] or "")[-1:], match["gap"]
+    if hyphen and before and after:
+        return _hyphen_between(before, hyphen, after, counts())
+    if IN_WORD in gap:
+        return hyphen * (not before)
+    if LINE_END in gap or " " in gap:
+        is_unspaced = _UNSPACED.match(before[-1:]) and _UNSPACED.match(after)
+        return "" if is_unspaced else hyphen + (line_end if LINE_END in gap else " ")
+    return hyphen + BOUNDARY * (BOUNDARY in gap or _are_two_words(before, after, counts()))
+
+
+def _hyphen_between(before: str, hyphen: str, after: str, counts: Counter[str]) -> str:
+    """Nothing for won-derful, the hyphen for sea-rocks and Nord-Amerika, and a space too for Ein- und Ausgang."""
+    solid, hyphenated = counts[key_of(before + after)], counts[key_of(f"{before}-{after}")]
+    hyphen = hyphen if hyphen in HYPHENS else "-"
+    if after in _after_suspended_hyphen() and not solid:
+        return f"{hyphen} "
+    is_compound = (before[-1].islower() and after[0].isupper()) or before[-1].isdigit() or after[0].isdigit()
+    return hyphen if hyphenated > solid or (is_compound and not solid) else ""
+
+
+def _are_two_words(before: str, after: str, counts: Counter[str]) -> bool:
+    """Each part has been counted once in this very place."""
+    if not (before and after) or counts[key_of(before + after)]:
+        return False
+    return (before[-1].islower() and after[0].isupper()) or min(counts[key_of(before)], counts[key_of(after)]) > 1
+
+
+def _between_words(match: "regex.Match[str]") -> str:
+    """Put a space among the signs between two words: after those that close, and before those that open."""
+    run, text = match[0], match.string
+    signs = run.replace(BOUNDARY, "")
+    if _UNSPACED.match(text, match.start() - 1) and _UNSPACED.match(text, match.end()):
+        return signs
+    if not signs:
+        return " "
+    if not signs.strip(APOSTROPHES + HYPHENS):  # the end or the start of one of two words, or else it joins them
+        return run.replace(BOUNDARY * 2, " ")
+    if _UNSPACED_SIGNS.fullmatch(signs):
+        return signs
+    for at, sign in enumerate(signs):
+        is_first_quote = sign == '"' and not (text.count(sign, 0, match.start()) + signs.count(sign, 0, at)) % 2
+        if is_first_quote or sign in "¿¡" or unicodedata.category(sign) in ("Ps", "Pi"):
+            return f"{signs[:at]} {signs[at:]}"
+    return f"{signs} "
+
+
+@cache
+def _after_suspended_hyphen() -> frozenset[str]:
+    languages = tomllib.loads((shipped_folder("rules") / "languages.toml").read_text(encoding="utf-8"))
+    return frozenset(word for words in languages["after_suspended_hyphen"].values() for word in words.split())

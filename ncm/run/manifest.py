@@ -1,0 +1,76 @@
+"""run.json: what a run was made from, and the hash of each of its files."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ncm.errors import file_error
+from ncm.formats.files import files_in
+from ncm.version import __version__
+
+FORMAT = 1
+MANIFEST = "run.json"
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_ENTRIES = {"settings", "language", "directed", "inputs", "files"}
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    if not folder.exists():
+        raise file_error(folder, "no such run; make one with `ncm mine`")
+    try:
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+        written_in, release, _ = int(manifest["format"]), manifest["ncm"], dict(manifest["files"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise file_error(folder, f"this is not a run: it has no readable {MANIFEST}") from error
+    if written_in > FORMAT:
+        raise file_error(folder, f"this run was written by ncm {release}; upgrade to read it")
+    if lacking := _ENTRIES - manifest.keys():
+        raise file_error(folder / MANIFEST, f"this file is damaged: it lacks the entry {min(lacking)!r}")
+    return manifest
+
+
+def write_manifest(folder: Path, contents: Mapping[str, Any]) -> None:
+    """Record `contents` with the hashes of the files that the folder has now."""
+    files = {name: file_hash(folder / name) for name in files_under(folder)}
+    manifest = {**contents, "format": FORMAT, "ncm": __version__, "files": files}
+    text = json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
+    (folder / MANIFEST).write_text(text, encoding="utf-8", errors="replace")  # a file's name may be no text
+
+
+def files_under(folder: Path) -> list[str]:
+    """Name a folder's files as its manifest does, without the manifest and what file managers leave."""
+    names = (
+        path.relative_to(folder).as_posix()
+        for path in folder.rglob("*")
+        if (path.is_symlink() or not path.is_dir()) and path.name not in _LITTER
+    )
+    return sorted(name for name in names if name != MANIFEST)
+
+
+def is_intact(folder: Path, name: str, hashes: Mapping[str, str]) -> bool:
+    """Is this file of a run there, and as it was written?"""
+    return (folder / name).is_file() and file_hash(folder / name) == hashes.get(name)
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def describe_input(path: Path) -> dict[str, Any]:
+    """Record what an input is known by later: its contents if it is renamed, and its location if it is edited."""
+    entry = {"name": path.name or path.resolve().name, "location": location_hash(path)}
+    if not path.is_dir():
+        return entry | {"sha256": file_hash(path)}
+    files = {file.name: file_hash(file) for file in files_in(path)}
+    listing = b"".join(os.fsencode(f"{digest}  {name}\n") for name, digest in files.items())
+    return entry | {"sha256": hashlib.sha256(listing).hexdigest(), "files": [*files.values()]}
+
+
+def location_hash(path: Path) -> str:
+    """Hash a file's name with that of its folder. That outlasts moving the project, and tells no reader where it is."""
+    real = path.resolve()
+    return hashlib.sha256(os.fsencode(f"{real.parent.name}/{real.name}".lower())).hexdigest()[:16]

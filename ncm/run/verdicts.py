@@ -1,0 +1,121 @@
+"""The user's verdicts: those that a run keeps, and those that a marked sheet adds."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from ncm.classes.verdicts import CLASS_OF_TYPE
+from ncm.errors import file_error
+from ncm.formats.review_sheet import WITHDRAWN, Mark
+from ncm.run import parquet
+from ncm.run.manifest import MANIFEST, is_intact, read_manifest
+from ncm.text.keys import plain_typography
+from ncm.variants.listing import ACCEPTED, RECLASSIFIED, REVIEW_COLUMNS, apply_review
+
+# The type that a pair takes when the user gives it a class alone.
+_PLAINEST_TYPES = {"spelling": "letters", "dialect": "regional", "paradigmatic": "other", "editorial": "rewrite"}
+_AS_TEXT = "review.tsv"
+
+WordPair = tuple[str, str]
+
+
+class Verdict(NamedTuple):
+    verdict: str = ""
+    type: str = ""  # of a pair that is reclassified
+    note: str = ""
+
+
+class Listed(NamedTuple):
+    """How a pair stands in the list now, and how it stood before any review."""
+
+    type: str
+    reason: str
+    mined_type: str
+    mined_reason: str
+
+
+Verdicts = Mapping[WordPair, Verdict]
+
+
+def stored_verdicts(folder: Path) -> Verdicts:
+    """Read the verdicts of a run from whichever of its two copies is whole. A folder without a run has none."""
+    hashes = read_manifest(folder)["files"] if (folder / MANIFEST).exists() else {}
+    if is_intact(folder, parquet.file_name("review"), hashes):
+        table = parquet.read_table(folder, "review")
+    elif is_intact(folder, _AS_TEXT, hashes):
+        table = pd.read_csv(folder / _AS_TEXT, sep="\t", dtype="str", keep_default_na=False)
+    elif (damaged := parquet.path_of(folder, "review")).exists():
+        cause = f"your verdicts are damaged here, and not whole in {_AS_TEXT} either; move this file out of the run"
+        raise file_error(damaged, f"{cause} to go on without them, and give `ncm review` any copy that you have")
+    else:
+        return {}
+    return {(source, target): Verdict(*rest) for source, target, *rest in table.itertuples(index=False)}
+
+
+def verdict_table(verdicts: Verdicts) -> pd.DataFrame:
+    return pd.DataFrame([(*pair, *verdict) for pair, verdict in verdicts.items()], columns=REVIEW_COLUMNS, dtype="str")
+
+
+def listed_pairs(candidates: pd.DataFrame, verdicts: Verdicts) -> dict[WordPair, Listed]:
+    """`candidates` are as they were mined."""
+    reviewed = apply_review(candidates, verdict_table(verdicts))
+    pairs = zip(candidates["source"].tolist(), candidates["target"].tolist(), strict=True)
+    columns = (table[name].tolist() for table in (reviewed, candidates) for name in ("type", "reason"))
+    return dict(zip(pairs, map(Listed, *columns), strict=True))
+
+
+def marked_verdicts(path: Path, marks: Iterable[Mark], listed: Mapping[WordPair, Listed]) -> Verdicts:
+    """Work out what the rows of a sheet say. Two rows of one pair must not contradict each other."""
+    verdicts: dict[WordPair, Verdict] = {}
+    lines: dict[WordPair, int] = {}
+    for mark in marks:
+        pair = _pair(mark, listed)
+        verdict = Verdict(*_judge(path, mark, listed.get(pair)), mark.note)
+        if any(verdict):
+            earlier = verdicts.get(pair, Verdict())
+            if _combined(earlier, verdict)[:2] != _combined(verdict, earlier)[:2]:
+                raise file_error(path, f"{pair[0]}/{pair[1]} has another verdict in line {lines[pair]}", mark.line)
+            verdicts[pair], lines[pair] = _combined(earlier, verdict), mark.line
+    return verdicts
+
+
+def merged(earlier: Verdicts, later: Verdicts) -> Verdicts:
+    both = {**earlier, **{pair: _combined(earlier.get(pair, Verdict()), new) for pair, new in later.items()}}
+    return {pair: verdict for pair, verdict in both.items() if verdict.verdict != WITHDRAWN}
+
+
+def _combined(earlier: Verdict, later: Verdict) -> Verdict:
+    """A later verdict replaces an earlier one. But an empty cell replaces nothing, and accepting keeps a new type."""
+    adds_nothing = not later.verdict or (later.verdict, earlier.verdict) == (ACCEPTED, RECLASSIFIED)
+    return (earlier if adds_nothing else later)._replace(note=later.note or earlier.note)
+
+
+def _pair(mark: Mark, listed: Mapping[WordPair, Listed]) -> WordPair:
+    if (mark.source, mark.target) in listed:
+        return mark.source, mark.target
+    source, target = (" ".join(plain_typography(text).split()) for text in (mark.source, mark.target))
+    return (source, target) if source.lower() == target.lower() else (source.lower(), target.lower())
+
+
+def _judge(path: Path, mark: Mark, listed: Listed | None) -> tuple[str, str]:
+    """The verdict and the new type. A changed class or type needs no verdict beside it."""
+    if mark.verdict not in ("", ACCEPTED, RECLASSIFIED):
+        return mark.verdict, ""
+    # The reason tells which type the row had when it was exported. With an unknown one it is from an earlier mining.
+    exported = listed and {listed.mined_reason: listed.mined_type, "": listed.type, listed.reason: listed.type}
+    shown = (exported or {}).get(mark.reason)
+    if mark.verdict != RECLASSIFIED and not shown:
+        return mark.verdict, ""
+    shown = shown or (listed.type if listed else "")
+    new_type = mark.type if mark.type != shown else ""
+    new_class = mark.class_ if mark.class_ != CLASS_OF_TYPE.get(shown) else ""
+    if new_type and new_class and CLASS_OF_TYPE[new_type] != new_class:
+        cause = f"the type {new_type} belongs to {CLASS_OF_TYPE[new_type]}, not to {new_class}"
+        raise file_error(path, cause, mark.line)
+    if new_type or new_class:
+        return RECLASSIFIED, new_type or _PLAINEST_TYPES[new_class]
+    if mark.verdict == RECLASSIFIED and not (mark.type or mark.class_):
+        raise file_error(path, "reclassified as what? Give a class or a type", mark.line)
+    return mark.verdict, shown if mark.verdict == RECLASSIFIED else ""

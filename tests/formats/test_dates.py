@@ -1,0 +1,22 @@
+import pytest
+
+from ncm.formats.dates import period_of
+
+
+@pytest.mark.parametrize(
+    ("date", "years"),
+    {
+        "1699/00": (1699, 1700),
+        "12 Feb. 1609/10": (1609, 1610),
+        "1619/0": (1619, 1620),
+        "c. 1260-65": (1260, 1265),
+        "1850/03": (1850, 1850),
+        "15 March 44 BC": (-44, -44),
+        "100-44 B.C.": (-100, -44),
+        "63 BCE to 14 CE": (-63, 14),
+        "15. März 44 v. Chr.": (-44, -44),
+        "24 August AD 79": (79, 79),
+    }.items(),
+)
+def test_the_years_of_a_date(date, years):
+    assert tuple(day // 10_000 for day in period_of(date)) == years

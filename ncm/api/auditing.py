@@ -14,13 +14,14 @@ from ncm.auditing.evidence import Evidence, gather_evidence
 from ncm.auditing.findings import Audit
 from ncm.classes.verdicts import CLASS_OF_TYPE
 from ncm.collation.spots import find_spots, order_spots
-from ncm.errors import file_error
+from ncm.errors import NcmError, file_error
 from ncm.formats.exports.tables import check_suffix
 from ncm.formats.files import replacing
 from ncm.languages.language import load_language
 from ncm.report.page import SIGNATURE, render_page
 from ncm.report.passages import OPERATIONS, TYPES, choose_pairs, edit_numbers, first_uses, spot_data
 from ncm.report.tables import chosen_rows, table_data, variant_rows
+from ncm.run.parquet import file_name
 from ncm.run.results import Run
 from ncm.text.columns import VERSIONS
 from ncm.version import __version__
@@ -37,7 +38,11 @@ def audit(run: Run) -> Audit:
     evidence = gather_evidence(
         run.store.shards(), run.comparisons(), run.store.rules, run.store.words, tokenizer_of(run)
     )
-    return Audit(evidence, run.store.words, load_language(run.manifest["language"]["code"]))
+    return Audit(evidence, run.store.words, load_language(run.manifest["language"]["code"]), _origin(run))
+
+
+def _origin(run: Run) -> str:
+    return run.store.hashes[file_name("pairs")]
 
 
 def write_report(
@@ -47,6 +52,8 @@ def write_report(
 
     `findings` saves auditing the run again. Passages are left out until the file has at most `size` bytes.
     """
+    if findings and findings.origin != _origin(run):
+        raise NcmError("these findings are those of another run, or of this one before it was mined again")
     path = report_path(run, out)
     with replacing(path) as partial:
         partial.write_bytes(_report(run, findings or audit(run), size))
@@ -83,7 +90,7 @@ def _report(run: Run, findings: Audit, size: int) -> bytes:
         pairs = choose_pairs(evidence, spots, wanted, room)
         passages = _passages(run, evidence, pairs, spots[pairs], order, variants.index)
         about = _about(run, evidence) | {"passages": [len(passages), len(np.unique(spots[index["status"] != "gap"]))]}
-        page = render_page(run.folder.resolve().name, about | {"tables": tables}, passages).encode()
+        page = render_page(run.folder.resolve().name, about | {"tables": tables}, passages).encode(errors="replace")
         if len(page) <= size or not passages:
             return page
         room *= 0.8 * size / len(page)

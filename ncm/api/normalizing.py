@@ -23,7 +23,7 @@ from ncm.normalizing.dictionary import chosen_types
 from ncm.normalizing.normalizer import Normalizer, apply_changes
 from ncm.options import make_tuples
 from ncm.run.lessons import read_lessons
-from ncm.run.results import Run
+from ncm.run.results import Run, open_run
 
 _BATCH_CHARACTERS = 500_000
 _CHANGE_COLUMNS = ["line", "start", "end", "old", "new", "reason", "confidence"]
@@ -67,7 +67,8 @@ def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
     language = with_word_lists(
         load_language(run.manifest["language"]["code"]), [*listed, *([word] for word in run.store.own_words())]
     )
-    return Normalizer(read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language), protected)
+    lessons = read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language)
+    return Normalizer(lessons, protected, run.folder.resolve(), [path.resolve() for path in goal.files()])
 
 
 def _words_in(path: str | PathLike[str], goal: Goal) -> list[str]:
@@ -93,7 +94,7 @@ def normalize_file(
     if len({path.resolve() for path in (Path(file), *written)}) <= len(written):
         raise NcmError("the input, the output and the table of changes must be different files")
     for path in written:
-        check_output(path)
+        check_output(path, open_run(normalizer.run) if normalizer.run.exists() else None, normalizer.files)
     with ExitStack() as stack:
         source = stack.enter_context(rereadable(Path(file)))
         if isinstance(out, str | PathLike):

@@ -1,14 +1,14 @@
 """Keep what is written off the user's work: inputs, the files of runs, and sheets with marks."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ncm.errors import NcmError, file_error
 from ncm.formats.files import check_writable
-from ncm.formats.review_sheet import marks_in_list
-from ncm.run.manifest import MANIFEST, file_hash, location_hash, read_manifest
+from ncm.formats.review_sheet import ANY_BYTES, is_review_sheet, own_work_in, read_marks
+from ncm.run.manifest import MANIFEST, STORE, file_hash, is_intact, location_hash, read_manifest
 from ncm.run.results import Run
 from ncm.run.verdicts import listed_pairs, marked_verdicts, merged, stored_verdicts
 
@@ -27,16 +27,18 @@ def check_output(path: Path, run: Run | None = None, inputs: Iterable[Path] = ()
     if run and _was_mined(path, run.manifest["inputs"]):
         raise file_error(path, "the run was mined from this file; name another file to write")
     check_writable(path)
-    if _has_new_marks(path, run):
-        cause = "this sheet holds marks that the run has not taken in; give it to `ncm review`, or name another file"
-        raise file_error(path, cause)
+    if is_review_sheet(path):
+        _check_marks(path, run)
 
 
 def _is_part_of_a_run(path: Path) -> bool:
+    """Of a run whose manifest cannot be read, every file may be."""
     for folder in path.parents[:2]:
-        with suppress(NcmError):
-            if path.relative_to(folder).as_posix() in (MANIFEST, *read_manifest(folder)["files"]):
-                return True
+        if (folder / MANIFEST).is_file() and (folder / STORE).is_dir():
+            try:
+                return path.relative_to(folder).as_posix() in (MANIFEST, *read_manifest(folder)["files"])
+            except NcmError:
+                return path.exists()
     return False
 
 
@@ -45,26 +47,35 @@ def _places(path: Path) -> set[Path]:
     return {path, path.resolve(), path.resolve().parent}
 
 
-def _was_mined(path: Path, inputs: Iterable[Mapping[str, Any]]) -> bool:
+def _was_mined(path: Path, inputs: Sequence[Mapping[str, Any]]) -> bool:
     """Has it the contents of an input, or its location? Where the run records no location, the name must do."""
     digest = file_hash(path)
-    for mined in inputs:
-        if digest in (mined["sha256"], *mined.get("files", ())):
+    if any(digest in (mined["sha256"], *mined.get("files", ())) for mined in inputs):
+        return True
+    for place, mined in product(_places(path), inputs):
+        has_name = place.name.lower() == mined["name"].lower()
+        if mined.get("location") == location_hash(place) or (has_name and "location" not in mined):
             return True
-        for place in _places(path):
-            by_name = location_hash(place) if place.name.lower() == mined["name"].lower() else None
-            if mined.get("location", by_name) == location_hash(place):
-                return True
+        # Its folder may have been renamed, and then still holds the other inputs.
+        if has_name and any(
+            is_intact(place.parent, other["name"], {other["name"]: other["sha256"]}) for other in inputs
+        ):
+            return True
     return False
 
 
-def _has_new_marks(path: Path, run: Run | None) -> bool:
-    """A mark that cannot be understood is the user's work too."""
+def _check_marks(path: Path, run: Run | None) -> None:
+    """Refuse a sheet with more than the run has. What cannot be understood in it is the user's work too."""
+    taken = stored_verdicts(run.folder) if run else {}
+    listed = listed_pairs(run.store.table("candidates"), taken) if run else {}
     try:
-        if not (marks := marks_in_list(path)):
-            return False
-        taken = stored_verdicts(run.folder) if run else {}
-        listed = listed_pairs(run.store.table("candidates"), taken) if run else {}
-        return merged(taken, marked_verdicts(path, marks, listed)) != taken
-    except NcmError:
-        return True
+        own = own_work_in(path)
+        is_reviewed = run is not None and read_manifest(run.folder).get("last_reviewed") == file_hash(path)
+        is_taken = is_reviewed or merged(taken, marked_verdicts(path, read_marks(path, ANY_BYTES), listed)) == taken
+    except NcmError as error:
+        raise NcmError(f"{error}. It holds marks, so it is not replaced; name another file") from error
+    if own:
+        raise file_error(path, f"this sheet holds marks that no review takes in: {own} of your own; name another file")
+    if not is_taken:
+        advice = "if they are new, give it to `ncm review`; else remove it, or name another file"
+        raise file_error(path, f"this sheet holds marks that the run does not have; {advice}")

@@ -10,10 +10,11 @@ from pathlib import Path
 import pandas as pd
 
 from ncm.errors import file_error
+from ncm.formats.files import rereadable
 from ncm.formats.review_sheet import read_marks
 from ncm.run import parquet
-from ncm.run.folder import STORE, unused_name, writing_run
-from ncm.run.manifest import is_intact
+from ncm.run.folder import unused_name, writing_run
+from ncm.run.manifest import STORE, file_hash, is_intact, read_manifest
 from ncm.run.results import Run, open_run
 from ncm.run.store import Store
 from ncm.run.tables import finish_run
@@ -32,14 +33,19 @@ def review(run: Run, file: str | PathLike[str], *, encoding: str | None = None) 
 
     `encoding` is that of the file, if it cannot be told.
     """
-    path = Path(file)
+    path, manifest = Path(file), read_manifest(run.folder)
     listed = listed_pairs(run.store.table("candidates"), stored_verdicts(run.folder))
-    if not (verdicts := marked_verdicts(path, read_marks(path, encoding), listed)):
+    with rereadable(path) as readable:
+        verdicts, digest = marked_verdicts(path, read_marks(readable, encoding), listed), file_hash(readable)
+    if not verdicts:
         cause = "no row has a verdict; write accepted, rejected or reclassified in a column named verdict"
         raise file_error(path, cause)
     with _moved_out(path, run.store) as kept_as, writing_run(run.folder, keeps_added=True) as folder:
         _copy_mined_files(run.store, folder)
-        finish_run(folder, verdict_table(merged(stored_verdicts(run.folder), verdicts)), run.manifest)
+        # A changed type is told from the run's own, so the same sheet would be read otherwise a second time.
+        stored = stored_verdicts(run.folder)
+        both = merged(stored, {**verdicts, **stored} if manifest.get("last_reviewed") == digest else verdicts)
+        finish_run(folder, verdict_table(both), manifest | {"last_reviewed": digest})
     table = verdict_table(verdicts).assign(in_run=[pair in listed for pair in verdicts])
     return Review(open_run(run.folder), table, kept_as)
 

@@ -34,6 +34,7 @@ class Audit:
     evidence: Evidence
     words: pd.DataFrame
     language: Language
+    origin: str  # tells the pairs that it was made from
 
     def distances(self) -> pd.DataFrame:
         """How far each version is from each other one on their shared passages, in all and by class."""

@@ -22,12 +22,8 @@ def normalize(
     run: Path, file: Path, out: Path | None, word_per_line: bool, column: str | None, changes: Path | None, **goal: Any
 ) -> None:
     """Normalise plain text or a table's text column towards a version, line for line."""
-    from ncm.api.outputs import check_output
-
-    opened, aim = ncm.open_run(run), ncm.Goal(**goal)
-    for path in filter(None, (out, changes)):
-        check_output(path, opened, aim.files())
-    normalizer = ncm.load_normalizer(opened, aim)
+    aim = ncm.Goal(**goal)
+    normalizer = ncm.load_normalizer(ncm.open_run(run), aim)
     ncm.normalize_file(
         normalizer,
         file,

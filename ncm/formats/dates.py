@@ -8,10 +8,10 @@ from ncm.text.passages import Period
 _ISO = re.compile(r"(-?\d{1,4})(?:-(0[1-9]|1[0-2])(?:-([0-3]\d)(?:[T ].*)?)?)?")
 _COMPACT = re.compile(r"(\d{4})(0[1-9]|1[0-2])([0-3]\d)")
 _BEFORE_CHRIST = re.compile(
-    r"(?:\b(\d{1,4}) ?(?:[-/\N{EN DASH}]|to) ?)?\b(\d{1,4}) ?(?:B\.? ?C|v\. ?Chr|av\. ?J)", re.IGNORECASE
+    r"(?:(?<![\d/-])(\d{1,4}) ?(?:[-/\N{EN DASH}]|to) ?)?\b(\d{1,4}) ?(?:B\.? ?C|v\. ?Chr|av\. ?J)", re.IGNORECASE
 )
 _ANNO_DOMINI = re.compile(r"\b(?:A\.? ?D|C\.?E)\.? ?(\d{1,2})\b|\b(\d{1,2}) ?(?:A\.? ?D\b|C\.?E\b|n\. ?Chr)")
-_YEARS = re.compile(r"(?<!\d)(\d{3,4})(?:[-/\N{EN DASH}](\d\d?)(?![\d/-]))?(?!\d)")
+_YEARS = re.compile(r"(?<!\d)(\d{3,4})(?:[-/\N{EN DASH}](\d{1,3})(?![\d/-]))?(?!\d)")
 _MAX_YEARS_PAST = 30  # of a span into the next century; 1850/03 names a month
 
 
@@ -21,6 +21,7 @@ def period_of(date: str) -> Period | None:
     if match := _ISO.fullmatch(date.strip()) or _COMPACT.fullmatch(date.strip()):
         year, month, day = (int(part or 0) for part in match.groups())
         return Period(_day(year, month or 1, day or 1), _day(year, month or 12, day or 31)) if year else None
+    date = re.sub(r"\b(\d),(\d{3})\b", r"\1\2", date)
     before = [*_BEFORE_CHRIST.finditer(date)]
     years = [-int(year) for match in before for year in match.groups() if year]
     rest = date[before[-1].end() :] if before else date
@@ -32,7 +33,7 @@ def period_of(date: str) -> Period | None:
 def _last_year(first: str, digits: str) -> int:
     """Complete the end of a span: 1699/00 ends in 1700."""
     year = int(first[: len(first) - len(digits)] + digits)
-    if year >= int(first):
+    if year >= int(first) or len(digits) >= len(first):
         return year
     later: int = year + 10 ** len(digits)
     return later if later - int(first) <= _MAX_YEARS_PAST else int(first)

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import TextIOWrapper
 from pathlib import Path
@@ -14,9 +14,8 @@ from ncm.errors import NcmError, file_error
 from ncm.formats.compression import open_bytes
 
 _SAMPLE_BYTES = 1 << 25
-# With these, of 898 excerpts of Bibles in older encodings and 112 of damaged UTF-8, none was misread.
-_MIN_CONFIDENCE = 0.1
-_MAX_RIVAL_SHARE = 0.95  # of that confidence, for an encoding that gives another text
+_MIN_CONFIDENCE = 0.15  # below it, a few words were often misread
+_MAX_RIVAL_SHARE = 0.95  # of the best confidence, for an encoding that gives another text
 _CONTROL = re.compile("[\x80-\x9f]")  # no text has these
 
 
@@ -56,21 +55,29 @@ def encoding_of(path: Path, named: str | None = None) -> str:
     import chardet  # slow to import, and not needed to read a run
 
     sample = first_bytes(path, _SAMPLE_BYTES)
-    best, *others = chardet.detect_all(sample, True, max_bytes=_SAMPLE_BYTES, compat_names=False)
+    best, *others = chardet.detect_all(sample, True, max_bytes=_SAMPLE_BYTES, prefer_superset=True, compat_names=False)
     found = best["encoding"]
-    if named and not (found or "").startswith("utf"):
+    if found and found.startswith("utf"):
+        return found
+    if named:
         return _checked_encoding(named)
-    if found == "ascii":  # which may go on as UTF-8 past the sample
-        return "utf-8"
     if not found:
         raise file_error(path, f"this is not text, but {best['mime_type']}; if it is text, name its --encoding")
-    close = (other for other in others if other["confidence"] > _MAX_RIVAL_SHARE * best["confidence"])
-    texts = (sample.decode(other["encoding"] or found, "replace") for other in close)
-    text = sample.decode(found, "replace")
-    if best["confidence"] < _MIN_CONFIDENCE or any(rival != text and not _CONTROL.search(rival) for rival in texts):
-        cause = f"not valid UTF-8, and the encoding is in doubt; mend it, or name it as in --encoding {found}"
+    if sample.isascii():  # which may go on as UTF-8 past the sample
+        return "utf-8"
+    rivals = [other["encoding"] for other in others if other["confidence"] >= _MAX_RIVAL_SHARE * best["confidence"]]
+    if best["confidence"] < _MIN_CONFIDENCE or _is_doubtful(sample, found, filter(None, rivals)):
+        cause = "not valid UTF-8, and the encoding is in doubt; mend it, or name the encoding, as in --encoding cp1252"
         raise file_error(path, cause, _damaged_line(path, "utf-8"))
     return found
+
+
+def _is_doubtful(sample: bytes, found: str, rivals: Iterable[str]) -> bool:
+    """Does a rival give another text, or is most of what is not ASCII good UTF-8, and the rest damage?"""
+    text, as_utf8 = sample.decode(found, "replace"), sample.decode("utf-8", "replace")
+    readings = (sample.decode(rival, "replace") for rival in rivals)
+    is_damaged = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) >= 2 * as_utf8.count("\N{REPLACEMENT CHARACTER}")
+    return is_damaged or any(reading != text and not _CONTROL.search(reading) for reading in readings)
 
 
 @contextmanager

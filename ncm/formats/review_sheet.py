@@ -1,25 +1,29 @@
 """Read the verdicts that a user has entered in a copy of the variant list."""
 
 import re
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile
 
 from ncm.classes.verdicts import CLASS_OF_TYPE, CLASS_TYPES
 from ncm.errors import NcmError, file_error
 from ncm.formats.exports.tables import unguarded
+from ncm.formats.file_types import office_format
 from ncm.formats.tabular.records import column_name, open_table, read_records
 from ncm.variants.listing import ACCEPTED, COLUMNS, FORMULA_SIGN, NOTE_GUARD, RECLASSIFIED, REJECTED
 
 WITHDRAWN = "withdrawn"
+ANY_BYTES = "latin-1"
+"""An encoding for looking into a file that may be in any: every byte is a character in it."""
 
 _PAIR = ("source", "target")
 _GUARDED_NOTE = re.compile(f"^{NOTE_GUARD}(?={FORMULA_SIGN})")
-_COLUMNS = {
-    **{name: (name,) for name in ("source", "target", "class", "type", "reason")},
-    "verdict": ("verdict", "review", "status", "decision"),
-    "note": ("note", "notes", "comment"),
-}
+_VERDICT_NAMES, _NOTE_NAMES = ("verdict", "review", "status", "decision"), ("note", "notes", "comment")
+_COLUMNS = {name: (name,) for name in (*_PAIR, "class", "type", "reason", *_VERDICT_NAMES, *_NOTE_NAMES)}
+_RAW_HEADER = re.compile(rb"source\W.*target\W.*verdict", re.IGNORECASE)
 _VERDICTS = {
     **dict.fromkeys((ACCEPTED, "accept", "yes", "y", "ok", "true"), ACCEPTED),
     **dict.fromkeys((REJECTED, "reject", "no", "n", "noise", "false"), REJECTED),
@@ -42,30 +46,48 @@ class Mark(NamedTuple):
     note: str
 
 
-def marks_in_list(path: Path) -> list[Mark]:
-    """Read a file that is about to be replaced. Only an exported list or a sheet of verdicts has marks."""
-    try:
-        # The header is ASCII, and a pair that is misread is at worst taken for a new mark.
-        header, _ = open_table(path, _COLUMNS, _PAIR, "latin-1")
-    except NcmError:
-        return []
-    names = {column_name(cell) for cell in header.cells}
-    if names.isdisjoint({"reason", *_COLUMNS["verdict"], *_COLUMNS["note"]}) or "pairing" in names:
-        return []
-    if "reason" in names and (own := names - {"", "references", *COLUMNS, *_COLUMNS["verdict"], *_COLUMNS["note"]}):
-        raise file_error(path, f"the column {min(own)!r} is the user's own")
-    return [*read_marks(path, "latin-1")]
+def is_review_sheet(path: Path) -> bool:
+    """Tell a list that ncm has exported, or a sheet of verdicts, even if it is no longer a sound table."""
+    with suppress(NcmError):
+        names = _column_names(path)
+        return "pairing" not in names and not names.isdisjoint({"reason", *_VERDICT_NAMES, *_NOTE_NAMES})
+    if (parts := _workbook_parts(path)) is not None:
+        return any(b">verdict<" in part and b">source<" in part for part in parts.values())
+    with path.open("rb") as file:
+        return bool(_RAW_HEADER.search(file.read(4096).replace(b"\0", b"")))
+
+
+def own_work_in(path: Path) -> str | None:
+    """Name what a review sheet holds that no review takes in, if anything."""
+    parts = _workbook_parts(path) or {}
+    if sum(name.startswith("xl/worksheets/sheet") for name in parts) > 1 or any("comments" in name for name in parts):
+        return "sheets or comments"
+    names = _column_names(path)
+    own = names - {"", "references", *COLUMNS} if {"verdict", "note"} <= names else set()
+    return f"a column {min(own)!r}" if own else None
+
+
+def _column_names(path: Path) -> set[str]:
+    header, _ = open_table(path, _COLUMNS, _PAIR, ANY_BYTES)
+    return {*map(column_name, header.cells)}
+
+
+def _workbook_parts(path: Path) -> dict[str, bytes] | None:
+    with suppress(NcmError, BadZipFile, zlib.error):
+        if office_format(path) == "table":
+            with ZipFile(path) as archive:
+                return {name: archive.read(name) for name in archive.namelist()}
+    return None
 
 
 def read_marks(path: Path, encoding: str | None) -> Iterator[Mark]:
-    for line, cells in read_records(path, _COLUMNS, _PAIR, encoding):
-        source, target, reason, note = (
-            " ".join(unguarded(cells.get(name, "")).split()) for name in ("source", "target", "reason", "note")
-        )
-        note = _GUARDED_NOTE.sub("", note)
-        verdict, class_, type_ = (
-            "-".join(cells.get(name, "").lower().split()) for name in ("verdict", "class", "type")
-        )
+    for line, written in read_records(path, _COLUMNS, _PAIR, encoding):
+        cells = {name: " ".join(unguarded(cell).split()) for name, cell in written.items()}
+        source, target, reason = (cells.get(name, "") for name in ("source", "target", "reason"))
+        note = _GUARDED_NOTE.sub("", "; ".join(filter(None, map(cells.get, _NOTE_NAMES))))
+        first, *others = [_name(cells[name]) for name in _VERDICT_NAMES if name in cells] or [""]
+        verdict = first or next((other for other in others if other and other in _VERDICTS), "")
+        class_, type_ = (_name(cells.get(name, "")) for name in ("class", "type"))
         if verdict in CLASS_TYPES:
             verdict, class_, type_ = RECLASSIFIED, verdict, ""
         elif verdict in CLASS_OF_TYPE:
@@ -84,3 +106,7 @@ def read_marks(path: Path, encoding: str | None) -> Iterator[Mark]:
             yield Mark(line, source, target, _VERDICTS[verdict], class_, type_, reason, note)
         elif verdict:
             raise file_error(path, "a verdict needs a source and a target", line)
+
+
+def _name(cell: str) -> str:
+    return cell.lower().replace(" ", "-")

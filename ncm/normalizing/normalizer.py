@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -51,7 +52,8 @@ class _Choices(NamedTuple):
 class Normalizer:
     """Load it once, then call it on a string or map it over a pandas column."""
 
-    def __init__(self, lessons: Lessons, protect: Iterable[str] = ()) -> None:
+    def __init__(self, lessons: Lessons, protect: Iterable[str], run: Path, files: Sequence[Path]) -> None:
+        self.run, self.files = run, files  # what it was loaded from, which its output must not replace
         self._lessons, self._protected = lessons, frozenset(map(key_of, protect))
         self._reader = Reader(lessons)
 

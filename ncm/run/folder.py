@@ -16,9 +16,8 @@ from tempfile import gettempdir
 from filelock import FileLock, Timeout
 
 from ncm.errors import file_error
-from ncm.run.manifest import MANIFEST, files_under, is_intact, read_manifest
+from ncm.run.manifest import MANIFEST, STORE, files_under, is_intact, read_manifest
 
-STORE = "store"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -96,7 +95,7 @@ def _check_replaceable(folder: Path, keeps_added: bool) -> None:
         if name not in written and not keeps_added:
             raise file_error(folder / name, "this file was added after mining; move it out of the run first")
         if name in written and not name.startswith(f"{STORE}/") and not is_intact(folder, name, written):
-            advice = "take its verdicts with `ncm review`, or move it out of the run first"
+            advice = "move it out of the run first; if it holds verdicts, then give it to `ncm review`"
             raise file_error(folder / name, f"this file was changed after mining; {advice}")
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,40 +13,50 @@ from ncm.formats.files import files_in
 from ncm.version import __version__
 
 FORMAT = 1
-MANIFEST = "run.json"
-_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+MANIFEST, STORE = "run.json", "store"
+_LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\.~lock\..*#|~\$.*")
 _ENTRIES = {"settings", "language", "directed", "inputs", "files"}
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
     if not folder.exists():
         raise file_error(folder, "no such run; make one with `ncm mine`")
+    advice = "mine into another folder, and give this one's review.tsv to `ncm review`"
+    damage = file_error(folder / MANIFEST, f"this file is damaged; {advice}")
     try:
         manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
         written_in, release, _ = int(manifest["format"]), manifest["ncm"], dict(manifest["files"])
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise file_error(folder, f"this is not a run: it has no readable {MANIFEST}") from error
+        no_run = file_error(folder, f"this is not a run: it has no readable {MANIFEST}")
+        raise (damage if (folder / MANIFEST).is_file() and (folder / STORE).is_dir() else no_run) from error
     if written_in > FORMAT:
         raise file_error(folder, f"this run was written by ncm {release}; upgrade to read it")
-    if lacking := _ENTRIES - manifest.keys():
-        raise file_error(folder / MANIFEST, f"this file is damaged: it lacks the entry {min(lacking)!r}")
+    if _ENTRIES - manifest.keys() or manifest.get("checksum", _checksum(manifest)) != _checksum(manifest):
+        raise damage
     return manifest
 
 
 def write_manifest(folder: Path, contents: Mapping[str, Any]) -> None:
     """Record `contents` with the hashes of the files that the folder has now."""
     files = {name: file_hash(folder / name) for name in files_under(folder)}
-    manifest = {**contents, "format": FORMAT, "ncm": __version__, "files": files}
-    text = json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
-    (folder / MANIFEST).write_text(text, encoding="utf-8", errors="replace")  # a file's name may be no text
+    # A file's name may be no text, and is recorded as it can be written.
+    manifest = json.loads(json.dumps(contents, ensure_ascii=False).encode(errors="replace"))
+    manifest |= {"format": FORMAT, "ncm": __version__, "files": files, "checksum": _checksum(manifest)}
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def _checksum(manifest: Mapping[str, Any]) -> str:
+    """Of the entries on which results depend, and which no review changes."""
+    entries = [manifest[name] for name in sorted(_ENTRIES - {"files"})]
+    return hashlib.sha256(json.dumps(entries).encode()).hexdigest()[:16]
 
 
 def files_under(folder: Path) -> list[str]:
-    """Name a folder's files as its manifest does, without the manifest and what file managers leave."""
+    """Name a folder's files as its manifest does, without the manifest and what other programs leave."""
     names = (
         path.relative_to(folder).as_posix()
         for path in folder.rglob("*")
-        if (path.is_symlink() or not path.is_dir()) and path.name not in _LITTER
+        if (path.is_symlink() or not path.is_dir()) and not _LITTER.fullmatch(path.name)
     )
     return sorted(name for name in names if name != MANIFEST)
 
@@ -71,6 +82,6 @@ def describe_input(path: Path) -> dict[str, Any]:
 
 
 def location_hash(path: Path) -> str:
-    """Hash a file's name with that of its folder. That outlasts moving the project, and tells no reader where it is."""
+    """Hash a file's name with that of its folder. That outlasts moving the folder, and tells no reader where it is."""
     real = path.resolve()
     return hashlib.sha256(os.fsencode(f"{real.parent.name}/{real.name}".lower())).hexdigest()[:16]

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ncm.run.folder import STORE
+from ncm.run.manifest import STORE
 from ncm.text.columns import SPANS
 
 EDIT = pa.struct(
@@ -44,20 +44,22 @@ def path_of(folder: Path, name: str) -> Path:
 def writing_pairs(folder: Path) -> Iterator[Callable[[pa.Table], None]]:
     """Each shard becomes a row group, so that readers can stream them too."""
     path_of(folder, "pairs").parent.mkdir(exist_ok=True)
-    with pq.ParquetWriter(
-        path_of(folder, "pairs"), PAIRS, compression="zstd", use_dictionary=["status", "pairing"]
-    ) as writer:
+    with (
+        path_of(folder, "pairs").open("wb") as file,  # Arrow's own files take no name that is not UTF-8
+        pq.ParquetWriter(file, PAIRS, compression="zstd", use_dictionary=["status", "pairing"]) as writer,
+    ):
         yield writer.write_table
 
 
 def write_table(folder: Path, name: str, table: pd.DataFrame) -> None:
     # Without pandas' own metadata, the file does not depend on its version.
     columns = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
-    pq.write_table(columns, path_of(folder, name), compression="zstd")
+    with path_of(folder, name).open("wb") as file:
+        pq.write_table(columns, file, compression="zstd")
 
 
 def read_table(folder: Path, name: str) -> pd.DataFrame:
     """Read a table unchecked, as while its run is written. `Store` reads those of a finished run."""
-    with pq.ParquetFile(path_of(folder, name)) as file:
-        table: pd.DataFrame = file.read().to_pandas()
+    with path_of(folder, name).open("rb") as file:
+        table: pd.DataFrame = pq.ParquetFile(file).read().to_pandas()
     return table

@@ -11,8 +11,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ncm.errors import checked_text, file_error
-from ncm.run.folder import STORE
-from ncm.run.manifest import read_manifest
+from ncm.run.manifest import STORE, read_manifest
 from ncm.run.parquet import file_name
 from ncm.run.selection import Selection
 from ncm.run.store import MinedPair, Store

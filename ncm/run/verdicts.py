@@ -77,7 +77,8 @@ def marked_verdicts(path: Path, marks: Iterable[Mark], listed: Mapping[WordPair,
             earlier = verdicts.get(pair, Verdict())
             if _combined(earlier, verdict)[:2] != _combined(verdict, earlier)[:2]:
                 raise file_error(path, f"{pair[0]}/{pair[1]} has another verdict in line {lines[pair]}", mark.line)
-            verdicts[pair], lines[pair] = _combined(earlier, verdict), mark.line
+            notes = "; ".join(dict.fromkeys(filter(None, (earlier.note, verdict.note))))
+            verdicts[pair], lines[pair] = _combined(earlier, verdict)._replace(note=notes), mark.line
     return verdicts
 
 
@@ -103,10 +104,9 @@ def _judge(path: Path, mark: Mark, listed: Listed | None) -> tuple[str, str]:
     """The verdict and the new type. A changed class or type needs no verdict beside it."""
     if mark.verdict not in ("", ACCEPTED, RECLASSIFIED):
         return mark.verdict, ""
-    # The reason tells which type the row had when it was exported. With an unknown one it is from an earlier mining.
-    exported = listed and {listed.mined_reason: listed.mined_type, "": listed.type, listed.reason: listed.type}
-    shown = (exported or {}).get(mark.reason)
-    if mark.verdict != RECLASSIFIED and not shown:
+    shown = _exported_type(mark, listed)
+    is_mixed = bool(mark.type and mark.class_) and CLASS_OF_TYPE[mark.type] != mark.class_  # as no export is
+    if not (shown or is_mixed or mark.verdict == RECLASSIFIED):
         return mark.verdict, ""
     shown = shown or (listed.type if listed else "")
     new_type = mark.type if mark.type != shown else ""
@@ -119,3 +119,12 @@ def _judge(path: Path, mark: Mark, listed: Listed | None) -> tuple[str, str]:
     if mark.verdict == RECLASSIFIED and not (mark.type or mark.class_):
         raise file_error(path, "reclassified as what? Give a class or a type", mark.line)
     return mark.verdict, shown if mark.verdict == RECLASSIFIED else ""
+
+
+def _exported_type(mark: Mark, listed: Listed | None) -> str | None:
+    """Tell by its reason which type a row had when it was exported; None if it comes from an earlier mining."""
+    if not listed:
+        return None
+    if not mark.reason:
+        return listed.mined_type if (mark.verdict, mark.type) == (ACCEPTED, listed.mined_type) else listed.type
+    return {listed.mined_reason: listed.mined_type, listed.reason: listed.type}.get(mark.reason)

@@ -52,9 +52,11 @@ def book_named(name: str, is_scripture: bool = True, own: BookNames = NO_NAMES) 
 
 def book_names(tables: Iterable[Mapping[str, str]]) -> dict[str, str]:
     """Fold the names in packs' tables of books. One that may mean two books means none."""
-    return _unambiguous(
-        (_folded(name), book) for table in tables for book, names in table.items() for name in names.split(",")
-    )
+    return _unambiguous(_meanings(tables))
+
+
+def _meanings(tables: Iterable[Mapping[str, str]]) -> list[tuple[str, str]]:
+    return [(_folded(name), book) for table in tables for book, names in table.items() for name in names.split(",")]
 
 
 @cache
@@ -69,9 +71,10 @@ def _shipped_names() -> BookNames:
         if book in BOOKS[:_PROTESTANT_BOOKS]
         for length in range(2, len(name))
     )
-    names = book_names(tables.values()) | {_folded(name): book for name, book in _STANDARD.items()} | english
+    names = _unambiguous([*beginnings.items(), *_meanings(tables.values())])
+    names |= {_folded(name): book for name, book in _STANDARD.items()} | english
     del names["jud"]  # Jude in some lists and Judges in others
-    return names | beginnings
+    return names
 
 
 def _unambiguous(meanings: Iterable[tuple[str, str]]) -> dict[str, str]:

@@ -1,8 +1,10 @@
 import shutil
 import stat
 from functools import partial
+from itertools import product
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -64,10 +66,12 @@ def test_an_input_that_was_edited_is_not_replaced_even_after_the_project_has_mov
     ncm.mine([data / "kjv.tsv", data / "web.tsv"], tmp_path / "project" / "run", ENGLISH)
     moved = (tmp_path / "project").rename(tmp_path / "moved")
     (moved / "data" / "kjv.tsv").write_text("id\ttext\n1\tcorrected\n")
+    shutil.copytree(moved / "data", moved / "renamed")
+    (moved / "data" / "web.tsv").unlink()
     released = ncm.open_run(ROOT / "tests" / "released" / "format-1" / "run")
-    for run in (ncm.open_run(moved / "run"), released):
+    for run, name in product((ncm.open_run(moved / "run"), released), ("data", "renamed")):
         with pytest.raises(ncm.NcmError, match="was mined from"):
-            ncm.export(run, "pairs", moved / "data" / "kjv.tsv")
+            ncm.export(run, "pairs", moved / name / "kjv.tsv")
 
 
 @pytest.mark.parametrize("name", ["variants.tsv", "store/words.parquet", "run.json"])
@@ -94,7 +98,8 @@ def mark(path, column, value):
 
 @pytest.mark.parametrize("name", ["csv", "xlsx"])
 @pytest.mark.parametrize(
-    ("column", "value"), [("verdict", "rejected"), ("note", "-see Gen.1"), ("note", "größer"), ("type", "synonym")]
+    ("column", "value"),
+    [("verdict", "rejected"), ("note", "-see Gen.1"), ("note", "Tyndale’s – größer"), ("type", "synonym")],
 )
 def test_a_marked_sheet_is_replaced_only_once_its_marks_are_taken_in(own_run, tmp_path, name, column, value):
     path = tmp_path / f"list.{name}"
@@ -109,7 +114,7 @@ def test_a_marked_sheet_is_replaced_only_once_its_marks_are_taken_in(own_run, tm
         ncm.export(own_run, name, path)
 
 
-@pytest.mark.parametrize(("column", "value"), [("verdict", "maybe"), ("checked by", "me")])
+@pytest.mark.parametrize(("column", "value"), [("verdict", "maybe"), ("checked by", "me"), ("comment", "see")])
 def test_marks_that_no_review_can_take_are_kept_too(genesis_run, tmp_path, column, value):
     ncm.export(genesis_run, "csv", tmp_path / "list.csv")
     mark(tmp_path / "list.csv", column, value)
@@ -123,3 +128,22 @@ def test_an_export_replaces_an_earlier_one(own_run, folder, name):
     ncm.review(own_run, "marks.csv")
     for _ in range(2):
         ncm.export(own_run, name, "out.tsv")
+
+
+def test_a_marked_list_that_is_no_sound_table_any_more_is_kept(genesis_run, tmp_path):
+    for name in ("csv", "jsonl", "xlsx"):
+        path = tmp_path / f"list.{name}"
+        ncm.export(genesis_run, name, path)
+        if name == "xlsx":
+            book = openpyxl.load_workbook(path)
+            book.create_sheet("Mine").append(["source", "target", "why"])
+            book.save(path)
+        else:
+            path.write_bytes(path.read_bytes().replace(b"spelling", b'"sic" spelling', 1))
+        with pytest.raises(ncm.NcmError, match="holds marks"):
+            ncm.export(genesis_run, name, path)
+
+
+def test_python_keeps_the_normaliser_off_the_inputs_too(genesis_run, folder):
+    with pytest.raises(ncm.NcmError, match="was mined from"):
+        ncm.normalize_file(ncm.load_normalizer(genesis_run), "old.txt", "kjv.tsv")

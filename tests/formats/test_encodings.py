@@ -5,9 +5,13 @@ from tests.formats.support import VERSION_CASES, texts, write_files
 
 SAMPLES = {
     "cp1254": "Yaşlı kadın ışığı söndürdü, çocuğun başını okşadı ve ağır adımlarla odadan çıktı.",
-    "cp1252": "Der König aß früh, und die Königin ließ grüßen; später hörten sie Flöten über den Gärten.",
+    "cp1252": "Die alte Frau löschte das Licht und ging müde aus dem Zimmer. Draußen hörte sie die Kinder, "
+    "die über die Straße liefen, und sie wünschte sich, daß der Frühling in diesem Jahr früher käme.",
+    "mac-roman": "Le maître était déjà près de la fenêtre, où il lisait à côté de sa mère. Les élèves sont entrés "
+    "après lui, et la première leçon de la journée a commencé dans le silence général.",
     "cp1251": "Старая женщина погасила свет и медленно вышла из комнаты.",
-    "cp1250": "Příliš žluťoučký kůň úpěl ďábelské ódy, a přitom běžel přes řeku.",
+    "cp1250": "Stará žena zhasla světlo a pomalu odešla z pokoje. Venku slyšela děti, které běžely přes ulici, "
+    "a přála si, aby letos přišlo jaro dřív než v předchozím roce.",
 }
 DOUBTFUL = "id\ttext\n1\tone\n2\tcælum\n"
 
@@ -66,3 +70,8 @@ def test_every_command_takes_the_encoding_and_leaves_unicode_alone(command, tmp_
     }.items():
         assert "--encoding" in command(*line.split()).err, line
         assert shown in command(*line.split(), "--encoding", "cp1252").out, line
+
+
+def test_a_page_that_declares_latin1_is_read_as_a_browser_reads_it(tmp_path):
+    (tmp_path / "a.html").write_text('<meta charset="iso-8859-1"><p>“Yes” — it’s', "cp1252")
+    assert read(tmp_path / "a.html") == {"P1": "“Yes” — it’s"}

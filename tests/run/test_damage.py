@@ -1,5 +1,6 @@
 """Whatever happens to a run's folder, no result is silently wrong and no verdict is lost."""
 
+import os
 import random
 import shutil
 import stat
@@ -117,3 +118,18 @@ def test_a_run_comes_back_after_a_process_was_killed_while_it_exchanged_the_file
     with pytest.raises(ncm.NcmError, match="no such file"):
         ncm.mine_pairs(tmp_path / "absent.tsv", tmp_path / "killed" / "run", ENGLISH)
     assert contents(tmp_path / "killed") == {f"run/{name}": content for name, content in before.items()}
+
+
+@pytest.mark.parametrize(("old", "new"), [('"code": "en"', '"code": "el"'), ('"lacunae"', '"lacunad"'), ("}", "")])
+def test_a_damaged_manifest_is_named(own_run, old, new):
+    path = own_run.folder / "run.json"
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(ncm.NcmError, match=r"run.json: this file is damaged; .* review.tsv"):
+        ncm.open_run(own_run.folder)
+
+
+def test_the_findings_of_another_run_make_no_report(genesis_run, tmp_path):
+    run = ncm.mine_pairs(PAIRS, tmp_path / os.fsdecode(b"l\xf6"), ENGLISH)
+    assert ncm.write_report(run).exists()
+    with pytest.raises(ncm.NcmError, match="another run"):
+        ncm.write_report(run, findings=ncm.audit(genesis_run))

@@ -40,6 +40,7 @@ def test_spellings_of_one_reference(standard, spellings):
         "Letter 1.2",
         "1896-97",
         "Gen 5",
+        "Es 1,1",
         "Am. 1,1",
         "Acte 1.2",
         "Ecl. 1.1",

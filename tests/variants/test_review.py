@@ -106,3 +106,17 @@ def test_one_sheet_may_be_marked_and_handed_back_again_and_again(run, tmp_path):
         sheet.loc["begin", ["class", "type"]] = "", new_type
         sheet.to_csv(tmp_path / "list.csv")
         assert types(ncm.review(run, tmp_path / "list.csv").run)["begin"] == new_type
+
+
+def test_a_sheet_that_is_handed_back_twice_says_the_same(run, tmp_path):
+    sheet = review(run, ("begin", "start", "other")).variants().set_index("source")
+    sheet.loc["begin", "class"] = "dialect"
+    sheet.to_csv(tmp_path / "list.csv")
+    assert [types(ncm.review(run, tmp_path / "list.csv").run)["begin"] for _ in range(2)] == ["regional"] * 2
+
+
+def test_accepting_a_row_of_an_older_list_keeps_the_new_type(run):
+    header = ("source", "target", "verdict", "type", "note", "comment", "decision")
+    review(run, ("begin", "start", "regional"))
+    review(run, ("begin", "start", "", "synonym", "sure", "see 1.1", "accepted"), header=header)
+    assert run.verdicts().to_numpy().tolist() == [["begin", "start", "reclassified", "regional", "sure; see 1.1"]]

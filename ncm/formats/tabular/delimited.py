@@ -71,7 +71,7 @@ def _delimiter(head: Sequence[str], is_header: HeaderTest, usual: str) -> str:
         readings = {delimiter: next(csv.reader([line], delimiter=delimiter), []) for delimiter in usual + _DELIMITERS}
         if fitting := [delimiter for delimiter, cells in readings.items() if is_header(cells)]:
             return max(fitting, key=lambda delimiter: len(readings[delimiter]))
-    if any("\t" in line for line in head):
+    if sum("\t" in line for line in head) > (len(head) / 2 if usual == "," else 0):
         return "\t"
     return max(usual + _DELIMITERS, key=lambda delimiter: sum(delimiter in line for line in head))
 

@@ -54,7 +54,7 @@ def read_witnesses(document: Document, root: Element, blocks: Sequence[Block]) -
     apparatus = _Apparatus(document, _members(root, declared), is_negative, is_collatex, BOUNDARY * 2 * is_unspaced)
     readings = [_Reading(_parts(block.pieces, apparatus)) for block in blocks]
     cited = dict.fromkeys(name for reading in readings for name in _names(reading) if name != _OTHERS)
-    if not any(lemmas):
+    if not any(lemmas) and LEMMA not in declared:
         cited.pop(LEMMA, None)
     if is_negative:
         cited |= dict.fromkeys(declared)
@@ -72,9 +72,11 @@ def _check_method(document: Document, root: Element, apps: Sequence[Element]) ->
     """By the other methods an app stands beside the text that it replaces, and would be read as more text."""
     methods = {encoding.get("method") for encoding in root.iter("variantEncoding")}
     for app in apps:
-        is_located = "loc" in app.attrib and app.find(".//lem") is None and not methods
-        if is_located or app.get("from", "").startswith("#") or methods - {"parallel-segmentation"}:
-            cause = "an app that only points to its place; no method but parallel segmentation is read"
+        points = ("loc" in app.attrib and not methods) or not app.get("from", "0")[:1].isdecimal()
+        if points or methods - {"parallel-segmentation"}:
+            cause = (
+                "an app that points to its place; only parallel segmentation is read, which variantEncoding declares"
+            )
             raise file_error(document.path, cause, line_of(app))
 
 

@@ -1,11 +1,11 @@
 """Tell the format of a version from its file."""
 
 import re
+from itertools import islice
 from pathlib import Path
 
 from ncm.errors import file_error
 from ncm.formats.compression import unpacked_name
-from ncm.formats.file_types import office_format
 from ncm.formats.files import first_bytes
 from ncm.formats.pairs.passim import is_passim
 from ncm.formats.tabular.objects import holds_objects, read_objects
@@ -64,8 +64,6 @@ def markup_of(path: Path) -> str | None:
 
 def format_of(document: Document) -> str:
     path = document.path
-    if found := office_format(path):
-        return found
     if holds_objects(path):
         _, first = next(read_objects(path, document.layout.encoding), (0, {}))
         if is_passim(first) or "source_passage" in first:
@@ -89,9 +87,8 @@ def _start(path: Path) -> str:
 
 def _plain_format(document: Document) -> str:
     path, layout = document.path, document.layout
-    lines = [line.strip() for line in document.lines()]
-    lines = lines[own_lines(lines)]
-    head = [line for line in lines[:100] if line]
+    lines = [line.strip() for line in own_lines(document.lines())]
+    head = [*islice(filter(None, lines), 100)]
     for separator in "\t,;|":
         is_divided = 2 * sum(separator in line for line in head) > len(head)
         headers = ([cell.strip('"') for cell in line.split(separator)] for line in head[:_TITLE_LINES])

@@ -1,5 +1,6 @@
 """Word documents: the paragraphs of the body, as they stand with all tracked changes accepted."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from typing import Any
@@ -83,6 +84,8 @@ def _flow(element: Element, document: Document) -> Iterator[str]:
         is_hidden = vanish is not None and vanish.get(f"{_W}val") not in ("0", "false", "off")
         if tag == "t":
             yield child.text or ""
+        elif tag == "sym" and re.fullmatch("[0-9A-CE-F][0-9A-F]{3}", code := child.get(f"{_W}char", "").upper()):
+            yield chr(int(code, 16))
         elif tag in _SIGNS:
             yield _SIGNS[tag]
         elif kind := Paratext.HIDDEN if is_hidden else _PARATEXT.get(tag):

@@ -9,16 +9,25 @@ _START = re.compile(r"\s*(?:\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG|\*END
 _END = re.compile(r"\s*(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE)
 
 
-def own_lines(lines: Sequence[str]) -> slice:
-    """Find the lines between the start and the end mark. Any other text is all its own."""
-    end = next((at for at, line in enumerate(lines) if _END.match(line)), len(lines))
-    start = next((after for after, line in enumerate(lines[:end], 1) if _START.match(line)), 0)
-    is_wrapped = 0 < start < end and not lines[start - 1].rstrip().endswith("*") and lines[start].rstrip().endswith("*")
-    return slice(start + is_wrapped, end)
+def own_lines(lines: Sequence[str]) -> list[str]:
+    """Blank the lines that do not stand between a start and an end mark. Any other text is all its own."""
+    own, is_inside, has_begun = [*lines], True, False
+    for at, line in enumerate(lines):
+        if _END.match(line):
+            is_inside, has_begun = False, True
+        # The small print of older files stands before the text or after it.
+        elif _START.match(line) and not (has_begun and "*END" in line):
+            if not has_begun:
+                own[:at] = [""] * at
+            is_wrapped = not line.rstrip().endswith("*") and "".join(lines[at + 1 : at + 2]).rstrip().endswith("*")
+            own[at : at + 1 + is_wrapped] = [""] * (1 + is_wrapped)
+            is_inside = has_begun = True
+        if not is_inside:
+            own[at] = ""
+    return own
 
 
 def without_licence(document: Document, lines: Sequence[str]) -> list[str]:
-    """Blank the lines before the text, so that its own keep their numbers, and drop those after it."""
     own = own_lines(lines)
-    document.leave_out(Paratext.LICENCE, " ".join([*lines[: own.start], *lines[own.stop :]]))
-    return [*[""] * own.start, *lines[own]]
+    document.leave_out(Paratext.LICENCE, " ".join(line for line, kept in zip(lines, own, strict=True) if not kept))
+    return own

@@ -9,7 +9,7 @@ from ncm.errors import file_error
 from ncm.formats.limits import DEEPEST_XML
 from ncm.formats.versions.document import Document, Paratext
 from ncm.formats.versions.prose import paragraph_version
-from ncm.formats.versions.spacing import BOUNDARY, LINE_END
+from ncm.formats.versions.spacing import BOUNDARY, LINE_END, PAGE_END
 from ncm.formats.versions.xml import Element, text_in, utf8_chunks
 from ncm.text.passages import Version
 
@@ -20,26 +20,35 @@ _BLOCKS = {
     *("ul", "ol", "dl", "table", "header", "footer", "nav", "figure", "details", "summary", "form", *_HEADINGS),
 }
 _CODE = ("script", "style", "template", "noscript", "svg")
-# By tag, by class, or by role.
+# By class, role or tag; among the classes are those of Project Gutenberg and Wikisource.
 _PARATEXT = {
-    "head": Paratext.HEADER,
+    "title": Paratext.HEADER,
     **dict.fromkeys((*_HEADINGS, "header"), Paratext.HEADINGS),
     **dict.fromkeys(("nav", "navigation", "footer", "button", "select", "toc"), Paratext.NAVIGATION),
+    **dict.fromkeys(("noprint", "ws-noexport", "printfooter", "catlinks", "mw-editsection"), Paratext.NAVIGATION),
     **dict.fromkeys(("aside", "rt", "rp", "sidenote", "noteref", "fnanchor", "reference"), Paratext.NOTES),
-    **dict.fromkeys(("footnote", "footnotes", "endnote", "endnotes"), Paratext.NOTES),
+    **dict.fromkeys(("footnote", "footnotes", "endnote", "endnotes", "references"), Paratext.NOTES),
     **dict.fromkeys(("figcaption", "caption"), Paratext.FIGURES),
     **dict.fromkeys(("pagenum", "pagebreak", "linenum", "ocr_pageno"), Paratext.RUNNING_HEADS),
     "del": Paratext.DELETIONS,
-    "pg-boilerplate": Paratext.LICENCE,
+    **dict.fromkeys(("pg-boilerplate", "licensecontainer"), Paratext.LICENCE),
 }
+_STAND_INS = {Paratext.DELETIONS: "", Paratext.RUNNING_HEADS: PAGE_END}
+_OCR_EDGES = {
+    "ocrx_word": BOUNDARY,
+    **dict.fromkeys(("ocr_line", "ocr_header", "ocr_textfloat", "ocr_caption"), LINE_END),
+}
+_NOTE_MARK = re.compile(r"\W*(?:\d+|[*†‡])\W*")
+_CLOSING_TAGS = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)  # after which libxml2 would read no further
 _HIDDEN = re.compile(r"display\s*:\s*none")
 
 
 def read_html(document: Document) -> list[Version]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
-    root = etree.fromstring(b"".join(utf8_chunks(document)), parser)
+    root = etree.fromstring(_CLOSING_TAGS.sub(b"", b"".join(utf8_chunks(document))), parser)
     if fatal := parser.error_log.filter_from_fatals():
-        cause = f"not readable HTML: {fatal[0].message.strip()}; elements may be nested {DEEPEST_XML} deep"
+        reason = fatal[0].message.partition(",")[0].strip()
+        cause = f"not readable HTML: {reason}; elements may be nested {DEEPEST_XML} deep"
         raise file_error(document.path, cause, fatal[0].line)
     if root is None:
         return []
@@ -51,26 +60,42 @@ def _flow(element: Element, document: Document, is_preformatted: bool) -> Iterat
     edge = _PARAGRAPH if element.tag in _BLOCKS else " " if element.tag in ("td", "th") else ""
     if (kind := _paratext(element)) and not document.keeps(kind):
         document.leave_out(kind, text_in(element))
-        yield edge or BOUNDARY * (kind != Paratext.DELETIONS)
+        yield edge or _STAND_INS.get(kind, BOUNDARY)
         return
+    if (ocr_class := element.get("class", "")) == "ocrx_word":  # whose letters may each stand on a line
+        yield "".join(text_in(element).split()) + _OCR_EDGES[ocr_class]
+        return
+    if element.tag == "img" and len(initial := element.get("alt", "")) == 1:
+        yield initial
     is_preformatted |= element.tag == "pre"
     yield edge
     yield _laid_out(element.text, is_preformatted)
     for child in element:
         yield from _flow(child, document, is_preformatted)
         yield _laid_out(child.tail, is_preformatted)
-    yield LINE_END if element.tag == "br" or "ocr_line" in element.get("class", "") else edge
+    yield LINE_END if element.tag == "br" else edge or _OCR_EDGES.get(ocr_class, "")
 
 
 def _paratext(element: Element) -> Paratext | None:
     if "hidden" in element.attrib or _HIDDEN.search(element.get("style", "")):
         return Paratext.HIDDEN
-    links = [element, *element.iterdescendants("a")] if element.tag == "sup" or element.find("sup") is not None else []
-    if element.tag in ("a", "sup") and any(link.get("href", "").startswith("#") for link in links):
-        return Paratext.NOTES  # the mark of one
+    if _is_note_mark(element):
+        return Paratext.NOTES
     classes = "" if element.tag in ("html", "body") else element.get("class", "")
-    names = [*classes.lower().split(), element.get("role", "").removeprefix("doc-"), element.tag]
+    roles = f"{element.get('role', '').removeprefix('doc-')} {element.get('epub:type', '')}"
+    names = [*f"{classes} {roles}".lower().split(), element.tag]
     return next((_PARATEXT[name] for name in names if name in _PARATEXT), None)
+
+
+def _is_note_mark(element: Element) -> bool:
+    """A raised number, a raised link, or a link such as [2]."""
+    if element.tag not in ("a", "sup"):
+        return False
+    text, is_raised = text_in(element).strip(), next(element.iter("sup"), None) is not None
+    is_link = any("#" in link.get("href", "") for link in element.iter("a"))
+    if _NOTE_MARK.fullmatch(text):
+        return is_raised or (is_link and not text.isdecimal())
+    return is_raised and is_link and len(text.strip("[] ")) == 1
 
 
 def _laid_out(text: str | None, is_preformatted: bool) -> str:

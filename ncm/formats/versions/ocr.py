@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ncm.formats.versions.document import Document, Paratext
-from ncm.formats.versions.spacing import BREAKING_HYPHENS, IN_WORD, LINE_END, NO_SPACE, finished
+from ncm.formats.versions.spacing import BREAKING_HYPHENS, IN_WORD, LINE_END, NO_SPACE, finished, with_whole_words
 from ncm.formats.versions.xml import Element, read_xml
 from ncm.text.passages import Passage, Version
 
@@ -18,7 +18,7 @@ _PARATEXT = {
     "toc-entry": Paratext.NAVIGATION,
 }
 _MARGINS = {"TopMargin": "header", "BottomMargin": "footer"}
-_BROKEN_OFF = re.compile(rf"\w[{BREAKING_HYPHENS}]$|{IN_WORD}$")
+_NUMBER = re.compile(r"\W*\d{1,4}\W*")
 
 
 class Region(NamedTuple):
@@ -42,26 +42,36 @@ def read_alto(documents: Sequence[Document]) -> Version:
 def _version(document: Document, pages: Iterable[Page]) -> Version:
     ids: list[str] = []
     texts: list[str] = []
-    initial = ""
     for number, page in enumerate(pages, 1):
         line = 1
-        for label, lines in page:
-            text = LINE_END.join(lines := [*filter(None, map(str.strip, lines))])
-            kind = next((kind for pattern, kind in _PARATEXT.items() if re.search(pattern, label.lower())), None)
-            if kind and not document.keeps(kind):
-                document.leave_out(kind, " ".join(lines))
-            elif re.search("drop.?capital", label.lower()):
-                initial += text
-            elif text:
-                text, initial = initial + text, ""
-                if texts and _BROKEN_OFF.search(texts[-1][-2:]) and (rest := re.match(rf"[^\s{LINE_END}]+", text)):
-                    texts[-1], text = texts[-1] + LINE_END + rest[0], text[rest.end() :]
-                ids.append(f"{number}.{line}")
-                texts.append(text)
-                line += len(lines)
-    document.leave_out(Paratext.FIGURES, initial)
-    passages = (Passage(name, text) for name, text in zip(ids, finished(texts), strict=True) if text)
-    return Version(document.name, tuple(passages), has_ids=False)
+        for lines in _with_initials([*_text_regions(page, document)]):
+            ids.append(f"{number}.{line}")
+            texts.append(LINE_END.join(lines))
+            line += len(lines)
+    passages = map(Passage, ids, finished(with_whole_words(texts)))
+    return Version(document.name, tuple(passage for passage in passages if passage.text), has_ids=False)
+
+
+def _text_regions(page: Page, document: Document) -> Iterator[Region]:
+    for label, written in page:
+        lines = [*filter(None, map(str.strip, written))]
+        label = "page-number" if _NUMBER.fullmatch(" ".join(lines)) else label.lower()
+        kind = next((kind for pattern, kind in _PARATEXT.items() if re.search(pattern, label)), None)
+        if kind and not document.keeps(kind):
+            document.leave_out(kind, " ".join(lines))
+        elif lines:
+            yield Region(label, lines)
+
+
+def _with_initials(regions: Sequence[Region]) -> Iterator[list[str]]:
+    """A drop capital goes to the nearest region that begins with a small letter, or else to the next."""
+    texts = {at: lines for at, (label, lines) in enumerate(regions) if not re.search("drop.?capital", label)}
+    for at, (_, initial) in enumerate(regions):
+        if at not in texts:
+            near = min(texts, key=lambda other: (not texts[other][0][0].islower(), abs(other - at - 0.25)), default=at)
+            first, *rest = texts.get(near, [""])
+            texts[near] = ["".join(initial) + first, *rest]
+    return (texts[at] for at in sorted(texts))
 
 
 def _page_regions(page: Element) -> Page:

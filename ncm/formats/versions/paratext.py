@@ -119,7 +119,8 @@ def read_usfm(document: Document) -> tuple[Passage, ...]:
         elif name == "v":
             text = reader.begin_verse(text, line)
         elif name in _TEXT_PARAGRAPHS or name in _OTHER_PARAGRAPHS:
-            reader.begin_paragraph(name)
+            is_empty = name == "s" and text.startswith("\n")  # as the marks of unfoldingWord's chunks are
+            reader.begin_paragraph("p" if is_empty else name)
         if aside:
             document.leave_out(_ASIDES[aside.name], text)
         else:

@@ -8,8 +8,9 @@ from ncm.formats.versions.document import Document, Paratext
 from ncm.formats.versions.spacing import finished
 from ncm.text.passages import Passage
 
-# More faulty ids than both of these are no slips: the file holds two versions, or its ids are something else.
-_MAX_SLIPS, _MAX_SLIP_SHARE = 3, 0.1
+# Faulty ids beyond this number and these shares are no slips: the file holds two versions, or those are not its ids.
+_MAX_SLIPS = 3
+_MAX_REPEATED, _MAX_MISSING = 0.1, 0.5
 
 Entry = tuple[int | None, str, str]
 """A line, an id and a text."""
@@ -42,20 +43,19 @@ def distinct_ids(ids: Iterable[str]) -> list[str]:
 
 def _report_slips(document: Document, entries: Sequence[Entry], ids: Sequence[str]) -> None:
     slips = [(line, name, new) for (line, name, _), new in zip(entries, ids, strict=True) if new != name]
-    if len(slips) > max(_MAX_SLIPS, _MAX_SLIP_SHARE * len(entries)):
-        line, name, _ = slips[0]
-        first = next(at for at, other, _ in entries if other == name)
-        cause = f"duplicate id {name!r}, first used in line {first}" if name else "a passage without an id"
-        advice = "for running text, give --format prose" if not name else "is it one version, with its whole ids?"
-        raise file_error(document.path, f"{cause}, and {len(slips) - 1:,} more like it; {advice}", line)
-    for label, found in (
-        ("Repeated ids", [slip for slip in slips if slip[1]]),
-        ("Passages without an id", [slip for slip in slips if not slip[1]]),
+    for label, found, max_share in (
+        ("Repeated ids", [slip for slip in slips if slip[1]], _MAX_REPEATED),
+        ("Passages without an id", [slip for slip in slips if not slip[1]], _MAX_MISSING),
     ):
-        if found:
-            line, _, new = found[0]
-            where = f"{document.path.name}, line {line}" if line else document.path.name
-            document.remarks.append(f"{label}: {len(found):,}. The first, in {where}, is kept as {new}.")
+        if not found:
+            continue
+        line, name, new = found[0]
+        if len(found) > max(_MAX_SLIPS, max_share * len(entries)):
+            first = next(at for at, other, _ in entries if other == name)
+            cause = f"duplicate id {name!r}, first used in line {first}" if name else "a passage without an id"
+            raise file_error(document.path, f"{cause}, and {len(found) - 1:,} more like it", line)
+        where = f"{document.path.name}, line {line}" if line else document.path.name
+        document.remarks.append(f"{label}: {len(found):,}. The first, in {where}, is kept as {new}.")
 
 
 class Verses:

@@ -7,7 +7,7 @@ from ncm.errors import file_error
 from ncm.formats.versions.document import Document
 from ncm.formats.versions.gutenberg import without_licence
 from ncm.formats.versions.lines import has_references, referenced_passages
-from ncm.formats.versions.spacing import finished
+from ncm.formats.versions.spacing import finished, with_whole_words
 from ncm.text.passages import Passage, Version
 
 _WIDEST_COLUMN = 160
@@ -26,9 +26,10 @@ def read_prose(document: Document) -> list[Version]:
 
 def paragraph_version(document: Document, paragraphs: Sequence[str]) -> Version:
     """Take the paragraphs of a formatted text, with the signs of `spacing`. Without references, P12 is the twelfth."""
-    texts = [*filter(None, without_licence(document, finished(paragraphs, line_end="\n")))]
+    texts = [*filter(None, without_licence(document, finished(with_whole_words(paragraphs), line_end="\n")))]
     lines = [line for text in texts for line in (*text.split("\n"), "")]
-    if has_references(lines, document.layout.books):
+    chosen = document.layout.format
+    if chosen == "lines" or (chosen != "prose" and has_references(lines, document.layout.books)):
         return Version(document.name, referenced_passages(document, lines))
     passages = (Passage(f"P{number}", text.replace("\n", " ")) for number, text in enumerate(texts, 1))
     return Version(document.name, tuple(passages), has_ids=False)

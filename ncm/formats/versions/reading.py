@@ -73,6 +73,8 @@ def _read_file(document: Document, name: str | None) -> list[Version]:
     check_readable(document.path)
     if not document.path.stat().st_size:
         raise file_error(document.path, "the file is empty")
+    if name in ("prose", "lines") and markup_of(document.path) == "html":  # its reader heeds the choice
+        name = "html"
     name = office_format(document.path) or name or format_of(document)
     if name in _VERSES:
         return [Version(document.name, _VERSES[name](document))]
@@ -87,7 +89,8 @@ def _read_folder(folder: Document, name: str | None) -> Version:
     files = [replace(folder, path=path) for path, found in formats.items() if found == name]
     if not files or name not in (*_BOOKS, *_PAGES):
         cause = "a folder is a version only if it holds books in USFM, USX, OSIS or Zefania, or pages in PAGE or ALTO"
-        raise file_error(folder.path, cause)
+        inner = [path.name for path in sorted(folder.path.iterdir()) if path.name in _PAGES and path.is_dir()]
+        raise file_error(folder.path, f"{cause}; name its folder {inner[0]}" if inner else cause)
     if others := [path.name for path in paths if formats.get(path) != name]:
         shown = ", ".join(others[:_NAMES_SHOWN]) + ", …" * (len(others) > _NAMES_SHOWN)
         folder.remarks.append(f"Files that were not read: {len(others):,} ({shown}).")

@@ -34,6 +34,12 @@ _WORD_BEFORE, _WORD_AFTER = (regex.compile(rf"{flags}[\w{LOST}]{{0,50}}") for fl
 _WORD = regex.compile(rf"\w+(?:[{HYPHENS}]\w+)*")
 _TOUCHING = regex.compile(f"[ {BOUNDARY}]*+{NO_SPACE}[ {BOUNDARY}{NO_SPACE}]*+")
 _BETWEEN_WORDS = regex.compile(rf"(?<=[\w{LOST}])[^\w\s{LOST}{BOUNDARY}]*+{BOUNDARY}[^\w\s{LOST}]*+(?=[\w{LOST}])")
+_BROKEN_OFF = regex.compile(rf"(?r)(?:\w{BOUNDARY}*[{BREAKING_HYPHENS}]|{IN_WORD})[\s{BOUNDARY}{_BREAKS}]*")
+_REST_OF_WORD = regex.compile(
+    rf"[\s{BOUNDARY}{_BREAKS}]*+[\p{{L}}--\p{{Lu}}](?:\w*[{BREAKING_HYPHENS}][\s{BOUNDARY}]*{LINE_END}\s*)*+[^\s{BOUNDARY}{LINE_END}]*",
+    regex.V1,
+)
+_QUOTED = regex.compile('"[^"]*"?')
 _UNSPACED = regex.compile(rf"[{UNSPACED_SCRIPTS}]")
 _UNSPACED_SIGNS = regex.compile(r"[\p{Pd}/]+")
 _LOST_WORD = regex.compile(rf"(?<!\w)\w*+{LOST}(?:\w*+ ?{LOST})*\w*|{LOST}")
@@ -51,10 +57,21 @@ def finished(texts: Sequence[str], line_end: str = " ") -> list[str]:
         text = _LAYOUT_SPACE.sub(" ", text)  # a no-break space is text
         if _ANY_SIGN.search(text):
             text = _TOUCHING.sub("", _BREAK.sub(at_break, text))
-            text = _BETWEEN_WORDS.sub(_between_words, text).replace(BOUNDARY, "")
+            opening_quotes = {quoted.start() for quoted in _QUOTED.finditer(text)}
+            text = _BETWEEN_WORDS.sub(partial(_between_words, opening_quotes), text).replace(BOUNDARY, "")
             text = _LOST_WORD.sub(LACUNA, regex.sub("  +", " ", text))
         results.append(text.strip())
     return results
+
+
+def with_whole_words(texts: Sequence[str]) -> list[str]:
+    """Give a block that ends in a broken word the rest of it from the next, as where a page ends."""
+    blocks, last = [*texts], None
+    for at, text in enumerate(blocks):
+        if last is not None and _BROKEN_OFF.match(blocks[last]) and (rest := _REST_OF_WORD.match(text)):
+            blocks[last], blocks[at] = f"{blocks[last]}{LINE_END}{rest[0]}", text[rest.end() :]
+        last = at if has_text(blocks[at]) else last
+    return blocks
 
 
 def has_text(text: str) -> bool:
@@ -92,7 +109,7 @@ def _are_two_words(before: str, after: str, counts: Counter[str]) -> bool:
     return (before[-1].islower() and after[0].isupper()) or min(counts[key_of(before)], counts[key_of(after)]) > 1
 
 
-def _between_words(match: "regex.Match[str]") -> str:
+def _between_words(opening_quotes: set[int], match: "regex.Match[str]") -> str:
     """Put a space among the signs between two words: after those that close, and before those that open."""
     run, text = match[0], match.string
     signs = run.replace(BOUNDARY, "")
@@ -104,10 +121,9 @@ def _between_words(match: "regex.Match[str]") -> str:
         return run.replace(BOUNDARY * 2, " ")
     if _UNSPACED_SIGNS.fullmatch(signs):
         return signs
-    for at, sign in enumerate(signs):
-        is_first_quote = sign == '"' and not (text.count(sign, 0, match.start()) + signs.count(sign, 0, at)) % 2
-        if is_first_quote or sign in "¿¡" or unicodedata.category(sign) in ("Ps", "Pi"):
-            return f"{signs[:at]} {signs[at:]}"
+    for at, sign in enumerate(run):
+        if match.start() + at in opening_quotes or sign in "¿¡" or unicodedata.category(sign) in ("Ps", "Pi"):
+            return f"{run[:at]} {run[at:]}"
     return f"{signs} "
 
 

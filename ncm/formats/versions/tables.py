@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, takewhile
+from itertools import chain, takewhile, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -154,9 +154,17 @@ def _header(head: Sequence[Row], columns: Columns) -> tuple[Row, Sequence[Row]]:
     """With the rows under it. Where there is none, the columns are named by their numbers or their look."""
     best = max(head, key=lambda row: len(positions_in(row.cells, columns)))
     widest = max(map(_filled, head))
-    if positions_in(best.cells, columns) and _filled(best) >= min(2, widest) and not _is_data(best.cells):
-        return best, head[head.index(best) + 1 :]
     start = next(at for at, row in enumerate(head) if _filled(row) >= min(2, widest))
+    # In a collation, "book" and "id" are words of the text.
+    is_a_word = _filled(head[start]) == widest and is_word_table(
+        [*zip_longest(*(row.cells for row in head), fillvalue="")]
+    )
+    if (
+        positions_in(best.cells, columns)
+        and _filled(best) >= min(2, widest)
+        and not (is_a_word or _is_data(best.cells))
+    ):
+        return best, head[head.index(best) + 1 :]
     cells = head[start].cells
     if not _is_data(cells):
         return head[start], head[start + 1 :]

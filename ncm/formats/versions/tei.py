@@ -11,9 +11,9 @@ from ncm.errors import file_error
 from ncm.formats.versions.apparatus import COLLATEX_ROOTS, Block, read_witnesses
 from ncm.formats.versions.document import Document, Paratext
 from ncm.formats.versions.passages import distinct_ids, numbered_passages
-from ncm.formats.versions.spacing import finished, has_text
+from ncm.formats.versions.spacing import LINE_END, finished, has_text, with_whole_words
 from ncm.formats.versions.tei_ids import cite
-from ncm.formats.versions.tei_text import BLOCKS, Edge, Piece, flow
+from ncm.formats.versions.tei_text import BLOCKS, Edge, Piece, flow, mark_epidoc
 from ncm.formats.versions.xml import XML_ID, Element, line_of, read_xml, text_in
 from ncm.text.keys import key_of
 from ncm.text.passages import LACUNA, Passage, Version
@@ -33,10 +33,12 @@ def read_tei(document: Document) -> list[Version]:
     if root.find(".//app//*[@wit]") is None:  # an apparatus without witnesses only offers a choice
         for app in root.iter("app"):
             app.tag = "choice"
+    for body in [*root.iter("body")]:
+        mark_epidoc(body)
     if not (editions := _editions(root, document.alone)):
         return _read_text(root, root, document)
-    for header in root.findall("teiHeader"):
-        document.leave_out(Paratext.HEADER, text_in(header))
+    for path, kind in (("teiHeader", Paratext.HEADER), ("text/front", Paratext.FRONT), ("text/back", Paratext.BACK)):
+        document.leave_out(kind, " ".join(map(text_in, root.findall(path))))
     versions: list[Version] = []
     for edition, name in zip(editions, _names(editions, document.name), strict=True):
         own = replace(document, name=name, left_out=Counter(), remarks=[])
@@ -64,26 +66,29 @@ def _names(editions: Sequence[Element], stem: str) -> list[str]:
 
 
 def _read_text(text: Element, root: Element, document: Document) -> list[Version]:
-    parts = _with_speakers(_parts(text, document))
+    parts = _joined(_parts(text, document))
     elements = [element for element, _ in parts]
     ids, are_standard = (["1"], False) if text.tag in COLLATEX_ROOTS and len(parts) == 1 else cite(elements)
     ids = [standard_id(name, document.layout.books) for name in ids]
     if any(not isinstance(piece, str) for _, pieces in parts for piece in pieces):
         return read_witnesses(document, root, [*map(Block, distinct_ids(ids), (pieces for _, pieces in parts))])
-    texts = finished(["".join(map(str, pieces)) for _, pieces in parts])
+    texts = ["".join(map(str, pieces)) for _, pieces in parts]
+    texts = finished(texts if are_standard else with_whole_words(texts))
     if are_standard:
         passages = numbered_passages(document, zip(map(line_of, elements), ids, texts, strict=True))
     else:
-        passages = tuple(map(Passage, distinct_ids(ids), texts))
+        passages = tuple(passage for passage in map(Passage, distinct_ids(ids), texts) if passage.text)
     return [Version(document.name, passages, are_standard, has_lacunae=any(LACUNA in text for text in texts))]
 
 
-def _with_speakers(parts: Iterator[tuple[Element, list[Piece]]]) -> list[tuple[Element, list[Piece]]]:
-    """A speaker who is kept stands before the first words of the speech, as in print."""
+def _joined(parts: Iterator[tuple[Element, list[Piece]]]) -> list[tuple[Element, list[Piece]]]:
+    """Put a speaker who is kept before the first words of the speech, and the parts of a numbered line together."""
     joined: list[tuple[Element, list[Piece]]] = []
     for element, pieces in parts:
-        if joined and joined[-1][0].tag == "speaker":
-            pieces = [*joined.pop()[1], " ", *pieces]
+        before = joined[-1][0] if joined else element
+        is_rest = element.get("part") in ("M", "F") and element.get("n", "") == before.get("n")
+        if joined and (before.tag == "speaker" or is_rest):
+            pieces = [*joined.pop()[1], LINE_END, *pieces]
         joined.append((element, pieces))
     return joined
 

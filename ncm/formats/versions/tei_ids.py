@@ -72,7 +72,11 @@ def _given_number(block: Element) -> str:
     """A speech in prose may have it on its first line."""
     if block.tag in ("stage", "sp", "body", "head"):
         return ""
-    line = block[0].get("n", "") if len(block) and block[0].tag == "lb" and not (block.text or "").strip() else ""
+    line = (
+        block[0].get("n", "")
+        if len(block) and block[0].tag in ("lb", "milestone") and not (block.text or "").strip()
+        else ""
+    )
     return _number_of(block) or line * ("." in line)
 
 

@@ -23,13 +23,15 @@ BLOCKS = {
     *("opener", "closer", "dateline", "salute", "signed", "byline", "titlePart", "docImprint"),
 }
 _CONTAINERS = {"front", "body", "back", "lg", "sp", "list", "table", "row", "titlePage", *DIVISIONS}
-_WORDS_APART = {"s", "q", "quote", "cit", "said", "caesura", "docAuthor", "docDate"}
+_WORDS_APART = {"s", "cl", "phr", "q", "quote", "cit", "said", "caesura", "docAuthor", "docDate"}
+_NAMES = {"name", "persName", "placeName", "orgName", "forename", "surname", "roleName", "addName", "rs"}
 _PARATEXT = {
     **dict.fromkeys(("teiHeader", "facsimile", "sourceDoc", "standOff", "listWit", "desc"), Paratext.HEADER),
     **dict.fromkeys(("note", "noteGrp", "index", "interp", "interpGrp", "certainty", "metamark", "rt"), Paratext.NOTES),
-    **dict.fromkeys(("wit", "witDetail", "listApp"), Paratext.READINGS),
+    **dict.fromkeys(("wit", "witDetail", "listApp", "otherEdition"), Paratext.READINGS),
     **dict.fromkeys(("head", "trailer", "argument", "label"), Paratext.HEADINGS),
     **dict.fromkeys(("listBibl", "biblStruct", "biblFull"), Paratext.REFERENCES),
+    "commentary": Paratext.COMMENTARY,
     "front": Paratext.FRONT,
     "back": Paratext.BACK,
     "fw": Paratext.RUNNING_HEADS,
@@ -37,9 +39,20 @@ _PARATEXT = {
     "speaker": Paratext.SPEAKERS,
     "del": Paratext.DELETIONS,
 }
-_INSIDE_WORDS = {"del", "am", "surplus", "metamark", "certainty", "desc", "rt"}
+_INSIDE_WORDS = {"del", "am", "expan", "surplus", "metamark", "certainty", "desc", "rt"}
 _AS_WRITTEN, _REGULARIZED = ("orig", "sic", "abbr", "am"), ("reg", "corr", "expan", "ex")
 _REGULARIZING = ("reg", "norm", "corr", "expan")  # attributes, of tokenised texts and of TEI P4
+_IN_WORD_BREAKS = {"inword", "worddiv", "hyphen", "shyphen"}  # as type or rend, from before TEI had break="no"
+_PAGES = {
+    None,
+    "page",
+    "folio",
+    "column",
+    "leaf",
+    "sheet",
+    "signature",
+    "gathering",
+}  # units that may end inside a word
 _WITHOUT_TEXT = {"choice", "subst"}  # white space directly inside these is layout
 _NOT_LETTERS = dict.fromkeys(map(ord, f" \t\n{BREAKING_HYPHENS}"))
 
@@ -68,13 +81,18 @@ def flow(element: Element, block: Element, document: Document) -> Iterator[Piece
             yield _edge(child, "right", "IM")
         if has_text and child.tail:
             yield child.tail
+        elif child.tag in _NAMES and (following := child.getnext()) is not None and following.tag in _NAMES:
+            yield BOUNDARY
 
 
 def _inline(element: Element, block: Element, document: Document) -> Iterator[Piece | Edge]:
-    if document.layout.regularized and (reading := next(filter(None, map(element.get, _REGULARIZING)), None)):
-        yield reading
-    else:
-        yield from flow(element, block, document)
+    reading = None
+    if document.layout.regularized and element.tag in ("w", *_AS_WRITTEN):
+        expansion = element.find("expan") if element.tag == "abbr" else None
+        reading = next(
+            filter(None, map(element.get, _REGULARIZING)), None if expansion is None else _letters(expansion)
+        )
+    yield from [reading] if reading else flow(element, block, document)
 
 
 def _chosen(choice: Element, regularized: bool) -> Element | None:
@@ -105,31 +123,38 @@ def _paratext(element: Element, document: Document) -> Paratext | None:
         tag == "surplus" and document.layout.regularized
     ):
         return Paratext.READINGS
-    if tag == "div" and around == "body" and element.get("type") and parent is not None:
-        return _beside_the_edition(element, parent.findall("div[@type='edition']"))
+    if (tag, around) == ("expan", "abbr"):
+        return Paratext.READINGS
+    if tag == "reg" and around in _NAMES and parent is not None and (len(parent) > 1 or element.tail or parent.text):
+        return Paratext.NOTES  # beside a name, as in Perseus, it is that of an authority file
     return _PARATEXT.get(tag)
 
 
-def _beside_the_edition(division: Element, editions: list[Element]) -> Paratext | None:
-    """In EpiDoc, the text is the primary edition alone."""
+def mark_epidoc(body: Element) -> None:
+    """In EpiDoc the text is the primary edition alone, with its erasures. Give what differs tags of its own."""
+    editions = body.findall("div[@type='edition']")
     primary = [edition for edition in editions if edition.get("subtype") == "primary"]
     primary = primary or [edition for edition in editions if not edition.get("subtype")] or editions[:1]
-    if not editions or division in primary:
-        return None
-    return Paratext.READINGS if division in editions else Paratext.COMMENTARY
+    for edition in primary:
+        for erasure in edition.findall(".//del[@rend='erasure']"):
+            erasure.tag = "erasure"
+    for division in {*body.findall("div[@type]")} - {*primary} if editions else ():
+        division.tag = "otherEdition" if division.get("type") == "edition" else "commentary"
 
 
 def _stand_in(element: Element, parent: Element) -> str | None:
     """For an element whose content is no text."""
     tag = element.tag
     if tag in ("lb", "pb", "cb", "gb", "milestone"):
-        older_ways = f"{element.get('type')} {element.get('rend')}".lower()
-        in_word = parent.tag == "w" or any(way in older_ways for way in ("inword", "worddiv", "hyphen"))
+        older_ways = f"{element.get('type')} {element.get('rend')}".lower().split()
+        in_word = parent.tag == "w" or not _IN_WORD_BREAKS.isdisjoint(older_ways)
         breaks = element.get("break", "no" if in_word else "")
-        is_line = breaks != "maybe" and (tag == "lb" or element.get("unit") in ("line", "verse"))
+        is_line = breaks != "maybe" and (tag == "lb" or (tag == "milestone" and element.get("unit") not in _PAGES))
         return IN_WORD if breaks == "no" else " " if breaks == "yes" else LINE_END if is_line else PAGE_END
     if tag == "g" and element.get("ref", "").startswith("char:EOL"):  # the line-end hyphen of EEBO
         return IN_WORD
+    if tag == "g" and not element.text and "punct" in f"{element.get('type')} {element.get('ref')}":
+        return BOUNDARY
     return LOST if tag == "gap" else " " if tag == "space" else None
 
 
@@ -138,7 +163,7 @@ def _edge(element: Element, side: str, open_parts: str) -> str:
     if element.get("join") in (side, "both"):
         return NO_SPACE
     if element.tag != "w":
-        return BOUNDARY * (element.tag in _WORDS_APART)
+        return BOUNDARY * (element.tag in _WORDS_APART or (element.tag == "seg" and "n" in element.attrib))
     if element.get("part", "N") in open_parts:
         return IN_WORD * (side == "left" and _follows_its_start(element))
     return BOUNDARY * (next(element.iterancestors("w"), None) is None)

@@ -31,10 +31,12 @@ def read_word_table(lines: Sequence[int], columns: Mapping[str, Sequence[str]]) 
 
 def _starts(rows: Sequence[Sequence[str]]) -> Iterator[int]:
     """Cut where the witnesses agree, so that no variant is divided."""
-    start = -_MAX_ROWS
+    length = _MAX_ROWS
     for at, row in enumerate(rows):
-        if at - start >= (_MIN_ROWS if len({*row} - {LACUNA}) == 1 else _MAX_ROWS):
-            yield (start := at)
+        if any(row) and length >= (_MIN_ROWS if len({*row} - {LACUNA}) == 1 else _MAX_ROWS):
+            yield at
+            length = 0
+        length += any(row)
 
 
 def _text(words: Sequence[str]) -> str:

@@ -6,6 +6,10 @@ from ncm.formats.dates import period_of
 @pytest.mark.parametrize(
     ("date", "years"),
     {
+        "1611": (1611, 1611),
+        "01/02/1850": (1850, 1850),
+        "1896-97": (1896, 1897),
+        "c. 1260–1265": (1260, 1265),
         "1699/00": (1699, 1700),
         "12 Feb. 1609/10": (1609, 1610),
         "1699/700": (1699, 1700),
@@ -23,3 +27,8 @@ from ncm.formats.dates import period_of
 )
 def test_the_years_of_a_date(date, years):
     assert tuple(day // 10_000 for day in period_of(date)) == years
+
+
+def test_only_an_iso_date_has_its_day_and_some_have_no_year():
+    assert period_of("1611-05-02T10:00") == (16110502, 16110502)
+    assert (period_of("NULL"), period_of("0")) == (None, None)

@@ -8,6 +8,7 @@ SENTENCES = {
     "da": "Jeg ved ikke hvad han sagde til mig efter at de gik ud af huset, og det blev sent.",
     "hbs": "Ne znam što je rekao kad su izašli iz kuće, a bilo je kasno i on se vratio u grad.",
 }
+OLDER_BOKMAL = "Han sa til mig hvad han hadde tenkt, og det blev sent efter at de gikk ut."
 
 
 @pytest.mark.parametrize(("given", "code"), [("no", "nb"), ("nob", "nb"), ("hr", "hbs"), ("sr-Latn", "hbs")])
@@ -16,6 +17,6 @@ def test_a_language_has_its_dictionary_under_any_of_its_codes(given, code, mine_
     assert (language["code"], language["dictionary"]) == (code, True)
 
 
-@pytest.mark.parametrize("code", SENTENCES)
-def test_close_languages_are_told_apart(code, tmp_path):
-    assert ncm.mine_pairs([(SENTENCES[code],) * 2], tmp_path / "run").manifest["language"]["code"] == code
+@pytest.mark.parametrize(("code", "sentence"), [*SENTENCES.items(), ("nb", OLDER_BOKMAL)])
+def test_close_languages_are_told_apart(code, sentence, tmp_path):
+    assert ncm.mine_pairs([(sentence, sentence)], tmp_path / "run").manifest["language"]["code"] == code

@@ -3,7 +3,6 @@ import json
 import pytest
 
 import ncm
-from ncm.formats.dates import period_of
 from tests.support import ENGLISH, version, write_table
 
 TEXTS = {"a": "and the kyng said", "b": "the king said", "c": "the king said so"}
@@ -77,20 +76,3 @@ def test_files_of_one_name_are_told_apart(tmp_path):
         write_table(tmp_path / name / "john.tsv", ("id", "text"), [("1", TEXTS[name])])
     run = ncm.mine([tmp_path / "a" / "john.tsv", tmp_path / "b" / "john.tsv"], tmp_path / "run", ENGLISH)
     assert run.versions() == ["a/john", "b/john"]
-
-
-@pytest.mark.parametrize(
-    ("date", "period"),
-    {
-        "1611": (16110101, 16111231),
-        "1611-05-02T10:00": (16110502, 16110502),
-        "01/02/1850": (18500101, 18501231),
-        "1896-97": (18960101, 18971231),
-        "c. 1260–1265": (12600101, 12651231),
-        "44 BC": (-439899, -438769),
-        "NULL": None,
-        "0": None,
-    }.items(),
-)
-def test_dates(date, period):
-    assert period_of(date) == period

@@ -33,6 +33,8 @@ _BREAK = regex.compile(
 _WORD_BEFORE, _WORD_AFTER = (regex.compile(rf"{flags}[\w{LOST}]{{0,50}}") for flags in ("(?r)", ""))
 _WORD = regex.compile(rf"\w+(?:[{HYPHENS}]\w+)*")
 _TOUCHING = regex.compile(f"[ {BOUNDARY}]*+{NO_SPACE}[ {BOUNDARY}{NO_SPACE}]*+")
+_SPACED = rf"[\w--[{UNSPACED_SCRIPTS}]]"
+_BARE_BOUNDARY = regex.compile(rf"{BOUNDARY}(?<={_SPACED}.){BOUNDARY}*+(?={_SPACED})", regex.V1)  # the usual case, fast
 _BETWEEN_WORDS = regex.compile(rf"(?<=[\w{LOST}])[^\w\s{LOST}{BOUNDARY}]*+{BOUNDARY}[^\w\s{LOST}]*+(?=[\w{LOST}])")
 _BROKEN_OFF = regex.compile(rf"(?r)(?:\w{BOUNDARY}*[{BREAKING_HYPHENS}]|{IN_WORD})[\s{BOUNDARY}{_BREAKS}]*")
 _REST_OF_WORD = regex.compile(
@@ -55,12 +57,16 @@ def finished(texts: Sequence[str], line_end: str = " ") -> list[str]:
     results = []
     for text in texts:
         text = _LAYOUT_SPACE.sub(" ", text)  # a no-break space is text
-        if _ANY_SIGN.search(text):
-            text = _TOUCHING.sub("", _BREAK.sub(at_break, text))
+        if any(sign in text for sign in _BREAKS):
+            text = _BREAK.sub(at_break, text)
+        if NO_SPACE in text:
+            text = _TOUCHING.sub("", text)
+        if BOUNDARY in text:
+            text = _BARE_BOUNDARY.sub(" ", text.strip(BOUNDARY))
             opening_quotes = {quoted.start() for quoted in _QUOTED.finditer(text)}
-            text = _BETWEEN_WORDS.sub(partial(_between_words, opening_quotes), text).replace(BOUNDARY, "")
-            text = _LOST_WORD.sub(LACUNA, regex.sub("  +", " ", text))
-        results.append(text.strip())
+            text = _BETWEEN_WORDS.sub(partial(_between_words, opening_quotes), text) if BOUNDARY in text else text
+            text = regex.sub("  +", " ", text.replace(BOUNDARY, ""))
+        results.append((_LOST_WORD.sub(LACUNA, text) if LOST in text else text).strip())
     return results
 
 

@@ -1,5 +1,7 @@
 """Where the language packs and the sample are."""
 
+import tomllib
+from functools import cache
 from pathlib import Path
 
 
@@ -7,3 +9,9 @@ def shipped_folder(name: str) -> Path:
     """rules/ and data/ stand inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
+
+
+@cache
+def language_tables() -> dict[str, dict[str, str]]:
+    """Read rules/languages.toml, which has what is needed before a text's language is known."""
+    return tomllib.loads((shipped_folder("rules") / "languages.toml").read_text(encoding="utf-8"))

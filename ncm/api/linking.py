@@ -70,11 +70,8 @@ def link(
 
 
 def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Version]:
-    given = (text for text in texts if text is not None)
-    return [
-        checked_version(text) if isinstance(text, Version) else read_version(Path(text), layout_of(settings))
-        for text in given
-    ]
+    given, layout = (text for text in texts if text is not None), layout_of(settings)
+    return [checked_version(text) if isinstance(text, Version) else read_version(Path(text), layout) for text in given]
 
 
 def segmented(source: Text, target: Text | None, linking: Linking, settings: Settings, workers: Workers) -> Segmented:

@@ -1,13 +1,13 @@
 """Keep what is written off the user's work: inputs, the files of runs, and sheets with marks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ncm.errors import NcmError, file_error
 from ncm.formats.files import check_writable
-from ncm.formats.review_sheet import ANY_BYTES, is_review_sheet, own_work_in, read_marks
+from ncm.formats.review_sheet import ANY_BYTES, own_work_in, read_marks, review_columns
 from ncm.run.manifest import MANIFEST, STORE, file_hash, is_intact, location_hash, read_manifest
 from ncm.run.results import Run
 from ncm.run.verdicts import listed_pairs, marked_verdicts, merged, stored_verdicts
@@ -27,8 +27,8 @@ def check_output(path: Path, run: Run | None = None, inputs: Iterable[Path] = ()
     if run and _was_mined(path, run.manifest["inputs"]):
         raise file_error(path, "the run was mined from this file; name another file to write")
     check_writable(path)
-    if is_review_sheet(path):
-        _check_marks(path, run)
+    if (columns := review_columns(path)) is not None:
+        _check_marks(path, columns, run)
 
 
 def _is_part_of_a_run(path: Path) -> bool:
@@ -57,25 +57,22 @@ def _was_mined(path: Path, inputs: Sequence[Mapping[str, Any]]) -> bool:
         if mined.get("location") == location_hash(place) or (has_name and "location" not in mined):
             return True
         # Its folder may have been renamed, and then still holds the other inputs.
-        if has_name and any(
-            is_intact(place.parent, other["name"], {other["name"]: other["sha256"]}) for other in inputs
-        ):
+        if has_name and any(is_intact(place.parent / other["name"], other["sha256"]) for other in inputs):
             return True
     return False
 
 
-def _check_marks(path: Path, run: Run | None) -> None:
+def _check_marks(path: Path, columns: Set[str], run: Run | None) -> None:
     """Refuse a sheet with more than the run has. What cannot be understood in it is the user's work too."""
     taken = stored_verdicts(run.folder) if run else {}
     listed = listed_pairs(run.store.table("candidates"), taken) if run else {}
+    if own := own_work_in(path, columns):
+        raise file_error(path, f"this sheet holds marks that no review takes in: {own} of your own; name another file")
     try:
-        own = own_work_in(path)
         is_reviewed = run is not None and read_manifest(run.folder).get("last_reviewed") == file_hash(path)
         is_taken = is_reviewed or merged(taken, marked_verdicts(path, read_marks(path, ANY_BYTES), listed)) == taken
     except NcmError as error:
         raise NcmError(f"{error}. It holds marks, so it is not replaced; name another file") from error
-    if own:
-        raise file_error(path, f"this sheet holds marks that no review takes in: {own} of your own; name another file")
     if not is_taken:
         advice = "if they are new, give it to `ncm review`; else remove it, or name another file"
         raise file_error(path, f"this sheet holds marks that the run does not have; {advice}")

@@ -53,17 +53,16 @@ def review(run: Run, file: str | PathLike[str], *, encoding: str | None = None) 
 def _copy_mined_files(store: Store, folder: Path) -> None:
     """Each is checked on the way, since the new manifest would vouch for a damaged one."""
     (folder / STORE).mkdir()
-    for name in store.hashes:
-        if name.startswith(f"{STORE}/") and name != parquet.file_name("review"):
-            with store.open(name) as file, (folder / name).open("wb") as copy:
-                shutil.copyfileobj(file, copy)
+    for name in parquet.mined_files(store.hashes):
+        with store.open(name) as file, (folder / name).open("wb") as copy:
+            shutil.copyfileobj(file, copy)
 
 
 @contextmanager
 def _moved_out(path: Path, store: Store) -> Iterator[Path | None]:
     """Move a table of the run that was edited in its place next to the run, since it is about to be written again."""
     folder, path = store.folder.resolve(), path.resolve()
-    if path.parent != folder or path.name not in store.hashes or is_intact(folder, path.name, store.hashes):
+    if path.parent != folder or path.name not in store.hashes or is_intact(path, store.hashes[path.name]):
         yield None
         return
     kept_as = path.rename(unused_name(folder, "reviewed", path.suffix))

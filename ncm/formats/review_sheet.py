@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -46,30 +46,33 @@ class Mark(NamedTuple):
     note: str
 
 
-def is_review_sheet(path: Path) -> bool:
-    """Tell a list that ncm has exported, or a sheet of verdicts, even if it is no longer a sound table."""
-    with suppress(NcmError):
-        names = _column_names(path)
-        return "pairing" not in names and not names.isdisjoint({"reason", *_VERDICT_NAMES, *_NOTE_NAMES})
+def review_columns(path: Path) -> set[str] | None:
+    """Name the columns of an exported list or a sheet of verdicts. One that does not parse has none.
+
+    Any other file gives None.
+    """
+    try:
+        header, _ = open_table(path, _COLUMNS, _PAIR, ANY_BYTES)
+    except NcmError:
+        return set() if _mentions_the_header(path) else None
+    names = {*map(column_name, header.cells)}
+    return None if "pairing" in names or names.isdisjoint({"reason", *_VERDICT_NAMES, *_NOTE_NAMES}) else names
+
+
+def own_work_in(path: Path, columns: Set[str]) -> str | None:
+    """Name what a review sheet with these columns holds that no review takes in, if anything."""
+    parts = _workbook_parts(path) or {}
+    if sum(name.startswith("xl/worksheets/sheet") for name in parts) > 1 or any("comments" in name for name in parts):
+        return "sheets or comments"
+    own = columns - {"", "references", *COLUMNS} if {"verdict", "note"} <= columns else set()
+    return f"a column {min(own)!r}" if own else None
+
+
+def _mentions_the_header(path: Path) -> bool:
     if (parts := _workbook_parts(path)) is not None:
         return any(b">verdict<" in part and b">source<" in part for part in parts.values())
     with path.open("rb") as file:
         return bool(_RAW_HEADER.search(file.read(4096).replace(b"\0", b"")))
-
-
-def own_work_in(path: Path) -> str | None:
-    """Name what a review sheet holds that no review takes in, if anything."""
-    parts = _workbook_parts(path) or {}
-    if sum(name.startswith("xl/worksheets/sheet") for name in parts) > 1 or any("comments" in name for name in parts):
-        return "sheets or comments"
-    names = _column_names(path)
-    own = names - {"", "references", *COLUMNS} if {"verdict", "note"} <= names else set()
-    return f"a column {min(own)!r}" if own else None
-
-
-def _column_names(path: Path) -> set[str]:
-    header, _ = open_table(path, _COLUMNS, _PAIR, ANY_BYTES)
-    return {*map(column_name, header.cells)}
 
 
 def _workbook_parts(path: Path) -> dict[str, bytes] | None:

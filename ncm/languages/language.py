@@ -1,7 +1,6 @@
 """A language: what its pack and its dictionary say about a single word."""
 
 import gzip
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from simplemma.strategies import DefaultDictionaryFactory
 from ncm.errors import NcmError
 from ncm.languages.pack import Pack, Rewrite, read_packs
 from ncm.languages.thesaurus import Thesaurus, parse_thesaurus
-from ncm.resources import shipped_folder
+from ncm.resources import language_tables, shipped_folder
 from ncm.text.keys import key_of, letters_of
 
 UNDETERMINED = "und"
@@ -85,7 +84,7 @@ def load_language(code: str, packs: Sequence[Path] = ()) -> Language:
     if not regex.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", code):
         raise NcmError(f"{code!r} is not a language code; give an ISO 639 code such as en, de, la or grc")
     code = regex.split("[-_]", code.lower())[0]
-    code = _languages()["aliases"].get(code, code)
+    code = language_tables()["aliases"].get(code, code)
     return _build_language(code, packs) if packs else _shipped_language(code)
 
 
@@ -103,7 +102,7 @@ def detect_language(counts: Mapping[str, float]) -> str:
     """From the counts of a text's words, as bare letters."""
     covered = {
         code: sum(counts.get(word, 0) for word in {letters_of(word) for word in common.split()})
-        for code, common in _languages()["common_words"].items()
+        for code, common in language_tables()["common_words"].items()
     }
     best = max(covered, key=covered.__getitem__)
     return best if covered[best] > _LEAST_COVERAGE * sum(counts.values()) else UNDETERMINED
@@ -135,11 +134,6 @@ def _build_language(code: str, packs: Sequence[Path]) -> Language:
             for endings in pack.inflections
         ),
     )
-
-
-@cache
-def _languages() -> dict[str, dict[str, str]]:
-    return tomllib.loads((shipped_folder("rules") / "languages.toml").read_text(encoding="utf-8"))
 
 
 def _lines(paths: Iterable[Path]) -> list[str]:

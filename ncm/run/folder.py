@@ -94,7 +94,7 @@ def _check_replaceable(folder: Path, keeps_added: bool) -> None:
     for name in files_under(folder):
         if name not in written and not keeps_added:
             raise file_error(folder / name, "this file was added after mining; move it out of the run first")
-        if name in written and not name.startswith(f"{STORE}/") and not is_intact(folder, name, written):
+        if name in written and not name.startswith(f"{STORE}/") and not is_intact(folder / name, written[name]):
             advice = "move it out of the run first; if it holds verdicts, then give it to `ncm review`"
             raise file_error(folder / name, f"this file was changed after mining; {advice}")
 

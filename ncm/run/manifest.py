@@ -31,14 +31,14 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise (damage if (folder / MANIFEST).is_file() and (folder / STORE).is_dir() else no_run) from error
     if written_in > FORMAT:
         raise file_error(folder, f"this run was written by ncm {release}; upgrade to read it")
-    if _ENTRIES - manifest.keys() or manifest.get("checksum", _checksum(manifest)) != _checksum(manifest):
+    if _ENTRIES - manifest.keys() or ("checksum" in manifest and manifest["checksum"] != _checksum(manifest)):
         raise damage
     return manifest
 
 
-def write_manifest(folder: Path, contents: Mapping[str, Any]) -> None:
-    """Record `contents` with the hashes of the files that the folder has now."""
-    files = {name: file_hash(folder / name) for name in files_under(folder)}
+def write_manifest(folder: Path, contents: Mapping[str, Any], hashes: Mapping[str, str]) -> None:
+    """Record `contents` with the hashes of the folder's files, of which `hashes` are known already."""
+    files = {name: hashes.get(name) or file_hash(folder / name) for name in files_under(folder)}
     # A file's name may be no text, and is recorded as it can be written.
     manifest = json.loads(json.dumps(contents, ensure_ascii=False).encode(errors="replace"))
     manifest |= {"format": FORMAT, "ncm": __version__, "files": files, "checksum": _checksum(manifest)}
@@ -61,9 +61,9 @@ def files_under(folder: Path) -> list[str]:
     return sorted(name for name in names if name != MANIFEST)
 
 
-def is_intact(folder: Path, name: str, hashes: Mapping[str, str]) -> bool:
-    """Is this file of a run there, and as it was written?"""
-    return (folder / name).is_file() and file_hash(folder / name) == hashes.get(name)
+def is_intact(path: Path, digest: str | None) -> bool:
+    """Is this file there, and has it the hash that was recorded?"""
+    return path.is_file() and file_hash(path) == digest
 
 
 def file_hash(path: Path) -> str:

@@ -3,7 +3,7 @@
 docs/formats.md lists their columns.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,6 +38,11 @@ def file_name(name: str) -> str:
 
 def path_of(folder: Path, name: str) -> Path:
     return folder / file_name(name)
+
+
+def mined_files(hashes: Mapping[str, str]) -> dict[str, str]:
+    """Choose among a run's files those of the store that no review changes."""
+    return {name: hashes[name] for name in hashes if name.startswith(f"{STORE}/") and name != file_name("review")}
 
 
 @contextmanager

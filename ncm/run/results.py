@@ -1,6 +1,6 @@
 """Read a run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ncm.errors import checked_text, file_error
-from ncm.run.manifest import STORE, read_manifest
-from ncm.run.parquet import file_name
+from ncm.run.manifest import read_manifest
+from ncm.run.parquet import file_name, mined_files
 from ncm.run.selection import Selection
 from ncm.run.store import MinedPair, Store
 from ncm.text.columns import IDS, SPANS, VERSIONS
@@ -36,7 +36,7 @@ class Run:
     def store(self) -> Store:
         """For ncm's own use. A folder that was mined again is refused, lest old tables be mixed with new ones."""
         hashes = read_manifest(self.folder)["files"]
-        if _mined_files(hashes) != _mined_files(self.manifest["files"]):
+        if mined_files(hashes) != mined_files(self.manifest["files"]):
             raise file_error(self.folder, "this run was mined again after it was opened; open it again")
         if (verdicts := hashes.get(file_name("review"), "")) not in self._stores:
             self._stores.clear()
@@ -134,7 +134,3 @@ class Run:
 
 def open_run(folder: str | PathLike[str]) -> Run:
     return Run(Path(folder), read_manifest(Path(folder)))
-
-
-def _mined_files(hashes: Mapping[str, str]) -> dict[str, str]:
-    return {name: digest for name, digest in hashes.items() if name.startswith(STORE) and name != file_name("review")}

@@ -26,8 +26,8 @@ TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
 def finish_run(folder: Path, verdicts: pd.DataFrame, manifest: Mapping[str, Any]) -> None:
     """Give a folder that holds what was mined its verdicts, its tables and its manifest."""
     parquet.write_table(folder, "review", verdicts)
-    write_manifest(folder, manifest)  # with which the store can be read
+    write_manifest(folder, manifest, {})  # with which the store can be read
     run = open_run(folder)
     for name, table in TABLES.items():
         write_tsv(folder / f"{name}.tsv", [table(run)])
-    write_manifest(folder, manifest)
+    write_manifest(folder, manifest, run.manifest["files"])

@@ -42,13 +42,14 @@ Verdicts = Mapping[WordPair, Verdict]
 def stored_verdicts(folder: Path) -> Verdicts:
     """Read the verdicts of a run from whichever of its two copies is whole. A folder without a run has none."""
     hashes = read_manifest(folder)["files"] if (folder / MANIFEST).exists() else {}
-    if is_intact(folder, parquet.file_name("review"), hashes):
+    stored = parquet.path_of(folder, "review")
+    if is_intact(stored, hashes.get(parquet.file_name("review"))):
         table = parquet.read_table(folder, "review")
-    elif is_intact(folder, _AS_TEXT, hashes):
+    elif is_intact(folder / _AS_TEXT, hashes.get(_AS_TEXT)):
         table = pd.read_csv(folder / _AS_TEXT, sep="\t", dtype="str", keep_default_na=False)
-    elif (damaged := parquet.path_of(folder, "review")).exists():
+    elif stored.exists():
         cause = f"your verdicts are damaged here, and not whole in {_AS_TEXT} either; move this file out of the run"
-        raise file_error(damaged, f"{cause} to go on without them, and give `ncm review` any copy that you have")
+        raise file_error(stored, f"{cause} to go on without them, and give `ncm review` any copy that you have")
     else:
         return {}
     return {(source, target): Verdict(*rest) for source, target, *rest in table.itertuples(index=False)}

@@ -130,7 +130,7 @@ def test_an_export_replaces_an_earlier_one(own_run, folder, name):
         ncm.export(own_run, name, "out.tsv")
 
 
-def test_a_marked_list_that_is_no_sound_table_any_more_is_kept(genesis_run, tmp_path):
+def test_a_marked_list_that_does_not_parse_is_kept(genesis_run, tmp_path):
     for name in ("csv", "jsonl", "xlsx"):
         path = tmp_path / f"list.{name}"
         ncm.export(genesis_run, name, path)

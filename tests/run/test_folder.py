@@ -78,3 +78,12 @@ def test_a_file_added_while_mining_is_kept(own_run):
 def test_a_second_writer_is_refused(tmp_path):
     with writing_run(tmp_path / "run"):
         check_refused(tmp_path / "run", "another process")
+
+
+def test_a_run_that_a_killed_process_had_set_aside_comes_back(own_run, tmp_path):
+    before = contents(tmp_path)
+    (tmp_path / ".run.partial").mkdir()
+    own_run.folder.rename(tmp_path / ".run.partial" / "old")
+    with pytest.raises(ncm.NcmError, match="no such file"):
+        ncm.mine_pairs(tmp_path / "absent.tsv", own_run.folder, ENGLISH)
+    assert contents(tmp_path) == before

@@ -59,7 +59,6 @@ class Document:
 
     def accounted(self, version: Version) -> Version:
         """Add the account of this file to that which one of its versions has of its own."""
-        left_out = Counter(dict(version.left_out)) + Counter(
-            {str(kind): words for kind, words in self.left_out.items()}
-        )
+        of_the_file = Counter({str(kind): words for kind, words in self.left_out.items()})
+        left_out = Counter(dict(version.left_out)) + of_the_file
         return replace(version, left_out=tuple(left_out.most_common()), remarks=(*version.remarks, *self.remarks))

@@ -34,10 +34,7 @@ _PARATEXT = {
     **dict.fromkeys(("pg-boilerplate", "licensecontainer"), Paratext.LICENCE),
 }
 _STAND_INS = {Paratext.DELETIONS: "", Paratext.RUNNING_HEADS: PAGE_END}
-_OCR_EDGES = {
-    "ocrx_word": BOUNDARY,
-    **dict.fromkeys(("ocr_line", "ocr_header", "ocr_textfloat", "ocr_caption"), LINE_END),
-}
+_OCR_LINES = {"ocr_line", "ocr_header", "ocr_textfloat", "ocr_caption"}
 _NOTE_MARK = re.compile(r"\W*(?:\d+|[*†‡])\W*")
 _CLOSING_TAGS = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)  # after which libxml2 would read no further
 _HIDDEN = re.compile(r"display\s*:\s*none")
@@ -63,7 +60,7 @@ def _flow(element: Element, document: Document, is_preformatted: bool) -> Iterat
         yield edge or _STAND_INS.get(kind, BOUNDARY)
         return
     if (ocr_class := element.get("class", "")) == "ocrx_word":  # whose letters may each stand on a line
-        yield "".join(text_in(element).split()) + _OCR_EDGES[ocr_class]
+        yield "".join(text_in(element).split()) + BOUNDARY
         return
     if element.tag == "img" and len(initial := element.get("alt", "")) == 1:
         yield initial
@@ -73,7 +70,7 @@ def _flow(element: Element, document: Document, is_preformatted: bool) -> Iterat
     for child in element:
         yield from _flow(child, document, is_preformatted)
         yield _laid_out(child.tail, is_preformatted)
-    yield LINE_END if element.tag == "br" else edge or _OCR_EDGES.get(ocr_class, "")
+    yield LINE_END if element.tag == "br" else edge or LINE_END * (ocr_class in _OCR_LINES)
 
 
 def _paratext(element: Element) -> Paratext | None:

@@ -132,9 +132,11 @@ def _alto_line(line: Element) -> str:
 def _in_order(regions: Sequence[Element], order: Sequence[str], attribute: str) -> list[Element]:
     """A region stands where the order names it, a part of it, or what it is part of; or else after the one before."""
     places = {name: place for place, name in reversed([*enumerate(order)]) if name}
+    if not places:
+        return [*regions]
     keys, place = [], -1
-    for region in regions if places else ():
+    for region in regions:
         names = (part.get(attribute) for part in (region, *region.iterancestors(), *region.iterdescendants()))
         place = next((places[name] for name in names if name in places), place)
         keys.append(place)
-    return [regions[at] for at in sorted(range(len(regions)), key=keys.__getitem__ if keys else None)]
+    return [regions[at] for at in sorted(range(len(regions)), key=keys.__getitem__)]

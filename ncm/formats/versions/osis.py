@@ -3,7 +3,7 @@
 from ncm.formats.versions.document import Document, Paratext
 from ncm.formats.versions.passages import Verses
 from ncm.formats.versions.spacing import BOUNDARY
-from ncm.formats.versions.xml import Element, line_of, read_xml, text_in
+from ncm.formats.versions.xml import Element, line_of, read_xml, text_in, touches_next
 from ncm.text.passages import Passage
 from ncm.text.references import bridge_id, standard_id
 
@@ -61,9 +61,7 @@ def _visit(element: Element, verses: Verses, document: Document) -> None:
     verses.add(element.text.replace("/", "") if is_divided and element.text else element.text)
     for child in element:
         _visit(child, verses, document)
-        tail, following = child.tail or "", child.getnext()
-        if not tail and child.tag == "w" and following is not None and following.tag == "w":
-            tail = " "
+        tail = " " if touches_next(child, ("w",)) else child.tail or ""
         verses.add(tail.replace("/", "") if is_divided else tail)
     verses.add(edge if tag in _BREAKS else "")
     if tag == "verse" and not is_milestone and (element.text or len(element)):

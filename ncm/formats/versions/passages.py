@@ -1,7 +1,7 @@
 """Gather the passages of a version as a reader comes upon them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ncm.errors import file_error
 from ncm.formats.versions.document import Document, Paratext
@@ -26,13 +26,19 @@ def numbered_passages(document: Document, entries: Iterable[Entry]) -> tuple[Pas
     return tuple(Passage(name, text) for name, (_, _, text) in zip(ids, filled, strict=True))
 
 
-def distinct_ids(ids: Iterable[str]) -> list[str]:
-    """Make the second 7 into 7#2, and an empty id after 7 into 7.1."""
-    seen: Counter[str] = Counter()
-    distinct, last, since = [], "0", 0
+def with_following_ids(ids: Iterable[str]) -> Iterator[str]:
+    """Make the empty ids after 7 into 7.1 and 7.2."""
+    last, since = "0", 0
     for name in ids:
         last, since = (name, 0) if name else (last, since + 1)
-        name = name or f"{last}.{since}"
+        yield name or f"{last}.{since}"
+
+
+def distinct_ids(ids: Iterable[str]) -> list[str]:
+    """Give the empty ids their own, and make the second 7 into 7#2."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in with_following_ids(ids):
         while seen[name]:
             seen[name] += 1
             name = f"{name}#{seen[name]}"

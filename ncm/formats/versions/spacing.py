@@ -3,7 +3,6 @@
 A reader puts one of the signs below for each such tag. XML cannot hold them, so they are never its text.
 """
 
-import tomllib
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -11,7 +10,7 @@ from functools import cache, partial
 
 import regex
 
-from ncm.resources import shipped_folder
+from ncm.resources import language_tables
 from ncm.text.characters import APOSTROPHES, HYPHENS, UNSPACED_SCRIPTS
 from ncm.text.keys import key_of
 from ncm.text.passages import LACUNA
@@ -135,5 +134,4 @@ def _between_words(opening_quotes: set[int], match: "regex.Match[str]") -> str:
 
 @cache
 def _after_suspended_hyphen() -> frozenset[str]:
-    languages = tomllib.loads((shipped_folder("rules") / "languages.toml").read_text(encoding="utf-8"))
-    return frozenset(word for words in languages["after_suspended_hyphen"].values() for word in words.split())
+    return frozenset(word for words in language_tables()["after_suspended_hyphen"].values() for word in words.split())

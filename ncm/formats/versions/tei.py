@@ -19,7 +19,7 @@ from ncm.text.keys import key_of
 from ncm.text.passages import LACUNA, Passage, Version
 from ncm.text.references import standard_id
 
-# Openings of unrelated English texts agree in about 45% of their characters, and those of two Bibles in 70% or more.
+# Openings of unrelated English texts agree in under half of their characters, and those of two Bibles in 60 to 90%.
 _OPENING, _MIN_AGREEMENT = 2_000, 60
 
 

@@ -7,15 +7,18 @@ from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
 
+from ncm.formats.versions.passages import with_following_ids
 from ncm.formats.versions.tei_text import BLOCKS, DIVISIONS
 from ncm.formats.versions.xml import XML_ID, Element, line_of
 
 _COUNTED = {"l", "p", "ab", "u", "item", "cell"}
 _STANZAS = {"", "stanza", "linegroup", "verse", "couplet", "tercet", "quatrain", "sestet", "octave", "refrain"}
+_WHOLES = {"TEI": ("teiCorpus", "TEI", "group"), "text": ("teiCorpus", "group")}  # of which these can be a part
 _MAX_REPEATED = 0.05  # the share of given numbers that may be slips
 _LAST_NUMBER = re.compile(r"(.*?)(\d{1,9})")
 
-Path = tuple[str, ...]
+_Numbers = tuple[str, ...]
+"""The path to a block: the numbers of the divisions around it."""
 
 
 class _Depth(IntEnum):
@@ -37,7 +40,7 @@ def cite(blocks: Sequence[Element]) -> Citations:
     What is not counted, such as a stage direction, follows its line: 1.2.34.1.
     """
     is_verse = 2 * sum(block.tag in ("l", "ab") for block in blocks) > sum(block.tag != "stage" for block in blocks)
-    is_first = [*_first_times(blocks)]
+    is_first = _first_times(blocks)
     given = [_given_number(block) * first for block, first in zip(blocks, is_first, strict=True)]
     if sum(map(bool, given)) * 2 < len(given):  # where few are numbered, n="first" is no number
         given = [number if number[-1:].isdecimal() else "" for number in given]
@@ -53,7 +56,7 @@ def cite(blocks: Sequence[Element]) -> Citations:
     numbers, sure = _numbers(paths, given, counts)
     # Verses and lines are numbered alike in every edition, but paragraphs are not.
     is_alike = 2 * sum(block.tag != "p" for at, block in enumerate(blocks) if at in sure) > sum(counts)
-    are_standard = is_alike and paths == _paths(blocks, _Depth.NONE)
+    are_standard = is_alike and (depth == _Depth.NONE or paths == _paths(blocks, _Depth.NONE))
     has_anchors = 2 * sum(XML_ID in block.attrib for block in blocks) > len(blocks)
     if not (are_standard or is_verse) and (has_anchors or not (any(given) or any(paths))):
         return Citations([block.get(XML_ID) or f"L{line_of(block)}" for block in blocks], False)
@@ -72,11 +75,8 @@ def _given_number(block: Element) -> str:
     """A speech in prose may have it on its first line."""
     if block.tag in ("stage", "sp", "body", "head"):
         return ""
-    line = (
-        block[0].get("n", "")
-        if len(block) and block[0].tag in ("lb", "milestone") and not (block.text or "").strip()
-        else ""
-    )
+    opens_with_line = len(block) and block[0].tag in ("lb", "milestone") and not (block.text or "").strip()
+    line = block[0].get("n", "") if opens_with_line else ""
     return _number_of(block) or line * ("." in line)
 
 
@@ -96,12 +96,12 @@ def _restarts(given: Sequence[str]) -> int:
     return sum(number == "1" for number, _ in groupby(filter(None, given)))
 
 
-def _paths(blocks: Sequence[Element], depth: _Depth) -> list[Path]:
+def _paths(blocks: Sequence[Element], depth: _Depth) -> list[_Numbers]:
     """For each block, the numbers of the divisions around it."""
-    known: dict[Element, Path] = {}
+    known: dict[Element, _Numbers] = {}
     ordinals: dict[Element, str] = {}
 
-    def path_in(element: Element | None) -> Path:
+    def path_in(element: Element | None) -> _Numbers:
         if element is None:
             return ()
         if element not in known:
@@ -123,8 +123,7 @@ def _is_division(element: Element, depth: _Depth) -> bool:
         is_quoted = next(element.iterancestors("sp", "lg", *BLOCKS), None) is not None
         return depth >= (_Depth.POEMS if is_poem and not is_quoted else _Depth.STANZAS)
     parent = element.getparent()
-    is_part = element.tag in ("TEI", "text") and parent is not None and parent.tag in ("teiCorpus", "TEI", "group")
-    is_part = is_part and not (element.tag == "text" and parent is not None and parent.tag == "TEI")
+    is_part = parent is not None and parent.tag in _WHOLES.get(element.tag, ())
     return depth >= _Depth.POEMS and (element.tag in DIVISIONS or is_part) and element.get("type") != "edition"
 
 
@@ -142,7 +141,7 @@ def _ordinals(siblings: Sequence[Element]) -> dict[Element, str]:
     return ordinals
 
 
-def _extended(path: Path, number: str) -> Path:
+def _extended(path: _Numbers, number: str) -> _Numbers:
     """A number that repeats those before it, such as 1.2.34 or B1K2V3, stands in their place."""
     if not number:
         return path
@@ -152,9 +151,9 @@ def _extended(path: Path, number: str) -> Path:
     return (*path[:-1], number) if repeats else (*path, number)
 
 
-def _numbers(paths: Sequence[Path], given: Sequence[str], counts: Sequence[bool]) -> tuple[list[str], set[int]]:
+def _numbers(paths: Sequence[_Numbers], given: Sequence[str], counts: Sequence[bool]) -> tuple[list[str], set[int]]:
     """Number the blocks in their divisions. Also tell which numbers are given, or follow from those on both sides."""
-    divisions: dict[Path, list[int]] = defaultdict(list)
+    divisions: dict[_Numbers, list[int]] = defaultdict(list)
     for at, path in enumerate(paths):
         divisions[path].append(at)
     numbers, sure = [*given], {at for at, number in enumerate(given) if number}
@@ -166,11 +165,10 @@ def _numbers(paths: Sequence[Path], given: Sequence[str], counts: Sequence[bool]
                 after = given[runs[place + 1][0]] if place + 1 < len(runs) else ""
                 for at, number in zip(run, _between(before, after, len(run)), strict=False):
                     numbers[at] = number
-                    sure |= {at} if after else set()
-        last, since = "0", 0
-        for at in members:
-            last, since = (numbers[at], 0) if numbers[at] else (last, since + 1)
-            numbers[at] = numbers[at] or f"{last}.{since}"
+                    if after:
+                        sure.add(at)
+        for at, number in zip(members, with_following_ids([numbers[at] for at in members]), strict=True):
+            numbers[at] = number
     return numbers, sure
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ncm.formats.versions.document import Document, Paratext
 from ncm.formats.versions.spacing import BOUNDARY, BREAKING_HYPHENS, IN_WORD, LINE_END, LOST, NO_SPACE, PAGE_END
-from ncm.formats.versions.xml import Element, text_in
+from ncm.formats.versions.xml import Element, text_in, touches_next
 
 
 class Edge(NamedTuple):
@@ -43,16 +43,8 @@ _INSIDE_WORDS = {"del", "am", "expan", "surplus", "metamark", "certainty", "desc
 _AS_WRITTEN, _REGULARIZED = ("orig", "sic", "abbr", "am"), ("reg", "corr", "expan", "ex")
 _REGULARIZING = ("reg", "norm", "corr", "expan")  # attributes, of tokenised texts and of TEI P4
 _IN_WORD_BREAKS = {"inword", "worddiv", "hyphen", "shyphen"}  # as type or rend, from before TEI had break="no"
-_PAGES = {
-    None,
-    "page",
-    "folio",
-    "column",
-    "leaf",
-    "sheet",
-    "signature",
-    "gathering",
-}  # units that may end inside a word
+# Units of a milestone that may end inside a word.
+_PAGES = {None, "page", "folio", "column", "leaf", "sheet", "signature", "gathering"}
 _WITHOUT_TEXT = {"choice", "subst"}  # white space directly inside these is layout
 _NOT_LETTERS = dict.fromkeys(map(ord, f" \t\n{BREAKING_HYPHENS}"))
 
@@ -81,7 +73,7 @@ def flow(element: Element, block: Element, document: Document) -> Iterator[Piece
             yield _edge(child, "right", "IM")
         if has_text and child.tail:
             yield child.tail
-        elif child.tag in _NAMES and (following := child.getnext()) is not None and following.tag in _NAMES:
+        elif touches_next(child, _NAMES):
             yield BOUNDARY
 
 
@@ -119,11 +111,8 @@ def _paratext(element: Element, document: Document) -> Paratext | None:
         return Paratext.REFERENCES if around in ("cit", "epigraph", "quote") or around in _CONTAINERS else None
     if tag == "ref" and "note" in element.get("type", "").lower():
         return Paratext.NOTES
-    if (tag == "am" and any(True for _ in element.iterancestors("expan"))) or (
-        tag == "surplus" and document.layout.regularized
-    ):
-        return Paratext.READINGS
-    if (tag, around) == ("expan", "abbr"):
+    is_expanded = tag == "am" and next(element.iterancestors("expan"), None) is not None
+    if is_expanded or (tag, around) == ("expan", "abbr") or (tag == "surplus" and document.layout.regularized):
         return Paratext.READINGS
     if tag == "reg" and around in _NAMES and parent is not None and (len(parent) > 1 or element.tail or parent.text):
         return Paratext.NOTES  # beside a name, as in Perseus, it is that of an authority file

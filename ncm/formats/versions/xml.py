@@ -1,6 +1,6 @@
 """Parse XML without ever reading anything but the file itself."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import TypeAlias
 
 from lxml import etree
@@ -67,6 +67,14 @@ def utf8_chunks(document: Document) -> Iterator[bytes]:
 def text_in(element: Element) -> str:
     """Give the words inside an element for counting, apart wherever a tag stands."""
     return " ".join(map(str, element.itertext()))
+
+
+def touches_next(element: Element, tags: Container[str]) -> bool:
+    """Are this element and the next both among `tags`, with nothing between them?"""
+    if element.tail or element.tag not in tags:
+        return False
+    following = element.getnext()
+    return following is not None and following.tag in tags
 
 
 def line_of(element: Element) -> int | None:

@@ -6,7 +6,7 @@ from ncm.errors import file_error
 from ncm.formats.versions.document import Document, Paratext
 from ncm.formats.versions.passages import Verses
 from ncm.formats.versions.spacing import BOUNDARY
-from ncm.formats.versions.xml import Element, line_of, read_xml, text_in
+from ncm.formats.versions.xml import Element, line_of, read_xml, text_in, touches_next
 from ncm.text.books import BOOKS, book_named
 from ncm.text.passages import Passage
 from ncm.text.references import standard_id
@@ -73,6 +73,4 @@ def _texts(element: Element, document: Document) -> Iterator[str]:
             yield BOUNDARY
         else:
             yield from _texts(child, document)
-        following = child.getnext()
-        is_before_a_word = child.tag in _WORD and following is not None and following.tag in _WORD
-        yield child.tail or BOUNDARY * 2 * is_before_a_word
+        yield BOUNDARY * 2 if touches_next(child, _WORD) else child.tail or ""

@@ -78,13 +78,12 @@ def flow(element: Element, block: Element, document: Document) -> Iterator[Piece
 
 
 def _inline(element: Element, block: Element, document: Document) -> Iterator[Piece | Edge]:
-    reading = None
     if document.layout.regularized and element.tag in ("w", *_AS_WRITTEN):
-        expansion = element.find("expan") if element.tag == "abbr" else None
-        reading = next(
-            filter(None, map(element.get, _REGULARIZING)), None if expansion is None else _letters(expansion)
-        )
-    yield from [reading] if reading else flow(element, block, document)
+        if reading := next(filter(None, map(element.get, _REGULARIZING)), None):
+            return iter([reading])
+        if element.tag == "abbr" and (expansion := element.find("expan")) is not None and _letters(expansion):
+            return flow(expansion, block, document)
+    return flow(element, block, document)
 
 
 def _chosen(choice: Element, regularized: bool) -> Element | None:

@@ -9,8 +9,8 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from benchmarks.harness import Bench, call_ncm, open_bench, print_table, read_table, words_of
-from ncm.formats.gold_links import read_gold_links
-from ncm.scoring.alignment import Link, score_links
+from ncm.evaluate.alignment import Link, score_links
+from ncm.evaluate.gold_links import read_gold_links
 
 Pairs = Sequence[tuple[Sequence[str], Sequence[str]]]
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import ncm
-from ncm.commands.main import main
+from ncm.cli.main import main
 from tests.support import ENGLISH, SENTENCE, verses, write_table
 
 # The same examples on every machine, and no deadline, since a first call may compile.

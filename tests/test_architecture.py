@@ -16,7 +16,7 @@ def test_a_stage_imports_only_those_above_it_in_the_docs():
 def test_reading_a_run_loads_no_compiler(genesis_run):
     script = """
 import sys
-from ncm.commands.main import cli
+from ncm.cli.main import cli
 for arguments in (["--help"], ["lookup", sys.argv[1], "vnto"], ["show", sys.argv[1], "Gen.1.1"]):
     cli(arguments, standalone_mode=False)
     assert "numba" not in sys.modules and ("pandas" in sys.modules) == (len(arguments) > 1), arguments

@@ -5,18 +5,18 @@ from typing import Unpack
 
 import numpy as np
 
+from ncm.alignment.links import UNLINKED
+from ncm.alignment.model import Model
+from ncm.alignment.punctuation import link_tokens
 from ncm.api.inputs import Pairs, linked_pairs
-from ncm.arrays.kernels import owners
-from ncm.channel.links import UNLINKED
-from ncm.channel.model import Channel
-from ncm.channel.signs import link_tokens
-from ncm.run.learning import learn
-from ncm.run.settings import Settings
-from ncm.shards.corpus import Shard, shard_pairs
-from ncm.shards.workers import Execution, start_workers
+from ncm.core.arrays import owners
+from ncm.core.workers import Execution, start_workers
+from ncm.pipeline import learn
+from ncm.settings import Settings
+from ncm.text.corpus import Shard, shard_pairs
 from ncm.text.vocabulary import FormTable
 
-WordLinks = list[tuple[int, int]]
+TokenLinks = list[tuple[int, int]]
 
 
 def align(
@@ -25,23 +25,23 @@ def align(
     *,
     tokenized: bool = False,
     **execution: Unpack[Execution],
-) -> Generator[WordLinks, None, None]:
+) -> Generator[TokenLinks, None, None]:
     """For each pair its links: (source token, target token), counted from 0. This is the aligner of `mine`.
 
-    Words and signs are tokens; with `tokenized`, whatever spaces separate is.
+    Windows and signs are tokens; with `tokenized`, whatever spaces separate is.
     """
     settings = settings or Settings()
     tokenizer = settings.tokenizer(at_spaces=tokenized)
     rows = linked_pairs(pairs, settings)
     with start_workers(**execution) as workers, shard_pairs(rows, tokenizer, workers) as corpus:
         knowledge = learn(corpus, tokenizer, settings, workers)
-        model = knowledge.forms.table, knowledge.channel
-        for links in workers.map("Aligning", _link_shard, corpus.shards, model, len(corpus.shards)):
+        shared = knowledge.forms.table, knowledge.model
+        for links in workers.map("Aligning", _link_shard, corpus.shards, shared, len(corpus.shards)):
             yield from links
 
 
-def _link_shard(shard: Shard, model: tuple[FormTable, Channel]) -> list[WordLinks]:
-    offsets, partners = shard.tokens.offsets, link_tokens(shard.tokens, *model).partners
+def _link_shard(shard: Shard, shared: tuple[FormTable, Model]) -> list[TokenLinks]:
+    offsets, partners = shard.tokens.offsets, link_tokens(shard.tokens, *shared).partners
     linked = np.flatnonzero(partners != UNLINKED)
     sources, targets = np.unique(np.sort(np.stack([linked, partners[linked]]), axis=0), axis=1)
     texts = owners(offsets)[sources]

@@ -9,36 +9,34 @@ import pandas as pd
 
 from ncm.api.collating import compared_pairs, tokenizer_of
 from ncm.api.outputs import check_output
-from ncm.arrays.kernels import Ints
-from ncm.auditing.evidence import Evidence, gather_evidence
-from ncm.auditing.findings import Audit
-from ncm.classes.verdicts import CLASS_OF_TYPE
-from ncm.collation.spots import find_spots, order_spots
+from ncm.audits.findings import Audit
+from ncm.audits.mined import MinedCorpus, read_mined
+from ncm.audits.report.page import SIGNATURE, render_page
+from ncm.audits.report.passages import OPERATIONS, TYPES, choose_pairs, edit_numbers, first_uses, locus_data
+from ncm.audits.report.rows import chosen_rows, table_data, variant_rows
+from ncm.collate.loci import find_loci, order_loci
+from ncm.core.arrays import Ints
+from ncm.core.output import replacing
 from ncm.errors import NcmError, file_error
-from ncm.formats.exports.tables import check_suffix
-from ncm.formats.files import replacing
-from ncm.languages.language import load_language
-from ncm.report.page import SIGNATURE, render_page
-from ncm.report.passages import OPERATIONS, TYPES, choose_pairs, edit_numbers, first_uses, spot_data
-from ncm.report.tables import chosen_rows, table_data, variant_rows
-from ncm.run.parquet import file_name
-from ncm.run.results import Run
+from ncm.exports.spreadsheets import check_suffix
+from ncm.lexicon.edit_types import CLASS_OF_TYPE
+from ncm.lexicon.language import load_language
+from ncm.run import Run
+from ncm.store.schema import file_name
 from ncm.text.columns import VERSIONS
 from ncm.version import __version__
 
-MOST_REPORT_BYTES = 24_000_000
+MAX_REPORT_BYTES = 24_000_000
 
 _PASSAGE_SHARE = 0.7
-_MOST_CHOICES = 500  # of comparisons, in the page's menu
+_MAX_CHOICES = 500  # of comparisons, in the page's menu
 _CITED_FIRST = 300  # rows of each finding, before any variant gets its passage
 
 
 def audit(run: Run) -> Audit:
     """The findings of the editorial audit. Each is worked out when it is first asked for."""
-    evidence = gather_evidence(
-        run.store.shards(), run.comparisons(), run.store.rules, run.store.words, tokenizer_of(run)
-    )
-    return Audit(evidence, run.store.words, load_language(run.manifest["language"]["code"]), _origin(run))
+    mined = read_mined(run.store.shards(), run.comparisons(), run.store.rules, run.store.words, tokenizer_of(run))
+    return Audit(mined, run.store.words, load_language(run.manifest["language"]["code"]), _origin(run))
 
 
 def _origin(run: Run) -> str:
@@ -46,7 +44,7 @@ def _origin(run: Run) -> str:
 
 
 def write_report(
-    run: Run, out: str | PathLike[str] | None = None, findings: Audit | None = None, *, size: int = MOST_REPORT_BYTES
+    run: Run, out: str | PathLike[str] | None = None, findings: Audit | None = None, *, size: int = MAX_REPORT_BYTES
 ) -> Path:
     """Write the audit as one HTML file, by default RUN-audit.html beside the run, and return where it is.
 
@@ -76,50 +74,48 @@ def report_path(run: Run, out: str | PathLike[str] | None = None) -> Path:
 
 
 def _report(run: Run, findings: Audit, size: int) -> bytes:
-    evidence, listed = findings.evidence, run.store.listed
-    rows, variants = chosen_rows(findings), variant_rows(listed, evidence.rules)
+    mined, listed = findings.mined, run.store.listed
+    rows, variants = chosen_rows(findings), variant_rows(listed, mined.rules)
     tables = {name: table_data(shown, len(findings.located(name))) for name, shown in rows.items()}
     tables["variants"] = table_data(variants, len(listed))
-    index = evidence.pairs.join(evidence.comparisons, on="comparison")
-    spots = find_spots(index)
-    order = [entry.spot for entry in order_spots(index, spots) if not entry.is_landing]
+    index = mined.pairs.join(mined.comparisons, on="comparison")
+    loci = find_loci(index)
+    order = [entry.locus for entry in order_loci(index, loci) if not entry.is_landing]
     cited = [shown["pair"].to_numpy(np.int64) for name, shown in rows.items() if "pair" in shown and name != "dots"]
-    wanted = [*(pairs[:_CITED_FIRST] for pairs in cited), first_uses(evidence, variants.index), *cited]
+    wanted = [*(pairs[:_CITED_FIRST] for pairs in cited), first_uses(mined, variants.index), *cited]
     room = _PASSAGE_SHARE * size
     while True:
-        pairs = choose_pairs(evidence, spots, wanted, room)
-        passages = _passages(run, evidence, pairs, spots[pairs], order, variants.index)
-        about = _about(run, evidence) | {"passages": [len(passages), len(np.unique(spots[index["status"] != "gap"]))]}
+        pairs = choose_pairs(mined, loci, wanted, room)
+        passages = _passages(run, mined, pairs, loci[pairs], order, variants.index)
+        about = _about(run, mined) | {"passages": [len(passages), len(np.unique(loci[index["status"] != "gap"]))]}
         page = render_page(run.folder.resolve().name, about | {"tables": tables}, passages).encode(errors="replace")
         if len(page) <= size or not passages:
             return page
         room *= 0.8 * size / len(page)
 
 
-def _about(run: Run, evidence: Evidence) -> dict[str, object]:
+def _about(run: Run, mined: MinedCorpus) -> dict[str, object]:
     return {
         "ncm": __version__,
         "language": run.manifest["language"]["code"],
         "versions": run.versions(),
-        "comparisons": evidence.comparisons[VERSIONS].to_numpy(object).tolist(),
-        "offered": sorted(
-            np.argsort(-np.bincount(evidence.column("comparison")), kind="stable")[:_MOST_CHOICES].tolist()
-        ),
-        "directed": bool(evidence.directed.all()),
-        "pairs": int(evidence.is_paired.sum()),
+        "comparisons": mined.comparisons[VERSIONS].to_numpy(object).tolist(),
+        "offered": sorted(np.argsort(-np.bincount(mined.column("comparison")), kind="stable")[:_MAX_CHOICES].tolist()),
+        "directed": bool(mined.directed.all()),
+        "pairs": int(mined.is_paired.sum()),
         "operations": OPERATIONS,
         "types": [(type_, CLASS_OF_TYPE.get(type_, "")) for type_ in TYPES],
     }
 
 
 def _passages(
-    run: Run, evidence: Evidence, pairs: Ints, spots: Ints, order: list[int], variants: pd.Index
+    run: Run, mined: MinedCorpus, pairs: Ints, loci: Ints, order: list[int], variants: pd.Index
 ) -> list[object]:
-    by_row = np.argsort(evidence.column("row")[pairs])
-    pairs, stored = pairs[by_row], run.store.take_pairs(evidence.column("row")[pairs])
+    by_row = np.argsort(mined.column("row")[pairs])
+    pairs, stored = pairs[by_row], run.store.take_pairs(mined.column("row")[pairs])
     edits, members = run.store.edits_of(stored), defaultdict(list)
-    for at, spot in enumerate(spots[by_row].tolist()):
-        members[spot].append(at)
+    for at, locus in enumerate(loci[by_row].tolist()):
+        members[locus].append(at)
     # Only a collation needs the edits as records.
     compared = compared_pairs(run, stored, edits if len(members) < len(pairs) else edits[:0])
     bits = np.array(stored["bits"]).round(1).tolist()
@@ -137,7 +133,7 @@ def _passages(
     ]
     versions = {version: number for number, version in enumerate(run.versions())}
     return [
-        spot_data([compared[at] for at in members[spot]], [details[at] for at in members[spot]], versions)
-        for spot in order
-        if spot in members
+        locus_data([compared[at] for at in members[locus]], [details[at] for at in members[locus]], versions)
+        for locus in order
+        if locus in members
     ]

@@ -9,22 +9,22 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ncm.arrays.kernels import Ints
-from ncm.collation.apparatus import Collation, collate
-from ncm.collation.links import Split, split_at, token_links
-from ncm.collation.spots import SpotEntry, close_spots, find_spots, order_spots
-from ncm.collation.witnesses import Compared, Witness
-from ncm.formats.exports.collations import write_collatex, write_tei
-from ncm.formats.files import replacing
-from ncm.programs.replay import Edit
-from ncm.run.results import Run
+from ncm.collate.apparatus import Collation, collate
+from ncm.collate.links import Split, split_at, token_links
+from ncm.collate.loci import LocusEntry, close_loci, find_loci, order_loci
+from ncm.collate.witnesses import Compared, Witness
+from ncm.core.arrays import Ints
+from ncm.core.output import replacing
+from ncm.edits.replay import Edit
+from ncm.exports.collations import write_collatex, write_tei
+from ncm.run import Run
 from ncm.text.columns import IDS, SPANS, VERSIONS
 from ncm.text.tokens import Tokenizer
 from ncm.text.vocabulary import tokenize
 
 COLLATION_FORMATS = {"tei": write_tei, "collatex": write_collatex}
 
-_PAIRS_AT_ONCE = 20_000
+_BATCH_SIZE = 20_000
 _AS_TARGET = " (as target)"
 
 
@@ -81,13 +81,13 @@ def compared_pairs(run: Run, pairs: pa.Table, edits: pd.DataFrame) -> list[Compa
 
 
 def _collations(run: Run, index: pd.DataFrame, versions: Sequence[str]) -> Iterator[tuple[Collation, str]]:
-    spots, ages = close_spots(index, find_spots(index)), {version: number for number, version in enumerate(versions)}
-    entries, is_directed = order_spots(index, spots), run.manifest.get("directed", True)
-    step = max(1, _PAIRS_AT_ONCE * len(entries) // len(index))
+    loci, ages = close_loci(index, find_loci(index)), {version: number for number, version in enumerate(versions)}
+    entries, is_directed = order_loci(index, loci), run.manifest.get("directed", True)
+    step = max(1, _BATCH_SIZE * len(entries) // len(index))
     for at in range(0, len(entries), step):
-        by_spot = _read_spots(run, index, spots, entries[at : at + step])
+        by_locus = _read_loci(run, index, loci, entries[at : at + step])
         for entry in entries[at : at + step]:
-            collation = collate(entry.pairs_from(by_spot[entry.spot]))
+            collation = collate(entry.pairs_from(by_locus[entry.locus]))
             oldest = min(
                 [*collation.lacking, *(version for version, _, _ in collation.witnesses)], key=ages.__getitem__
             )
@@ -96,12 +96,12 @@ def _collations(run: Run, index: pd.DataFrame, versions: Sequence[str]) -> Itera
                 yield collation, "transposition" if entry.moved else absence
 
 
-def _read_spots(run: Run, index: pd.DataFrame, spots: Ints, entries: Sequence[SpotEntry]) -> dict[int, list[Compared]]:
-    rows = np.flatnonzero(np.isin(spots, [entry.spot for entry in entries]))
+def _read_loci(run: Run, index: pd.DataFrame, loci: Ints, entries: Sequence[LocusEntry]) -> dict[int, list[Compared]]:
+    rows = np.flatnonzero(np.isin(loci, [entry.locus for entry in entries]))
     stored, found = run.store.take_pairs(rows), defaultdict(list)
     pairs = compared_pairs(run, stored, run.store.edits_of(stored))
-    for spot, version, pair in zip(spots[rows].tolist(), index["target_version"].take(rows), pairs, strict=True):
-        found[spot].append(pair._replace(target=pair.target._replace(version=version)))
+    for locus, version, pair in zip(loci[rows].tolist(), index["target_version"].take(rows), pairs, strict=True):
+        found[locus].append(pair._replace(target=pair.target._replace(version=version)))
     return found
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from ncm.api.normalizing import Goal, load_normalizer
-from ncm.formats.exports import dictionaries
-from ncm.formats.exports.dictionaries import Lines
-from ncm.formats.files import replacing
-from ncm.languages.language import load_language
-from ncm.run.results import Run
-from ncm.run.selection import Selection
+from ncm.core.output import replacing
+from ncm.exports import dictionaries
+from ncm.exports.dictionaries import Lines
+from ncm.lexicon.language import load_language
+from ncm.run import Run
+from ncm.variants.selection import Selection
 
 
 def dictionary(run: Run, goal: Goal | None = None) -> pd.DataFrame:

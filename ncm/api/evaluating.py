@@ -9,14 +9,14 @@ import pandas as pd
 
 from ncm.api.aligning import align
 from ncm.api.inputs import AnyPath, linked_pairs
+from ncm.core.workers import Execution
 from ncm.errors import file_error
-from ncm.formats.gold_links import read_gold_links
-from ncm.formats.word_pairs import read_word_pairs
-from ncm.normalizing.normalizer import Normalizer, apply_changes
-from ncm.run.settings import Settings
-from ncm.scoring.alignment import score_links
-from ncm.scoring.normalization import score_words
-from ncm.shards.workers import Execution
+from ncm.evaluate.alignment import score_links
+from ncm.evaluate.gold_links import read_gold_links
+from ncm.evaluate.normalization import score_words
+from ncm.normalize.normalizer import Normalizer, apply_changes
+from ncm.readers.word_pairs import read_word_pairs
+from ncm.settings import Settings
 from ncm.text.passages import side_text
 
 

@@ -11,13 +11,13 @@ from ncm.api.collating import COLLATION_FORMATS, link_parts, write_collation
 from ncm.api.dictionaries import DICTIONARY_FORMATS, dictionary, write_dictionary
 from ncm.api.normalizing import Goal
 from ncm.api.outputs import check_output
-from ncm.auditing.findings import TABLE_NAMES
+from ncm.audits.findings import TABLE_NAMES
+from ncm.core.output import replacing
 from ncm.errors import NcmError
-from ncm.formats.exports.tables import WRITERS, check_suffix, file_type
-from ncm.formats.files import replacing
-from ncm.run.results import Run
-from ncm.run.selection import Selection
-from ncm.run.tables import TABLES
+from ncm.exports.run_tables import TABLES
+from ncm.exports.spreadsheets import WRITERS, check_suffix, file_type
+from ncm.run import Run
+from ncm.variants.selection import Selection
 
 _LARGE_TABLES: dict[str, Callable[[Run], Iterable[pd.DataFrame]]] = {
     "edits": Run.edit_parts,

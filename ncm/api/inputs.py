@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 
 from ncm.errors import NcmError, checked_text
-from ncm.formats.files import check_readable
-from ncm.formats.layout import Layout
-from ncm.formats.pairs.reading import frame_links, read_links
-from ncm.formats.tabular.objects import cell_text
-from ncm.formats.versions import reading
-from ncm.languages.pack import read_packs
-from ncm.pairing.direction import Directions, pair_of
-from ncm.run.settings import Settings
-from ncm.text.books import BookNames
+from ncm.lexicon.pack import read_packs
+from ncm.match.pairing.direction import Directions, pair_of
+from ncm.readers.files import check_readable
+from ncm.readers.layout import Layout
+from ncm.readers.pairs.reading import frame_links, read_links
+from ncm.readers.tabular.objects import cell_text
+from ncm.readers.versions import reading
+from ncm.settings import Settings
+from ncm.text.bible_books import BookNames
 from ncm.text.passages import LinkedTexts, Pair, Passage, Version, Work
 from ncm.text.references import standard_id
 
@@ -114,7 +114,8 @@ def links_of(
 
 def linked_pairs(pairs: Pairs, settings: Settings | None = None) -> Iterator[Pair]:
     """Every row, with its sides as they stand."""
-    return (pair_of(*link[:4]) for link in links_of(pairs, settings or Settings(), Directions(), every_row=True))
+    links = links_of(pairs, settings or Settings(), Directions(), every_row=True)
+    return (pair_of(link.source_work, link.target_work, link.source, link.target) for link in links)
 
 
 def numbered_links(texts: Iterable[object], source_version: str, target_version: str) -> Iterator[LinkedTexts]:

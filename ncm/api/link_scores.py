@@ -9,13 +9,13 @@ import pandas as pd
 
 from ncm.api.inputs import AnyPath
 from ncm.api.linking import Text, link_units, segmented, versions_of
+from ncm.core.workers import Execution, start_workers
 from ncm.errors import NcmError, file_error
-from ncm.formats.tabular.records import read_records
-from ncm.linking.choices import RANDOMIZERS, Linking
-from ncm.linking.randomizers import randomized
+from ncm.evaluate.randomizers import randomized
+from ncm.match.linking.options import RANDOMIZERS, Linking
 from ncm.options import several
-from ncm.run.settings import Settings
-from ncm.shards.workers import Execution, start_workers
+from ncm.readers.tabular.records import read_records
+from ncm.settings import Settings
 from ncm.text.references import standard_id
 
 LinkTable = AnyPath | pd.DataFrame

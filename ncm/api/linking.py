@@ -9,21 +9,21 @@ import pandas as pd
 
 from ncm.api.inputs import AnyPath, checked_version, layout_of, reading_notes
 from ncm.api.normalizing import Goal, load_normalizer
-from ncm.arrays.kernels import Flags, Ints
+from ncm.core.arrays import Flags, Ints
+from ncm.core.workers import Execution, Workers, start_workers
 from ncm.errors import NcmError
-from ncm.formats.versions.reading import read_version
-from ncm.languages.language import Language
-from ncm.linking.choices import Linking
-from ncm.linking.feedback import Round, link_in_rounds
-from ncm.linking.preprocessing import preprocess
-from ncm.linking.segmentation import segments, usual_segment
-from ncm.linking.units import Units, units_of
-from ncm.normalizing.dictionary import ADDITIONS
-from ncm.run.learning import settle_language
-from ncm.run.results import open_run
-from ncm.run.settings import Settings
-from ncm.shards.workers import Execution, Workers, start_workers
+from ncm.lexicon.language import Language
+from ncm.match.linking.feedback import Round, link_in_rounds
+from ncm.match.linking.options import Linking
+from ncm.match.linking.preprocessing import preprocess
+from ncm.match.units import Units, units_of
+from ncm.normalize.dictionary import ADDITIONS
+from ncm.pipeline import settle_language
+from ncm.readers.versions.reading import read_version
+from ncm.run import open_run
+from ncm.settings import Settings
 from ncm.text.passages import Passage, Version
+from ncm.text.segmentation import segments, usual_segment
 
 Text = AnyPath | Version
 

@@ -11,24 +11,24 @@ from typing import Unpack
 import pandas as pd
 
 from ncm.api.inputs import AnyPath, Pairs, links_of, numbered_links, reading_notes, versions_to_mine
+from ncm.core.workers import Execution, Workers, start_workers
 from ncm.errors import NcmError
-from ncm.formats.files import check_readable, rereadable
-from ncm.formats.pairs.tracer import read_tracer
-from ncm.formats.word_pairs import frame_word_pairs, read_word_pairs
-from ncm.pairing.direction import Directions
+from ncm.exports.run_tables import finish_run
+from ncm.match.pairing.direction import Directions
+from ncm.pipeline import mine_into, pair_versions
+from ncm.readers.files import check_readable, rereadable
+from ncm.readers.pairs.tracer import read_tracer
+from ncm.readers.word_pairs import frame_word_pairs, read_word_pairs
 from ncm.resources import shipped_folder
-from ncm.run import parquet
-from ncm.run.folder import writing_run
-from ncm.run.manifest import describe_input
-from ncm.run.mining import mine_into
-from ncm.run.pairing import pair_versions
-from ncm.run.results import Run, open_run
-from ncm.run.settings import Settings
-from ncm.run.tables import finish_run
-from ncm.run.verdicts import stored_verdicts, verdict_table
-from ncm.shards.workers import Execution, Workers, start_workers
+from ncm.run import Run, open_run
+from ncm.settings import Settings
+from ncm.store import schema
+from ncm.store.folder import writing_run
+from ncm.store.manifest import describe_input
+from ncm.store.verdicts import stored_verdicts
 from ncm.text.columns import VERSIONS
 from ncm.text.passages import LACUNA, LinkedTexts, Pair, Version
+from ncm.variants.review.verdicts import verdict_table
 
 SAMPLE = ("tyndale", "kjv", "asv", "web")
 
@@ -155,7 +155,7 @@ def _write_run(
 
 
 def _store_directions(folder: Path, directions: Directions) -> None:
-    comparisons = parquet.read_table(folder, "comparisons")
+    comparisons = schema.read_table(folder, "comparisons")
     names = zip(*(comparisons[side].tolist() for side in VERSIONS), strict=True)
     comparisons["directed"] = [pair not in directions.undirected for pair in names]
-    parquet.write_table(folder, "comparisons", comparisons)
+    schema.write_table(folder, "comparisons", comparisons)

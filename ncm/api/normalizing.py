@@ -11,19 +11,20 @@ from typing import BinaryIO
 import pandas as pd
 
 from ncm.api.outputs import check_output
+from ncm.core.output import replacing
 from ncm.errors import NcmError, file_error
-from ncm.formats.exports.tables import WRITERS, file_type
-from ncm.formats.file_types import office_format
-from ncm.formats.files import replacing, rereadable
-from ncm.formats.tabular.records import TEXT_NAMES, column_name
-from ncm.formats.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_pieces
-from ncm.formats.word_lists import names_a_file, read_word_list
-from ncm.languages.language import load_language, with_word_lists
-from ncm.normalizing.dictionary import chosen_types
-from ncm.normalizing.normalizer import Normalizer, apply_changes
+from ncm.exports.spreadsheets import WRITERS, file_type
+from ncm.lexicon.language import load_language, with_word_lists
+from ncm.normalize.dictionary import chosen_types
+from ncm.normalize.gathering import read_training_data
+from ncm.normalize.normalizer import Normalizer, apply_changes
 from ncm.options import make_tuples
-from ncm.run.lessons import read_lessons
-from ncm.run.results import Run, open_run
+from ncm.readers.file_types import office_format
+from ncm.readers.files import rereadable
+from ncm.readers.tabular.records import TEXT_NAMES, column_name
+from ncm.readers.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_pieces
+from ncm.readers.word_lists import names_a_file, read_word_list
+from ncm.run import Run, open_run
 
 _BATCH_CHARACTERS = 500_000
 _CHANGE_COLUMNS = ["line", "start", "end", "old", "new", "reason", "confidence"]
@@ -67,8 +68,8 @@ def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
     language = with_word_lists(
         load_language(run.manifest["language"]["code"]), [*listed, *([word] for word in run.store.own_words())]
     )
-    lessons = read_lessons(run, goal.to, goal.sources, chosen_types(goal.add), language)
-    return Normalizer(lessons, protected, run.folder.resolve(), [path.resolve() for path in goal.files()])
+    training = read_training_data(run, goal.to, goal.sources, chosen_types(goal.add), language)
+    return Normalizer(training, protected, run.folder.resolve(), [path.resolve() for path in goal.files()])
 
 
 def _words_in(path: str | PathLike[str], goal: Goal) -> list[str]:
@@ -124,15 +125,9 @@ def _write_normalized(
         for piece, changes in zip(batch, find([piece.text for piece in batch]), strict=True):
             offset += len(piece.before)
             parts += piece.before, apply_changes(piece.text, changes), piece.after
-            rows += [
-                (
-                    piece.line + piece.text.count("\n", 0, change.start),
-                    offset + change.start,
-                    offset + change.end,
-                    *change[2:],
-                )
-                for change in changes
-            ]
+            for change in changes:
+                line = piece.line + piece.text.count("\n", 0, change.start)
+                rows.append((line, *change._replace(start=offset + change.start, end=offset + change.end)))
             offset += len(piece.text) + len(piece.after)
         out.write("".join(parts).encode())
         yield pd.DataFrame(rows, columns=_CHANGE_COLUMNS)

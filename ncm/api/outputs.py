@@ -5,12 +5,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from ncm.core.output import check_writable
 from ncm.errors import NcmError, file_error
-from ncm.formats.files import check_writable
-from ncm.formats.review_sheet import ANY_BYTES, own_work_in, read_marks, review_columns
-from ncm.run.manifest import MANIFEST, STORE, file_hash, is_intact, location_hash, read_manifest
-from ncm.run.results import Run
-from ncm.run.verdicts import listed_pairs, marked_verdicts, merged, stored_verdicts
+from ncm.run import Run
+from ncm.store.manifest import MANIFEST, STORE, file_hash, is_intact, location_hash, read_manifest
+from ncm.store.verdicts import stored_verdicts
+from ncm.variants.review.sheet import ANY_BYTES, own_work_in, read_marks, review_columns
+from ncm.variants.review.verdicts import listed_pairs, marked_verdicts, merged
 
 
 def check_output(path: Path, run: Run | None = None, inputs: Iterable[Path] = ()) -> None:

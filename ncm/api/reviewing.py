@@ -10,15 +10,16 @@ from pathlib import Path
 import pandas as pd
 
 from ncm.errors import file_error
-from ncm.formats.files import rereadable
-from ncm.formats.review_sheet import read_marks
-from ncm.run import parquet
-from ncm.run.folder import unused_name, writing_run
-from ncm.run.manifest import STORE, file_hash, is_intact, read_manifest
-from ncm.run.results import Run, open_run
-from ncm.run.store import Store
-from ncm.run.tables import finish_run
-from ncm.run.verdicts import listed_pairs, marked_verdicts, merged, stored_verdicts, verdict_table
+from ncm.exports.run_tables import finish_run
+from ncm.readers.files import rereadable
+from ncm.run import Run, open_run
+from ncm.store import schema
+from ncm.store.folder import unused_name, writing_run
+from ncm.store.manifest import STORE, file_hash, is_intact, read_manifest
+from ncm.store.reader import Store
+from ncm.store.verdicts import stored_verdicts
+from ncm.variants.review.sheet import read_marks
+from ncm.variants.review.verdicts import listed_pairs, marked_verdicts, merged, verdict_table
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ def review(run: Run, file: str | PathLike[str], *, encoding: str | None = None) 
 def _copy_mined_files(store: Store, folder: Path) -> None:
     """Each is checked on the way, since the new manifest would vouch for a damaged one."""
     (folder / STORE).mkdir()
-    for name in parquet.mined_files(store.hashes):
+    for name in schema.mined_files(store.hashes):
         with store.open(name) as file, (folder / name).open("wb") as copy:
             shutil.copyfileobj(file, copy)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ncm.text.books import BOOKS, NO_NAMES, ONE_CHAPTER, BookNames, book_named
+from ncm.text.bible_books import BOOKS, NO_NAMES, ONE_CHAPTER, BookNames, book_named
 from ncm.text.characters import DIRECTION_MARKS
 
 LONGEST_BRIDGE = 200

@@ -16,8 +16,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from ncm.arrays.kernels import Ints, kernel, leaf, offsets_of
-from ncm.arrays.tables import mix
+from ncm.core.arrays import Ints, offsets_of
+from ncm.core.hashing import mix
+from ncm.core.kernels import kernel, leaf
 from ncm.text.characters import APOSTROPHES, HYPHENS, INVISIBLES, UNSPACED_SCRIPTS
 
 _SIGN, _SPACE, _LETTER, _GREEK, _DIGIT, _MARK, _UNSPACED, _JOINER, _APOSTROPHE, _DECIMAL, _LACUNA, _INSIDE = range(12)
@@ -47,7 +48,7 @@ class Tokenizer:
     fold_diacritics: bool = False
 
 
-class Spans(NamedTuple):
+class TokenSpans(NamedTuple):
     """The tokens of many texts, located in the texts' concatenation, with hashes of each and of the gap before it."""
 
     starts: Ints
@@ -61,7 +62,7 @@ def code_points(text: str) -> Ints:
     return np.frombuffer(text.encode("utf-32-le"), np.int32)
 
 
-def split_texts(joined: str, bounds: Ints, tokenizer: Tokenizer) -> Spans:
+def split_texts(joined: str, bounds: Ints, tokenizer: Tokenizer) -> TokenSpans:
     """Tokenise texts that were joined end to end; `bounds` says where each starts."""
     codes = code_points(joined)
     classes = _classes_of(codes)
@@ -142,7 +143,7 @@ def _hash(codes: Ints, start: int, end: int) -> int:
 
 
 @kernel
-def _split(codes: Ints, classes: NDArray[np.uint8], bounds: Ints) -> Spans:
+def _split(codes: Ints, classes: NDArray[np.uint8], bounds: Ints) -> TokenSpans:
     most = len(codes) + len(bounds)
     starts, ends = np.empty(most, np.int32), np.empty(most, np.int32)
     forms, gaps = np.empty(most, np.int64), np.empty(most, np.int64)
@@ -161,4 +162,4 @@ def _split(codes: Ints, classes: NDArray[np.uint8], bounds: Ints) -> Spans:
             if start == limit:
                 break
         offsets[text + 1] = count
-    return Spans(starts[:count], ends[:count], forms[:count], gaps[:count], offsets)
+    return TokenSpans(starts[:count], ends[:count], forms[:count], gaps[:count], offsets)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.arrays.kernels import Ints, owners
-from ncm.arrays.tables import number_keys
+from ncm.core.arrays import Ints, owners
+from ncm.core.hashing import number_keys
 from ncm.text.keys import Kind, kind_of, letters_of, plain_typography, without_diacritics
 from ncm.text.tokens import Tokenizer, split_texts, text_bounds
 

@@ -8,21 +8,21 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ncm.arrays.kernels import Flags, Floats, Ints
-from ncm.arrays.tables import Tally, number_keys, pack_all, tally, unpack_all
-from ncm.channel.letters import likeness_all
-from ncm.channel.lexicon import NAME
-from ncm.classes.classifier import SHAPE_VERDICTS, classify_phrase, classify_words
-from ncm.classes.varieties import regular_correspondences
-from ncm.pricing.choices import Usage
-from ncm.programs.features import Shape
-from ncm.shards.corpus import Comparison
+from ncm.alignment.similarity import similarity_all
+from ncm.alignment.word_features import NAME
+from ncm.bits.choices import Usage
+from ncm.core.arrays import Flags, Floats, Ints
+from ncm.core.hashing import Tally, number_keys, pack_all, tally, unpack_all
+from ncm.edits.features import Shape
+from ncm.text.corpus import Comparison
 from ncm.text.keys import plain_typography, without_diacritics
-from ncm.variants.clues import word_clues
+from ncm.variants.classes.classifier import BY_SHAPE, classify_phrase, classify_words
+from ncm.variants.classes.varieties import regular_correspondences
 from ncm.variants.confidence import confidence
+from ncm.variants.features import pair_features
 from ncm.variants.knowledge import Knowledge
 from ncm.variants.witnesses import witnesses
-from ncm.variants.word_use import Showings, between_varieties, key_counts, survival, word_table
+from ncm.variants.word_use import Incidence, between_varieties, key_counts, survival, word_table
 
 _GREEK_ACCENTS = {
     "([α-ω][\u0308\u0313\u0314]*)\N{COMBINING GRAVE ACCENT}": "\\1\N{COMBINING ACUTE ACCENT}",
@@ -53,41 +53,45 @@ def find_candidates(
     rule_rows[is_candidate] = numbers
     table = _describe(rules.take(firsts), places, knowledge)
 
-    sightings = tally(pack_all(numbers, np.array(rules["book"])), np.array(rules["count"], float))
-    variants, owners = unpack_all(sightings.keys)
-    shown = Showings(variants, owners, *(table[side].to_numpy()[variants] for side in ("source_key", "target_key")))
-    counts, seen = key_counts(usage, knowledge), np.bincount(variants, sightings.sums).astype(np.float64)
+    occurrences = tally(pack_all(numbers, np.array(rules["codebook"])), np.array(rules["count"], float))
+    variants, owners = unpack_all(occurrences.keys)
+    incidence = Incidence(
+        variants, owners, *(table[side].to_numpy()[variants] for side in ("source_key", "target_key"))
+    )
+    counts, seen = key_counts(usage, knowledge), np.bincount(variants, occurrences.sums).astype(np.float64)
     table = table.join(
-        [survival(shown, counts), witnesses(variants, owners, comparisons, _distances(usage, len(comparisons)))]
+        [survival(incidence, counts), witnesses(variants, owners, comparisons, _distances(usage, len(comparisons)))]
     )
     table["lift"] = _lift(table, seen)
     table["share"] = (seen / table["chances"]).where(table["shape"] == Shape.WORD)
 
-    table["old_spelling"] = _has_old_spelling(table, shown, sightings.sums, counts[0], knowledge)
+    table["old_spelling"] = _has_old_spelling(table, incidence, occurrences.sums, counts[0], knowledge)
 
     lemmas = _classify(table, knowledge)
-    clues = word_clues(table, seen, knowledge)
+    features = pair_features(table, seen, knowledge)
     if varieties:
-        is_across, table["divides"] = between_varieties(shown, counts, comparisons, varieties)
+        is_across, table["divides"] = between_varieties(incidence, counts, comparisons, varieties)
         regular = regular_correspondences(table[is_across])
         table.loc[regular.index, "type"], table.loc[regular.index, "reason"] = "regional", regular
     versions = len({version for comparison in comparisons for version in comparison})
-    table["confidence"] = np.where(_is_positional(table), 0, confidence(table.join(clues), versions))
+    table["confidence"] = np.where(_is_positional(table), 0, confidence(table.join(features), versions))
     return Candidates(table[_STORED], rule_rows, word_table(counts, comparisons, lemmas, knowledge))
 
 
 def _describe(rules: pa.Table, places: pd.DataFrame, knowledge: Knowledge) -> pd.DataFrame:
     """From one rule for each variant. The facts about words are those of each side's first."""
-    forms, channel, shapes = knowledge.forms.table, knowledge.channel, np.array(rules["shape"])
+    forms, model, shapes = knowledge.forms.table, knowledge.model, np.array(rules["shape"])
     sources, targets = np.array(rules["form"]), np.array(pc.list_element(rules["written"], 0), np.int32)
-    groups, other_groups = channel.lexicon.groups[forms.words[sources]], channel.lexicon.groups[forms.words[targets]]
+    groups, other_groups = model.features.groups[forms.words[sources]], model.features.groups[forms.words[targets]]
     table = pd.DataFrame(
         {
             **{side: _listed_forms(rules[side], shapes, knowledge) for side in ("source", "target")},
             "shape": shapes,
             "source_key": forms.keys[sources],
             "target_key": forms.keys[targets],
-            "likeness": likeness_all(channel.lexicon, channel.letter_costs, forms.words[sources], forms.words[targets]),
+            "similarity": similarity_all(
+                model.features, model.letter_costs, forms.words[sources], forms.words[targets]
+            ),
             "is_name": (groups == NAME) & (other_groups == NAME),
         }
     )
@@ -116,14 +120,16 @@ def _lift(table: pd.DataFrame, seen: Floats) -> Floats:
 
 
 def _has_old_spelling(
-    table: pd.DataFrame, shown: Showings, seen: Floats, source_words: Tally, knowledge: Knowledge
+    table: pd.DataFrame, incidence: Incidence, seen: Floats, source_words: Tally, knowledge: Knowledge
 ) -> Flags:
     """For each variant: is it nearly always found where much of the source is unknown forms that become like ones?"""
     is_unknown = np.array([not entry.is_known for entry in knowledge.entries])[table["source_key"]]
-    is_respelt = np.asarray(is_unknown & table["likeness"].between(0.7, 1, "left") & (table["shape"] == Shape.WORD))
+    is_respelt = np.asarray(is_unknown & table["similarity"].between(0.7, 1, "left") & (table["shape"] == Shape.WORD))
     words = np.bincount(source_words.keys >> 32, source_words.sums)
-    is_old = np.bincount(shown.comparisons, seen * is_respelt[shown.variants], len(words)) > _OLD_SPELLING * words
-    return np.bincount(shown.variants, seen * (is_old[shown.comparisons] - _OLD_PLACES), len(table)) >= 0
+    is_old = (
+        np.bincount(incidence.comparisons, seen * is_respelt[incidence.variants], len(words)) > _OLD_SPELLING * words
+    )
+    return np.bincount(incidence.variants, seen * (is_old[incidence.comparisons] - _OLD_PLACES), len(table)) >= 0
 
 
 def _is_positional(table: pd.DataFrame) -> Flags:
@@ -146,14 +152,14 @@ def _classify(table: pd.DataFrame, knowledge: Knowledge) -> dict[str, str]:
     """Add the columns type and reason, and return the lemmas that classifying has found."""
     entries = dict(zip(knowledge.forms.keys, knowledge.entries, strict=True))
     classified = classify_words(table[table["shape"] == Shape.WORD], entries, knowledge.language)
-    of_words = iter(classified.verdicts)
-    verdicts = []
+    of_words = iter(classified.classifications)
+    classifications = []
     columns = (table[name].tolist() for name in ("shape", "source", "target", "old_spelling"))
     for shape, source, target, old_spelling in zip(*columns, strict=True):
         if shape == Shape.PHRASE:
-            verdicts.append(classify_phrase(source, target, old_spelling, knowledge.language))
+            classifications.append(classify_phrase(source, target, old_spelling, knowledge.language))
         else:
-            verdicts.append(next(of_words) if shape == Shape.WORD else SHAPE_VERDICTS[shape])
-    table["type"] = pd.array([verdict.type for verdict in verdicts], "str")
-    table["reason"] = pd.array([verdict.reason for verdict in verdicts], "str")
+            classifications.append(next(of_words) if shape == Shape.WORD else BY_SHAPE[shape])
+    table["type"] = pd.array([found.type for found in classifications], "str")
+    table["reason"] = pd.array([found.reason for found in classifications], "str")
     return classified.lemmas

@@ -7,8 +7,8 @@ The confidence adds up log odds from five sources. The weights are rounded from 
 import numpy as np
 import pandas as pd
 
-from ncm.arrays.kernels import Flags, Floats
-from ncm.variants.clues import MISFIT
+from ncm.core.arrays import Flags, Floats
+from ncm.variants.features import MISFIT
 
 # Two words that an aligner threw together are seldom related. Types that are not named are close relations.
 _RELATION_ODDS = {
@@ -26,10 +26,10 @@ _MANY = 6
 
 
 def confidence(variants: pd.DataFrame, versions: int) -> Floats:
-    """From the columns of `count_places` and `word_clues`, and from lift, witnesses and type."""
+    """From the columns of `count_places` and `pair_features`, and from lift, witnesses and type."""
     relation = variants["type"].map(_RELATION_ODDS).to_numpy(float, na_value=_CLOSE_RELATION_ODDS)
     is_related = relation > 1
-    # The more versions could have shown a pair, the more it says if they do not.
+    # The more versions could have incidence a pair, the more it says if they do not.
     support = 0.5 * np.log(variants["witnesses"].to_numpy() - 1) - 0.25 * np.log(np.clip(versions - 1, 1, _MANY))
     odds = _places(variants) + relation + _words(variants) * ~is_related + _repetition(variants, is_related) + support
     return np.where(variants["count"] > 0, np.round(1 / (1 + np.exp(-odds)), 3), 0.0)

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ncm.arrays.kernels import Ints
-from ncm.arrays.strings import substrings
-from ncm.programs.search import Programs
+from ncm.core.arrays import Ints
+from ncm.core.strings import substrings
+from ncm.edits.programs import Programs
 
 _CONTEXT = 3
 
@@ -15,8 +15,8 @@ def examples(programs: Programs, texts: pa.Table, rows: Ints) -> pa.Array:
     """For some edits of a shard: "Gen.1.2: the earth was [without form], and → the earth was [formless] and"."""
     tokens, edits, sources = programs.shard.tokens, programs.edits, 2 * programs.pairs[rows]
     numbers = np.concatenate([sources, sources + 1])
-    starts = np.concatenate([edits.starts[rows], edits.other_starts[rows]])
-    ends = np.concatenate([edits.ends[rows], edits.other_ends[rows]])
+    starts = np.concatenate([edits.starts[rows], edits.target_starts[rows]])
+    ends = np.concatenate([edits.ends[rows], edits.target_ends[rows]])
     first = np.maximum(starts - _CONTEXT, tokens.offsets[numbers])
     last = np.minimum(ends + _CONTEXT, tokens.offsets[numbers + 1] - 1) - 1
     cuts = [tokens.starts[first], tokens.starts[starts], tokens.ends[ends - 1], tokens.ends[last]]

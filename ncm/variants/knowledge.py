@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ncm.channel.model import Channel
-from ncm.languages.entries import Entry
-from ncm.languages.language import Language
+from ncm.alignment.model import Model
+from ncm.lexicon.analysis import Entry
+from ncm.lexicon.language import Language
 from ncm.text.tokens import Tokenizer
 from ncm.text.vocabulary import Forms
 
@@ -16,4 +16,4 @@ class Knowledge:
     forms: Forms
     language: Language
     entries: Sequence[Entry]  # for each key
-    channel: Channel
+    model: Model

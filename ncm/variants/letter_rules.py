@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ncm.classes.letter_changes import VOWELS, LetterChange, letter_changes
 from ncm.text.keys import without_diacritics
+from ncm.text.letter_edits import VOWELS, LetterChange, letter_changes
 
 COLUMNS = ["rule", "source", "target", "context", "class", "words", "count", "examples"]
 
 _TYPES = ("letters", "diacritics", "regional")
-_LEAST_WORDS = 2
-_MOST_CHANGED = 0.5  # of a word's letters; beyond that, it is chance which letter meets which
-_LEAST_FRAMED, _FRAMED_SHARE = 3, 0.6
+_MIN_WORDS = 2
+_MAX_CHANGED = 0.5  # of a word's letters; beyond that, it is chance which letter meets which
+_MIN_FRAMED, _FRAMED_SHARE = 3, 0.6
 _EXAMPLES = 4
 
 
-class _Sighting(NamedTuple):
+class _Occurrence(NamedTuple):
     change: LetterChange
     pair: str
     places: int
@@ -27,17 +27,17 @@ class _Sighting(NamedTuple):
 def letter_rules(variants: pd.DataFrame) -> pd.DataFrame:
     """`words` counts the different pairs that show a rule, and `count` their places."""
     pairs = variants[variants["type"].isin(_TYPES)]
-    by_change: dict[tuple[str, str, str], list[_Sighting]] = defaultdict(list)
+    by_change: dict[tuple[str, str, str], list[_Occurrence]] = defaultdict(list)
     columns = (pairs[name].tolist() for name in ("source", "target", "class", "count"))
     for source, target, class_, count in zip(*columns, strict=True):
         changes = letter_changes(source, target)
         changed = sum(max(len(change.old), len(change.new)) for change in changes)
-        if " " not in source + target and changed <= max(2, _MOST_CHANGED * len(source)):
+        if " " not in source + target and changed <= max(2, _MAX_CHANGED * len(source)):
             for change in changes:
-                by_change[class_, change.old, change.new].append(_Sighting(change, f"{source}/{target}", count))
+                by_change[class_, change.old, change.new].append(_Occurrence(change, f"{source}/{target}", count))
     by_rule: dict[tuple[str, str, str, str], dict[str, int]] = defaultdict(dict)
-    for (class_, _, _), sightings in by_change.items():
-        for change, pair, count in _framed(sightings):
+    for (class_, _, _), occurrences in by_change.items():
+        for change, pair, count in _framed(occurrences):
             by_rule[change.old, change.new, _context(change), class_][pair] = count
     rows = [
         (
@@ -51,23 +51,23 @@ def letter_rules(variants: pd.DataFrame) -> pd.DataFrame:
             ", ".join([*words][:_EXAMPLES]),
         )
         for (old, new, context, class_), words in by_rule.items()
-        if len(words) >= _LEAST_WORDS
+        if len(words) >= _MIN_WORDS
     ]
     table = pd.DataFrame(rows, columns=COLUMNS)
     return table.sort_values(["words", "count", "rule"], ascending=[False, False, True], ignore_index=True)
 
 
-def _framed(sightings: Sequence[_Sighting]) -> Iterator[_Sighting]:
-    left, right = _frame([sighting.change for sighting in sightings])
-    for sighting in sightings:
-        old, new, before, after = sighting.change
+def _framed(occurrences: Sequence[_Occurrence]) -> Iterator[_Occurrence]:
+    left, right = _frame([occurrence.change for occurrence in occurrences])
+    for occurrence in occurrences:
+        old, new, before, after = occurrence.change
         if before.endswith(left) and after.startswith(right):
             framed = LetterChange(
                 left + old + right, left + new + right, before.removesuffix(left), after.removeprefix(right)
             )
-            yield sighting._replace(change=framed)
+            yield occurrence._replace(change=framed)
         else:
-            yield sighting
+            yield occurrence
 
 
 def _frame(changes: Sequence[LetterChange]) -> tuple[str, str]:
@@ -76,7 +76,7 @@ def _frame(changes: Sequence[LetterChange]) -> tuple[str, str]:
         for left, right in ((1, 1), (1, 0), (0, 1)):
             frames = Counter((change.before[-1:] * left, change.after[:1] * right) for change in changes)
             frame, count = frames.most_common(1)[0]
-            if len("".join(frame)) == left + right and count >= max(_LEAST_FRAMED, _FRAMED_SHARE * len(changes)):
+            if len("".join(frame)) == left + right and count >= max(_MIN_FRAMED, _FRAMED_SHARE * len(changes)):
                 return frame
     return "", ""
 

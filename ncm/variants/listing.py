@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from ncm.classes.verdicts import CLASS_OF_TYPE
+from ncm.lexicon.edit_types import CLASS_OF_TYPE
 from ncm.text.keys import key_of, without_diacritics
 
-LEAST_CONFIDENCE = 0.8
-MOST_NAMED = 12  # versions in one cell
+MIN_CONFIDENCE = 0.8
+MAX_NAMED = 12  # versions in one cell
 COLUMNS = [
     "source",
     "target",
@@ -56,7 +56,7 @@ def look_up(listed: pd.DataFrame, word: str) -> pd.DataFrame:
     return pd.concat([listed[is_whole], listed[is_inside & ~is_whole]], ignore_index=True)
 
 
-def list_variants(candidates: pd.DataFrame, least_confidence: float = LEAST_CONFIDENCE) -> pd.DataFrame:
+def list_variants(candidates: pd.DataFrame, least_confidence: float = MIN_CONFIDENCE) -> pd.DataFrame:
     """Best supported first. The index is the candidate's row."""
     is_listed = (candidates["confidence"] >= least_confidence) & (candidates["count"] > 0)
     listed = candidates[is_listed & (candidates["verdict"] != REJECTED)]

@@ -7,55 +7,56 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ncm.arrays.kernels import Floats, Ints, kernel
-from ncm.arrays.tables import mix_all, number_keys
-from ncm.programs.features import Shape
-from ncm.programs.search import Programs
-from ncm.shards.spool import Spool
+from ncm.core.arrays import Floats, Ints
+from ncm.core.hashing import mix_all, number_keys
+from ncm.core.kernels import kernel
+from ncm.core.spool import Spool
+from ncm.edits.features import Shape
+from ncm.edits.programs import Programs
 
-_MOST_IN_MEMORY = 8_000_000
+_MAX_IN_MEMORY = 8_000_000
 
 
-class Sightings(NamedTuple):
+class Occurrences(NamedTuple):
     """The edits of a shard that may be variants."""
 
     variants: Ints
-    spots: Ints  # hash of the variant, the place, and how often the pair showed the variant before
+    loci: Ints  # hash of the variant, the place, and how often the pair showed the variant before
     evidence: Floats
     matches: Floats  # of their pairs
     edits: Ints
 
 
-def sight_variants(programs: Programs) -> Sightings:
+def find_occurrences(programs: Programs) -> Occurrences:
     rows = np.flatnonzero((programs.features.evidence > 0) & (programs.features.shapes <= Shape.CASE))
     variants, pairs = programs.features.variants[rows], programs.pairs[rows]
     repeats = _count_repeats(number_keys(mix_all(variants, pairs.astype(np.int64)))[0])
-    spots = mix_all(mix_all(variants, programs.shard.places[pairs]), repeats)
-    return Sightings(
-        variants, spots, programs.features.evidence[rows], programs.matches[pairs].astype(np.float32), rows
+    loci = mix_all(mix_all(variants, programs.shard.places[pairs]), repeats)
+    return Occurrences(
+        variants, loci, programs.features.evidence[rows], programs.matches[pairs].astype(np.float32), rows
     )
 
 
-def count_places(sightings: Iterable[Sightings], total: int) -> pd.DataFrame:
+def count_places(occurrences: Iterable[Occurrences], total: int) -> pd.DataFrame:
     """By variant: count, the mean evidence of its places, the best, the edit that has it, and the mean match.
 
     The variants are dealt into as many heaps on disk as it takes for each to fit in memory.
     """
     with ExitStack() as stack:
-        heaps = [stack.enter_context(Spool[Sightings]()) for _ in range(total // _MOST_IN_MEMORY + 1)]
-        for part in sightings:
+        heaps = [stack.enter_context(Spool[Occurrences]()) for _ in range(total // _MAX_IN_MEMORY + 1)]
+        for part in occurrences:
             owners = part.variants % len(heaps)
             for number, heap in enumerate(heaps):
                 rows = np.flatnonzero(owners == number)
-                heap.append(Sightings._make(column[rows] for column in part))
+                heap.append(Occurrences._make(column[rows] for column in part))
         return pd.concat(map(_count_heap, heaps))
 
 
-def _count_heap(heap: Iterable[Sightings]) -> pd.DataFrame:
-    variants, spots, evidence, matches, edits = (np.concatenate(columns) for columns in zip(*heap, strict=True))
-    numbers, firsts = number_keys(spots)
-    at_spots = _best_rows(numbers, firsts, evidence)
-    variants, matches, edits = variants[at_spots], matches[at_spots], edits[at_spots]
+def _count_heap(heap: Iterable[Occurrences]) -> pd.DataFrame:
+    variants, loci, evidence, matches, edits = (np.concatenate(columns) for columns in zip(*heap, strict=True))
+    numbers, firsts = number_keys(loci)
+    at_loci = _best_rows(numbers, firsts, evidence)
+    variants, matches, edits = variants[at_loci], matches[at_loci], edits[at_loci]
     evidence = np.bincount(numbers, evidence) / np.bincount(numbers)
     numbers, firsts = number_keys(variants)
     counts, best = np.bincount(numbers), _best_rows(numbers, firsts, evidence)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ncm.arrays.kernels import Flags, owners
-from ncm.arrays.tables import pack_all
-from ncm.programs.features import Shape
-from ncm.programs.search import Programs
+from ncm.core.arrays import Flags, owners
+from ncm.core.hashing import pack_all
+from ncm.edits.features import Shape
+from ncm.edits.programs import Programs
 from ncm.text.keys import Kind
 from ncm.text.vocabulary import FormTable
 
-LEAST_RESEMBLANCE = 0.8
+MIN_RESEMBLANCE = 0.8
 
 
 def passes_published_rule(programs: Programs, forms: FormTable) -> Flags:
@@ -22,8 +22,8 @@ def passes_published_rule(programs: Programs, forms: FormTable) -> Flags:
     pairs = len(programs.matches)
     resemblance = np.bincount(in_pairs >> 32, sides == 2, pairs) / np.bincount(in_pairs >> 32, None, pairs).clip(1)
 
-    passes = (programs.features.shapes == Shape.WORD) & (resemblance[programs.pairs] >= LEAST_RESEMBLANCE)
-    source, target = (np.searchsorted(places, starts[passes]) for starts in (edits.starts, edits.other_starts))
+    passes = (programs.features.shapes == Shape.WORD) & (resemblance[programs.pairs] >= MIN_RESEMBLANCE)
+    source, target = (np.searchsorted(places, starts[passes]) for starts in (edits.starts, edits.target_starts))
     keys, texts = np.append(keys, -1), np.append(texts, -1)  # what lies beyond either end
     passes[passes] = np.logical_and.reduce(
         [

@@ -9,7 +9,7 @@ import pandas as pd
 from Levenshtein import setmedian
 from rapidfuzz.distance import Levenshtein
 
-from ncm.variants.listing import MOST_NAMED
+from ncm.variants.listing import MAX_NAMED
 
 COLUMNS = ["head", "members", "size", "count", "usage"]
 
@@ -20,10 +20,10 @@ _UNLISTED_SYNONYMS = ("other", "cohyponym", "composition")
 # A pair must account for this share of its rarer word's uses, or of the changes of its two lemmas.
 _SPELLING_SHARE, _LISTED_SHARE, _UNLISTED_SHARE = 0.3, 0.01, 0.05
 _WORDS_SHARE = 0.5  # of two spellings that are both known words
-_LEAST_UNLISTED = 3
-_LEAST_LIKENESS = 0.45
+_MIN_UNLISTED = 3
+_MIN_SIMILARITY = 0.45
 # A version spells regularly if this share of its text, names aside, is known. There, two forms in use are two words.
-_REGULAR_SHARE, _LEAST_IN_USE = 0.9, 2
+_REGULAR_SHARE, _MIN_IN_USE = 0.9, 2
 
 
 class _Edge(NamedTuple):
@@ -54,7 +54,7 @@ def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFra
             both_known = not known.isdisjoint(ours) and not known.isdisjoint(theirs)
             is_direct = first in known and second in known
             share = count / min(max(uses[first].values()), max(uses[second].values()))
-            is_alike = all(Levenshtein.normalized_similarity(a, b) >= _LEAST_LIKENESS for a in ours for b in theirs)
+            is_alike = all(Levenshtein.normalized_similarity(a, b) >= _MIN_SIMILARITY for a in ours for b in theirs)
             least = _WORDS_SHARE if both_known else _SPELLING_SHARE
             if share < least or (both_known and not is_direct) or not (is_alike or len(ours + theirs) == 2):
                 continue
@@ -105,7 +105,7 @@ def _regular_users(words: pd.DataFrame) -> dict[str, set[str]]:
     """For each known form, the versions of regular spelling that have it in use."""
     known, common = words[words["known"]], words[words["role"] != "name"]
     shares = common[common["known"]].groupby("version")["count"].sum() / common.groupby("version")["count"].sum()
-    used = known[known["version"].isin(shares.index[shares >= _REGULAR_SHARE]) & (known["count"] >= _LEAST_IN_USE)]
+    used = known[known["version"].isin(shares.index[shares >= _REGULAR_SHARE]) & (known["count"] >= _MIN_IN_USE)]
     return defaultdict(set, {form: set(versions) for form, versions in _uses(used, "word").items()})
 
 
@@ -128,7 +128,7 @@ def _lemmas(words: pd.DataFrame) -> dict[str, str]:
 def _base_forms(variants: pd.DataFrame, words: pd.DataFrame) -> dict[str, str]:
     """The dictionary takes "living" for a lemma. Where the list shows it as a form of "live", that counts."""
     lemmas = _lemmas(words)
-    forms = variants[(variants["type"] == "inflection") & (variants["count"] >= _LEAST_UNLISTED)]
+    forms = variants[(variants["type"] == "inflection") & (variants["count"] >= _MIN_UNLISTED)]
     pairs = (
         (lemmas[a], lemmas[b])
         for a, b in zip(forms["source"], forms["target"], strict=True)
@@ -152,8 +152,8 @@ def _synonym_edges(variants: pd.DataFrame, lemmas: Mapping[str, str]) -> Iterato
         share = edge.places / (changes[edge.first] * changes[edge.second]) ** 0.5
         if (
             share >= _LISTED_SHARE
-            if edge[:2] in listed
-            else share >= _UNLISTED_SHARE and edge.places >= _LEAST_UNLISTED
+            if (edge.first, edge.second) in listed
+            else share >= _UNLISTED_SHARE and edge.places >= _MIN_UNLISTED
         ):
             yield edge
 
@@ -176,7 +176,7 @@ def _uses(words: pd.DataFrame, column: str) -> dict[str, dict[str, int]]:
 
 def _row(members: Sequence[str], count: int, uses: Mapping[str, Mapping[str, int]]) -> tuple[str, str, int, int, str]:
     def users(member: str) -> str:
-        return ", ".join(f"{version} {n}" for version, n in Counter(uses[member]).most_common(MOST_NAMED))
+        return ", ".join(f"{version} {n}" for version, n in Counter(uses[member]).most_common(MAX_NAMED))
 
     usage = "; ".join(f"{member}: {users(member)}" for member in members)
     return members[0], ", ".join(members), len(members), count, usage

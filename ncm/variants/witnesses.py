@@ -7,10 +7,10 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 
-from ncm.arrays.kernels import Floats, Ints, offsets_of
-from ncm.arrays.tables import mix_all, number_keys
-from ncm.shards.corpus import Comparison
-from ncm.variants.listing import MOST_NAMED
+from ncm.core.arrays import Floats, Ints, offsets_of
+from ncm.core.hashing import mix_all, number_keys
+from ncm.text.corpus import Comparison
+from ncm.variants.listing import MAX_NAMED
 
 # Two versions that differ in this share of their words count as about one and a half witnesses.
 _INDEPENDENCE = 0.15
@@ -32,19 +32,19 @@ def witnesses(variants: Ints, comparisons: Ints, names: Sequence[Comparison], di
         attested = [names[number] for number in members[bounds[first] : bounds[first + 1]].tolist()]
         sides = [sorted(set(side), key=rank.__getitem__) for side in zip(*attested, strict=True)]
         labels.append(" > ".join(map(_label, sides)))
-        weights.append(sum(independent(tuple(side[:MOST_NAMED])) for side in sides))
+        weights.append(sum(independent(tuple(side[:MAX_NAMED])) for side in sides))
     return pd.DataFrame({"versions": pd.array(labels, "str").take(sets), "witnesses": np.array(weights)[sets]})
 
 
 def _label(versions: Sequence[str]) -> str:
-    more = f" and {len(versions) - MOST_NAMED} more" if len(versions) > MOST_NAMED else ""
-    return ", ".join(versions[:MOST_NAMED]) + more
+    more = f" and {len(versions) - MAX_NAMED} more" if len(versions) > MAX_NAMED else ""
+    return ", ".join(versions[:MAX_NAMED]) + more
 
 
 def _independent(versions: Sequence[str], apart: Mapping[frozenset[str], float]) -> float:
     """Each version counts as one over the number of its copies, so that a copy is no second witness."""
 
-    def likeness(a: str, b: str) -> float:
+    def similarity(a: str, b: str) -> float:
         return 1.0 if a == b else math.exp(-apart.get(frozenset((a, b)), 1) / _INDEPENDENCE)
 
-    return sum(1 / sum(likeness(a, b) for b in versions) for a in versions)
+    return sum(1 / sum(similarity(a, b) for b in versions) for a in versions)

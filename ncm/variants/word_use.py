@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ncm.arrays.kernels import Flags, Floats, Ints
-from ncm.arrays.tables import Table, Tally, add_tallies, look_up_all, pack_all, table_of, tally, unpack_all
-from ncm.channel.lexicon import NAME, NEGATION, NUMBER
-from ncm.pricing.choices import Usage
-from ncm.shards.corpus import Comparison
+from ncm.alignment.word_features import NAME, NEGATION, NUMBER
+from ncm.bits.choices import Usage
+from ncm.core.arrays import Flags, Floats, Ints
+from ncm.core.hashing import Table, Tally, add_tallies, look_up_all, pack_all, table_of, tally, unpack_all
+from ncm.text.corpus import Comparison
 from ncm.text.keys import Kind
 from ncm.variants.knowledge import Knowledge
 
@@ -20,7 +20,7 @@ _SURVIVAL = 0.1
 _PREFERENCE = 0.6
 
 
-class Showings(NamedTuple):
+class Incidence(NamedTuple):
     """Each distinct (variant, comparison), with the first key of each side of the variant."""
 
     variants: Ints
@@ -41,12 +41,12 @@ def key_counts(usage: Usage, knowledge: Knowledge) -> tuple[Tally, Tally]:
     return by_key(usage.sources), by_key(usage.targets)
 
 
-def survival(shown: Showings, counts: tuple[Tally, Tally]) -> pd.DataFrame:
+def survival(incidence: Incidence, counts: tuple[Tally, Tally]) -> pd.DataFrame:
     """For each variant: how often its source could have been changed, and whether the sides share its forms."""
     tables = table_of(*counts[0]), table_of(*counts[1])
-    owners = shown.comparisons, shown.comparisons
-    before, after = _uses(shown.variants, shown.sources, tables, owners)
-    target_before, target_after = _uses(shown.variants, shown.targets, tables, owners)
+    owners = incidence.comparisons, incidence.comparisons
+    before, after = _uses(incidence.variants, incidence.sources, tables, owners)
+    target_before, target_after = _uses(incidence.variants, incidence.targets, tables, owners)
     return pd.DataFrame(
         {
             "chances": before,
@@ -57,7 +57,7 @@ def survival(shown: Showings, counts: tuple[Tally, Tally]) -> pd.DataFrame:
 
 
 def between_varieties(
-    shown: Showings, counts: tuple[Tally, Tally], comparisons: Sequence[Comparison], varieties: Mapping[str, str]
+    incidence: Incidence, counts: tuple[Tally, Tally], comparisons: Sequence[Comparison], varieties: Mapping[str, str]
 ) -> tuple[Flags, Flags]:
     """For each variant: is it found only between two varieties, and does each of them prefer its own form?"""
     numbers = {variety: number for number, variety in enumerate(dict.fromkeys(varieties.values()), 1)}
@@ -68,15 +68,18 @@ def between_varieties(
             for number, side in enumerate(counts)
         )
     )
-    first, second = tags[shown.comparisons].T
+    first, second = tags[incidence.comparisons].T
     tagged = (first > 0) & (second > 0)
-    across = np.bincount(shown.variants, tagged & (first != second)) > 0
-    within = np.bincount(shown.variants, tagged & (first == second)) > 0
+    across = np.bincount(incidence.variants, tagged & (first != second)) > 0
+    within = np.bincount(incidence.variants, tagged & (first == second)) > 0
     (before, after), (target_before, target_after) = (
         _uses(
-            shown.variants, keys, (by_variety, by_variety), (np.where(tagged, first, -1), np.where(tagged, second, -1))
+            incidence.variants,
+            keys,
+            (by_variety, by_variety),
+            (np.where(tagged, first, -1), np.where(tagged, second, -1)),
         )
-        for keys in (shown.sources, shown.targets)
+        for keys in (incidence.sources, incidence.targets)
     )
     return across & ~within, (after <= _PREFERENCE * before) & (target_before <= _PREFERENCE * target_after)
 
@@ -104,7 +107,7 @@ def word_table(
     )
     table = pd.concat(sides).groupby(["version", "key"], sort=False, as_index=False).max().astype({"count": np.int64})
     groups = np.zeros(len(forms.keys), np.int64)
-    groups[forms.table.keys] = knowledge.channel.lexicon.groups[forms.table.words]
+    groups[forms.table.keys] = knowledge.model.features.groups[forms.table.words]
     roles = np.select(
         [groups == NEGATION, groups < NUMBER, groups == NUMBER, groups == NAME],
         ["negation", "grammatical", "number", "name"],

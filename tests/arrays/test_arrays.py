@@ -5,8 +5,8 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ncm.arrays.strings import substrings
-from ncm.arrays.tables import look_up_all, table_of, tally
+from ncm.core.hashing import look_up_all, table_of, tally
+from ncm.core.strings import substrings
 
 KEYS = st.integers(0, 20) | st.integers(0, 2**63 - 1)
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import ncm
-from ncm.auditing.findings import TABLE_NAMES
+from ncm.audits.findings import TABLE_NAMES
 from tests.support import ENGLISH, verses, version
 
 BASE = verses("kjv", 24)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 import ncm
-from ncm.auditing.findings import TABLE_NAMES
+from ncm.audits.findings import TABLE_NAMES
 from tests.support import ENGLISH, contents, verses, version, write_table
 
 

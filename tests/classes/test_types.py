@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 import ncm
-from ncm.classes.verdicts import CLASS_OF_TYPE
+from ncm.lexicon.edit_types import CLASS_OF_TYPE
 from tests.support import cases
 
 CORPORA = {case.id: case.values[0] for case in cases("classes")}

@@ -6,7 +6,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import ncm
-from ncm.classes.verdicts import CLASS_TYPES
+from ncm.lexicon.edit_types import CLASS_TYPES
 from tests.collation.tei import TEI, read_tei
 from tests.support import ENGLISH, verses, version
 

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 import ncm
-from ncm.formats import limits
+from ncm.readers import limits
 
 
 def refusal(path):

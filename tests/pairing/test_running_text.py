@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ncm
-from ncm.pairing.versions import pair_passages
-from ncm.shards.workers import start_workers
+from ncm.core.workers import start_workers
+from ncm.match.pairing.versions import pair_passages
 from tests.support import ENGLISH, verses
 
 

@@ -17,7 +17,7 @@ def runs(tmp_path_factory):
     table = write_table(folder / "pairs.tsv", COLUMNS, rows)
     own = ncm.mine_pairs(table, folder / "own", ENGLISH)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ncm.pricing.pooling.MOST_BOOKS", 1)
+        patch.setattr("ncm.bits.pooling.MAX_CODEBOOKS", 1)
         return own, ncm.mine_pairs(table, folder / "shared", ENGLISH)
 
 

@@ -5,7 +5,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import ncm
-from ncm.programs.segments import segments
+from ncm.edits.segments import segments
 from tests.support import ENGLISH, mined_pairs, verses
 
 # What tokenisers and tables trip over. Arbitrary characters alone would seldom put two of these side by side.

@@ -9,8 +9,8 @@ import pytest
 import ncm
 from ncm.api.collating import COLLATION_FORMATS
 from ncm.api.dictionaries import DICTIONARY_FORMATS
-from ncm.auditing.findings import TABLE_NAMES
-from ncm.run.tables import TABLES
+from ncm.audits.findings import TABLE_NAMES
+from ncm.exports.run_tables import TABLES
 from tests.support import ENGLISH, contents, mined_pairs, variant_pairs, verses, write_table
 
 EXPORTS = {

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import ncm
-from ncm.run import folder as run_folder
+from ncm.store import folder as run_folder
 from tests.support import ENGLISH, contents, write_table
 
 PAIRS = [("the kyng", "the king")]

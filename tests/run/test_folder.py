@@ -3,7 +3,7 @@ import json
 import pytest
 
 import ncm
-from ncm.run.folder import writing_run
+from ncm.store.folder import writing_run
 from tests.support import ENGLISH, contents
 
 PAIRS = [("the kyng", "the king")]

@@ -1,14 +1,14 @@
 import pytest
 
 import ncm
-from ncm.shards import corpus
+from ncm.text import corpus
 from tests.support import contents, run_python
 
 # Small shards, so that a small input has many of them to finish out of order.
 SHARD_CHARACTERS = 20_000
 MINE = f"""
-import sys, ncm, ncm.shards.corpus
-ncm.shards.corpus.SHARD_CHARACTERS = {SHARD_CHARACTERS}
+import sys, ncm, ncm.text.corpus
+ncm.text.corpus.SHARD_CHARACTERS = {SHARD_CHARACTERS}
 ncm.mine(sys.argv[2:], sys.argv[1], ncm.Settings(lang="en"), threads=2)
 """
 

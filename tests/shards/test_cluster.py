@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 import ncm
-from ncm.shards.workers import Silence
+from ncm.core.workers import Silence
 from tests.support import ENGLISH, ROOT, contents, run_python, verses, version
 
 
@@ -50,7 +50,7 @@ class Killer(Silence):
 
 
 def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("ncm.shards.corpus.SHARD_PAIRS", 60)
+    monkeypatch.setattr("ncm.text.corpus.SHARD_PAIRS", 60)
     address, workers, _ = cluster
     versions = [version(name, verses(name, 10)) for name in ("tyndale", "kjv", "web")]
     ncm.mine(versions, tmp_path / "threads", ENGLISH)
@@ -63,7 +63,7 @@ def test_a_scheduler_that_dies_gives_one_line(cluster, genesis_files, tmp_path):
     address, _, scheduler = cluster
     script = """
 import os, sys
-from ncm.commands import main, terminal
+from ncm.cli import main, terminal
 terminal.ProgressBars.step = lambda _, stage, done, total: stage.endswith("round 2") and os.kill(victim, 9)
 victim = int(sys.argv.pop())
 main.main()
@@ -75,7 +75,7 @@ main.main()
 
 
 def test_a_scheduler_that_is_not_there_is_named(command, genesis_files, tmp_path, monkeypatch):
-    monkeypatch.setattr("ncm.shards.cluster._SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr("ncm.core.cluster._SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as taken:
         taken.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{taken.getsockname()[1]}"

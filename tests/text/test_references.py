@@ -1,6 +1,6 @@
 import pytest
 
-from ncm.text.books import BOOKS
+from ncm.text.bible_books import BOOKS
 from ncm.text.references import standard_id, verses_in
 
 

@@ -2,7 +2,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ncm.classes.letter_changes import letter_changes
+from ncm.text.letter_edits import letter_changes
 from ncm.variants.sets import spelling_clusters, synonym_sets
 
 WORDS = st.text("abe", min_size=1, max_size=7)

@@ -1,0 +1,254 @@
+"""Link the words of a shard: anchor what is sure, run the model in both directions, and keep what they agree on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.alignment.anchors import anchor_matches
+from ncm.alignment.hmm import FREE, Side, Trellis, forward_backward, new_trellis
+from ncm.alignment.links import UNLINKED, WordLinks
+from ncm.alignment.model import Model, counted_links, lexical_prior
+from ncm.alignment.similarity import similarity_scratch, spells
+from ncm.alignment.windows import WIDEST, Windows
+from ncm.alignment.word_features import NEGATION, NUMBER
+from ncm.core.arrays import Floats, Ints
+from ncm.core.hashing import pack
+from ncm.core.kernels import kernel, leaf
+
+_MIN_COUNTED, _MIN_LINKED, _MIN_ATTACHED, _FIRM_POSTERIOR = 0.05, 0.12, 0.15, 0.4
+_CLOSE_KIN, _MUCH_CLOSER = 0.01, 8
+_HOLDING_PMI, _FIRM_PMI = 2.0, 3.0
+
+
+class Expected(NamedTuple):
+    """Every pair of words that may be linked, with the posterior in it."""
+
+    pairs: Ints
+    posteriors: Floats
+
+
+class _Grids(NamedTuple):
+    """Numbers for the free words of a window. Forward grids have a row for each target word."""
+
+    forward_probabilities: Floats
+    backward_probabilities: Floats
+    forward: Floats
+    backward: Floats
+    agreed: Floats
+
+
+@kernel
+def link_words(shard: Windows, model: Model) -> tuple[WordLinks, Expected]:
+    count = len(shard.words)
+    links = WordLinks(np.full(count, UNLINKED, np.int32), np.zeros(count, np.float32), np.zeros(count, np.float32))
+    expected, used = Expected(np.empty(4 * count + WIDEST**2, np.int64), np.empty(4 * count + WIDEST**2)), 0
+    places, runs = np.empty((4, WIDEST), np.int32), np.empty((4, WIDEST), np.int32)
+    layers = np.empty((5, WIDEST, WIDEST + 1))
+    grids = _Grids(layers[0], layers[1], layers[2], layers[3], layers[4])
+    trellis, scratch = new_trellis(), similarity_scratch()
+    for start, end, other_start, other_end in shard.windows:
+        words, other_words = shard.words[start:end], shard.words[other_start:other_end]
+        anchor_matches(words, other_words, model.features.groups, places, runs)
+        source = Side(words, places[0], places[2, : _list_free(places[0, : len(words)], places[2])])
+        target = Side(other_words, places[1], places[3, : _list_free(places[1, : len(other_words)], places[3])])
+        _fill_probabilities(model, source, target, grids, scratch)
+        _agree(model, source, target, grids, trellis)
+        _link_heads(model, source, target, start, other_start, grids, links)
+        _drop_strays(model, source, target, start, other_start, links)
+        _link_far_kin(model, source, target, start, other_start, grids, links)
+        used = _record_expected(source, target, grids.agreed, expected, used)
+        _attach(model, source, target, start, other_start, grids.forward, links)
+        _attach(model, target, source, other_start, start, grids.backward, links)
+    return links, Expected(expected.pairs[:used], expected.posteriors[:used])
+
+
+@leaf
+def _list_free(anchors: Ints, free: Ints) -> int:
+    count = 0
+    for at in range(len(anchors)):
+        if anchors[at] == FREE:
+            free[count] = at
+            count += 1
+    return count
+
+
+@leaf
+def _fill_probabilities(model: Model, source: Side, target: Side, grids: _Grids, scratch: Floats) -> None:
+    forward, backward, groups = model.forward, model.backward, model.features.groups
+    for i, at in enumerate(source.free):
+        a = source.words[at]
+        for j, other_at in enumerate(target.free):
+            b = target.words[other_at]
+            links, prior = counted_links(model, a, b), lexical_prior(model, a, b, scratch)
+            affinity = model.affinity[groups[a], groups[b]]
+            grids.forward_probabilities[j, i] = links * forward.per_link[a] + forward.backoff_mass[a] * (
+                prior + affinity * forward.frequency[b]
+            )
+            grids.backward_probabilities[i, j] = links * backward.per_link[b] + backward.backoff_mass[b] * (
+                prior + affinity * backward.frequency[a]
+            )
+
+
+@leaf
+def _agree(model: Model, source: Side, target: Side, grids: _Grids, trellis: Trellis) -> None:
+    forward_backward(model.forward, source, target, grids.forward_probabilities, trellis, grids.forward)
+    forward_backward(model.backward, target, source, grids.backward_probabilities, trellis, grids.backward)
+    for i in range(len(source.free)):
+        for j in range(len(target.free)):
+            grids.agreed[i, j] = np.sqrt(grids.forward[j, i] * grids.backward[i, j])
+
+
+@leaf
+def _record_expected(source: Side, target: Side, agreed: Floats, expected: Expected, used: int) -> int:
+    for at, word in enumerate(source.words):
+        if source.anchors[at] != FREE and used < len(expected.pairs):
+            expected.pairs[used], expected.posteriors[used] = pack(word, word), 1
+            used += 1
+    for i, at in enumerate(source.free):
+        for j, other_at in enumerate(target.free):
+            if agreed[i, j] > _MIN_COUNTED and used < len(expected.pairs):
+                expected.pairs[used] = pack(source.words[at], target.words[other_at])
+                expected.posteriors[used] = agreed[i, j]
+                used += 1
+    return used
+
+
+@leaf
+def _join(links: WordLinks, a: int, b: int, posterior: float, pmi: float) -> None:
+    links.partners[a], links.posteriors[a], links.pmi[a] = b, posterior, pmi
+
+
+@leaf
+def _link_heads(
+    model: Model, source: Side, target: Side, start: int, other_start: int, grids: _Grids, links: WordLinks
+) -> None:
+    """Link anchored words, then free ones in the order of posterior."""
+    for at, word in enumerate(source.words):
+        if source.anchors[at] != FREE:
+            pmi = -np.log2(model.forward.frequency[word])
+            _join(links, start + at, other_start + source.anchors[at], 1.0, pmi)
+            _join(links, other_start + source.anchors[at], start + at, 1.0, pmi)
+    while True:
+        best, best_i, best_j = _MIN_LINKED, -1, -1
+        for i, at in enumerate(source.free):
+            if links.partners[start + at] == UNLINKED:
+                for j, other_at in enumerate(target.free):
+                    if grids.agreed[i, j] > best and links.partners[other_start + other_at] == UNLINKED:
+                        best, best_i, best_j = grids.agreed[i, j], i, j
+        if best_i < 0:
+            return
+        _link_free(model, source, target, start, other_start, grids, links, best_i, best_j)
+
+
+@leaf
+def _link_free(
+    model: Model,
+    source: Side,
+    target: Side,
+    start: int,
+    other_start: int,
+    grids: _Grids,
+    links: WordLinks,
+    i: int,
+    j: int,
+) -> None:
+    at, other_at = source.free[i], target.free[j]
+    by_chance = model.forward.frequency[target.words[other_at]] * model.backward.frequency[source.words[at]]
+    pmi = 0.5 * np.log2(_closeness(grids, i, j) / by_chance)
+    _join(links, start + at, other_start + other_at, grids.agreed[i, j], pmi)
+    _join(links, other_start + other_at, start + at, grids.agreed[i, j], pmi)
+
+
+@leaf
+def _closeness(grids: _Grids, i: int, j: int) -> float:
+    return float(grids.forward_probabilities[j, i] * grids.backward_probabilities[i, j])
+
+
+@leaf
+def _link_far_kin(
+    model: Model, source: Side, target: Side, start: int, other_start: int, grids: _Grids, links: WordLinks
+) -> None:
+    """Let a word that is left over claim its close kin from a word that merely stands in the right place.
+
+    In "the house of the LORD" and "Yahweh's house", order would go on teaching the model the/Yahweh's.
+    """
+    groups = model.features.groups
+    for i, at in enumerate(source.free):
+        for j, other_at in enumerate(target.free):
+            partner, other_partner = links.partners[start + at], links.partners[other_start + other_at]
+            if partner != UNLINKED and other_partner != UNLINKED:
+                continue
+            group, other_group = groups[source.words[at]], groups[target.words[other_at]]
+            least = _CLOSE_KIN if min(group, other_group) >= NUMBER else 3 * _CLOSE_KIN
+            is_kin = max(group, other_group) >= NUMBER and _closeness(grids, i, j) > least
+            if not (is_kin or (group == other_group == NEGATION and partner == other_partner)):
+                continue
+            if partner != other_partner:
+                rival_i = i if partner != UNLINKED else _index(source.free, other_partner - start)
+                rival_j = j if other_partner != UNLINKED else _index(target.free, partner - other_start)
+                if _closeness(grids, i, j) < _MUCH_CLOSER * _closeness(grids, rival_i, rival_j):
+                    continue
+                grids.agreed[rival_i, rival_j] = 0
+                _join(links, max(partner, other_partner), UNLINKED, 0.0, 0.0)
+            grids.agreed[i, j] = max(grids.agreed[i, j], 0.7)
+            _link_free(model, source, target, start, other_start, grids, links, i, j)
+
+
+@leaf
+def _index(places: Ints, place: int) -> int:
+    at = 0
+    while places[at] != place:
+        at += 1
+    return at
+
+
+@leaf
+def _drop_strays(model: Model, source: Side, target: Side, start: int, other_start: int, links: WordLinks) -> None:
+    """Unlink words that have neither much to do with each other nor a linked neighbour."""
+    for at in source.free:
+        partner = links.partners[start + at]
+        if partner == UNLINKED:
+            continue
+        other_at, word = partner - other_start, source.words[at]
+        is_grammatical = model.features.groups[word] < NUMBER
+        if links.posteriors[start + at] > _FIRM_POSTERIOR and (word == target.words[other_at] or not is_grammatical):
+            continue
+        if links.pmi[start + at] > _FIRM_PMI and word != target.words[other_at]:
+            continue
+        held = False
+        for step in (-1, 1):
+            if 0 <= at + step < len(source.words):
+                beside = links.partners[start + at + step]
+                is_near = beside != UNLINKED and abs(beside - partner) <= 2
+                held |= is_near and links.pmi[start + at + step] > _HOLDING_PMI
+            else:
+                held |= not 0 <= other_at + step < len(target.words)
+        if not held:
+            _join(links, start + at, UNLINKED, 0.0, 0.0)
+            _join(links, partner, UNLINKED, 0.0, 0.0)
+
+
+@leaf
+def _attach(
+    model: Model, given: Side, made: Side, start: int, made_start: int, origins: Floats, links: WordLinks
+) -> None:
+    """Attach a word without a partner to the partner of its neighbour, where it comes from there too."""
+    for step in (-1, 1):
+        for n in range(len(made.free)):
+            row = n if step == 1 else len(made.free) - 1 - n
+            at, beside = made.free[row], made.free[row] - step
+            if links.partners[made_start + at] != UNLINKED or not 0 <= beside < len(made.words):
+                continue
+            head = links.partners[made_start + beside]
+            if head == UNLINKED or links.partners[links.partners[head]] != head:
+                continue
+            own = links.partners[head] - made_start
+            if spells(model.features, made.words, min(at, own), max(at, own) + 1, given.words[head - start]):
+                _join(links, made_start + at, head, 1.0, 0.0)
+            elif made.words[own] != given.words[head - start]:
+                posterior = 0.0
+                for column, place in enumerate(given.free):
+                    if place == head - start:
+                        posterior = origins[row, column]
+                if posterior > _MIN_ATTACHED:
+                    _join(links, made_start + at, head, posterior, 0.0)

@@ -1,0 +1,116 @@
+"""Places where the rate of a rule changes, as when another hand takes over.
+
+A rule's chances are cut in two where that explains them best, and so again in each part. Chances in one
+passage count as one, since they are decided together. In a long text subject matter alone makes steps that
+chance cannot explain: her → its is common in a list of towns. So a step must be large, and must remain when
+chances are compared only with those that have the same word beside them.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from scipy.special import xlogy
+
+from ncm.audits.mined import MinedCorpus
+from ncm.audits.sections import id_ranges
+from ncm.audits.trials import Habits, Outcome, Trials, describe_habits
+from ncm.core.arrays import Floats, Ints
+
+_MIN_PASSAGES = 10
+_MIN_STEP, _MIN_STEP_IN_LIKE_PLACES = 0.6, 0.5
+# The best cut of a random row hardly ever saves this many bits.
+_MIN_BITS = 20.0
+
+
+def find_breaks(mined: MinedCorpus, habits: Habits, trials: Trials) -> pd.DataFrame:
+    """The ids are those of the first chance after a break. `before` and `after` are the stretches that it divides."""
+    opens = np.flatnonzero((np.diff(trials.habits, prepend=-1) != 0) | (np.diff(trials.pairs, prepend=-1) != 0))
+    limits = np.append(opens, len(trials.pairs))
+    applied = np.append(0, np.cumsum(trials.outcomes == Outcome.APPLIED))[limits]
+    shares = np.append(0, np.cumsum(np.diff(applied) / np.diff(limits)))
+    bounds = np.append(np.flatnonzero(np.diff(trials.habits[opens], prepend=-1)), len(opens))
+    found = [
+        steps
+        for start, end in pairwise(bounds.tolist())
+        if end - start >= 2 * _MIN_PASSAGES
+        for cuts in [_large_steps(shares, [start, *_cuts(shares, start, end), end])]
+        for steps in zip(cuts, cuts[1:], cuts[2:], strict=False)
+        if _holds_in_like_places(mined, habits, trials, *limits[[*steps]].tolist())
+    ]
+    starts, cuts, ends = np.array(found, np.int64).reshape(-1, 3).T
+    rules = describe_habits(mined, habits, trials.habits[opens[cuts]])
+    columns: dict[str, object] = {}
+    stretches, groups = (("before", starts, cuts), ("after", cuts, ends)), np.tile(np.arange(len(cuts)), 2)
+    for name, first, last in stretches:
+        uses, chances = applied[last] - applied[first], limits[last] - limits[first]
+        columns |= {f"applied_{name}": uses, f"chances_{name}": chances, f"rate_{name}": uses / chances}
+    return mined.places_of(
+        trials.pairs[opens[cuts]],
+        **{
+            name: id_ranges(mined.pairs.take(trials.pairs[opens[np.append(first, last - 1)]]), groups)
+            for name, first, last in stretches
+        },
+        **{name: rules[name] for name in ("source", "target", "class", "type")},
+        **columns,
+        bits=_saving(shares, starts, cuts, ends),
+    )
+
+
+def _holds_in_like_places(mined: MinedCorpus, habits: Habits, trials: Trials, start: int, cut: int, end: int) -> bool:
+    """By the difference of Mantel and Haenszel, for the word before the phrase and for the word after."""
+    is_applied, is_after = trials.outcomes[start:end] == Outcome.APPLIED, np.arange(start, end) >= cut
+    sign = np.sign(is_applied[is_after].mean() - is_applied[~is_after].mean())
+    for shift in (-1, habits.table["length"].iloc[int(trials.habits[cut])]):
+        _, strata = np.unique(mined.texts.keys[trials.starts[start:end] + shift], return_inverse=True)
+        before, after = (np.bincount(strata, side) for side in (~is_after, is_after))
+        applied_before, applied_after = (np.bincount(strata, side & is_applied) for side in (~is_after, is_after))
+        step = ((applied_after * before - applied_before * after) / (before + after)).sum()
+        if sign * step <= _MIN_STEP_IN_LIKE_PLACES * (before * after / (before + after)).sum():
+            return False
+    return True
+
+
+def _bits(shares: Floats, starts: Ints | int, ends: Ints | int) -> Floats:
+    count, applied = ends - starts, (shares[ends] - shares[starts]).clip(0)
+    rest = (count - applied).clip(0)
+    return np.asarray(-(xlogy(applied, applied / count) + xlogy(rest, rest / count)) / np.log(2))
+
+
+def _saving(shares: Floats, starts: Ints | int, cuts: Ints, ends: Ints | int) -> Floats:
+    return _bits(shares, starts, ends) - _bits(shares, starts, cuts) - _bits(shares, cuts, ends)
+
+
+def _best_cut(shares: Floats, start: int, end: int) -> tuple[int, float]:
+    cuts = np.arange(start + _MIN_PASSAGES, end - _MIN_PASSAGES + 1)
+    savings = _saving(shares, start, cuts, end)
+    return (int(cuts[savings.argmax()]), float(savings.max())) if len(cuts) else (start, 0.0)
+
+
+def _cuts(shares: Floats, start: int, end: int) -> list[int]:
+    """At half the threshold, since the first cut beside a stretch in the middle saves little."""
+    cuts, waiting = [], [(start, end)]
+    while waiting:
+        first, last = waiting.pop()
+        cut, saving = _best_cut(shares, first, last)
+        if saving >= _MIN_BITS / 2:
+            cuts.append(cut)
+            waiting += [(first, cut), (cut, last)]
+    return sorted(cuts)
+
+
+def _large_steps(shares: Floats, bounds: list[int]) -> list[int]:
+    """Drop the weakest cut, and settle its neighbours again, until all are large and sure."""
+    if np.ptp(np.diff(shares[bounds]) / np.diff(bounds)) < _MIN_STEP:
+        return []
+    while len(bounds) > 2:
+        at = np.array(bounds)
+        steps = abs(np.diff(np.diff(shares[at]) / np.diff(at)))
+        strengths = np.minimum(steps / _MIN_STEP, _saving(shares, at[:-2], at[1:-1], at[2:]) / _MIN_BITS)
+        if strengths.min() >= 1:
+            break
+        weakest = int(strengths.argmin()) + 1
+        del bounds[weakest]
+        for beside in range(max(weakest - 1, 1), min(weakest + 1, len(bounds) - 1)):
+            bounds[beside] = _best_cut(shares, bounds[beside - 1], bounds[beside + 1])[0]
+    return bounds

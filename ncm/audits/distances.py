@@ -1,0 +1,131 @@
+"""How far versions are from each other, in bits for each word.
+
+A run's own code goes one way, and flatters a version that merges words: thou → you and ye → you cost
+nothing, while the way back is a guess. So the same edits are priced again in both directions. In each, a rule
+costs the bits for choosing it at its word, its share of those for leaving that word alone elsewhere, and once
+the bits for writing down its result.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+
+from ncm.audits.mined import MinedCorpus
+from ncm.core.arrays import Floats, Ints
+from ncm.core.hashing import number_keys, pack_all
+from ncm.core.matrices import cells_of
+from ncm.lexicon.edit_types import CLASS_TYPES
+from ncm.text.columns import VERSIONS
+
+_MAX_LEAVES = 200
+_MOVE_BITS = 5.0  # for saying how long a block is, or where it lands
+
+
+def edit_bits(mined: MinedCorpus) -> Floats:
+    """For each edit, the bits of both directions together. In a passage that is not shared, those of its words."""
+    edits, texts = mined.edits, mined.texts
+    bits = texts.bits(edits.starts, edits.ends) + texts.bits(edits.target_starts, edits.target_ends)
+    shared = np.flatnonzero(mined.is_paired[edits.pairs])
+    numbers, firsts = number_keys(edits.rules[shared].astype(np.int64))
+    rules, counts, is_move = edits.take(shared[firsts]), np.bincount(numbers), mined.is_move[shared[firsts]]
+    totals = np.where(is_move, 2 * _MOVE_BITS * counts, bits[shared[firsts]])
+    comparisons = mined.column("comparison")[rules.pairs]
+    totals += _choice_bits(mined, "source", comparisons, rules.starts, rules.ends, counts)
+    totals += _choice_bits(mined, "target", comparisons, rules.target_starts, rules.target_ends, counts)
+    bits[shared] = (totals / counts)[numbers]
+    return bits
+
+
+def _choice_bits(mined: MinedCorpus, side: str, comparisons: Ints, starts: Ints, ends: Ints, counts: Ints) -> Floats:
+    """A rule is chosen at the first token that it reads; one that reads nothing, at any token."""
+    forms, paired = mined.texts.tokens.forms, mined.is_paired
+    seen = mined.texts.counts(mined.column("comparison")[paired], mined.column(side)[paired], forms)
+    reads = np.where(ends > starts, forms[starts], -1)
+    contexts, _ = number_keys(pack_all(comparisons, reads + 1))
+    applied = np.bincount(contexts, counts)[contexts]
+    visits = np.where(reads >= 0, cells_of(seen, comparisons, reads), seen.sum(axis=1)[comparisons]).clip(applied)
+    copies = visits - applied
+    return np.asarray(counts * (np.log2(visits / counts) + copies / applied * np.log2(visits / copies.clip(1))))
+
+
+def distances(mined: MinedCorpus, bits: Floats) -> pd.DataFrame:
+    """A row for each two versions that share passages, whichever was the source. `words` is the mean of the two."""
+    edits, paired, count = mined.edits, mined.is_paired, len(mined.comparisons)
+    comparisons, classes = mined.column("comparison"), pd.Index([*CLASS_TYPES])
+    shared = paired[edits.pairs]
+    cells = comparisons[edits.pairs] * len(classes) + classes.get_indexer(pd.Index(mined.rules["class"]))[edits.rules]
+    sums = np.bincount(cells[shared], bits[shared], count * len(classes)).reshape(count, -1)
+    words = mined.column("source_words") + mined.column("target_words")
+    table = mined.comparisons.assign(
+        passages=np.bincount(comparisons[paired], None, count), words=np.bincount(comparisons, words * paired, count)
+    ).join(pd.DataFrame(sums.astype(float), columns=classes))
+    names = table[VERSIONS].to_numpy(object)
+    ways = dict.fromkeys(VERSIONS, "first") | dict.fromkeys(["passages", "words", *classes], "sum")
+    table = table.groupby([names.min(axis=1), names.max(axis=1)], sort=False).agg(ways)
+    table = table[table["words"] > 0].set_axis(["version", "other", *table.columns[2:]], axis=1)
+    table[classes] = table[classes].div(table["words"], axis=0)
+    table.insert(4, "bits_per_word", table[classes].sum(axis=1))
+    table["words"] = (table["words"] // 2).astype(np.int64)
+    return _closest_first(table)
+
+
+def fidelity(mined: MinedCorpus, bits: Floats) -> pd.DataFrame:
+    """How closely each version follows its sources, closest first. Without a direction, both sides count."""
+    edits, paired, pairs = mined.edits, mined.is_paired, mined.pairs
+    changed = mined.texts.word_count(edits.starts, edits.ends) + mined.texts.word_count(
+        edits.target_starts, edits.target_ends
+    )
+    by_pair = pd.DataFrame(
+        {
+            "passages": 1,
+            "words": pairs["source_words"].astype(np.int64) + pairs["target_words"],
+            "bits": np.bincount(edits.pairs, bits, len(pairs)),
+            "changed": np.bincount(edits.pairs, changed * ~mined.is_move, len(pairs)),
+        }
+    )
+    sums = by_pair[paired].groupby(pairs["comparison"][paired]).sum().assign(sources=1)
+    names = mined.comparisons.loc[sums.index]
+    as_source = sums.assign(version=names["source_version"])[~mined.directed[sums.index]]
+    table = (
+        pd.concat([sums.assign(version=names["target_version"]), as_source]).groupby("version", as_index=False).sum()
+    )
+    table = table[table["words"] > 0]
+    table = table.assign(
+        verbatim=1 - table["changed"] / table["words"],
+        bits_per_word=table["bits"] / table["words"],
+        words=table["words"] // 2,
+    )
+    columns = ["version", "sources", "passages", "words", "verbatim", "bits_per_word"]
+    return _closest_first(table)[columns]
+
+
+def _closest_first(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values(["bits_per_word", "words"], ascending=[True, False], kind="stable", ignore_index=True)
+
+
+def tree(apart: pd.DataFrame) -> pd.DataFrame:
+    """The steps of average linkage, each of which joins two versions or earlier steps.
+
+    There is no tree unless each version was compared with each other one: a guessed distance would shape it.
+    """
+    apart = apart[apart["version"] != apart["other"]]
+    versions = sorted({*apart["version"], *apart["other"]})
+    rows = []
+    if 3 <= len(versions) <= _MAX_LEAVES and len(apart) == len(versions) * (len(versions) - 1) // 2:
+        matrix = apart.pivot(index="version", columns="other", values="bits_per_word")
+        square = matrix.reindex(index=versions, columns=versions).fillna(0).to_numpy()
+        groups = [_newick_name(version) for version in versions]
+        for step, (left, right, height, size) in enumerate(linkage(squareform(square + square.T), "average"), 1):
+            nodes = sorted((int(left), int(right)), reverse=True)
+            groups.append(f"({groups[nodes[0]]},{groups[nodes[1]]})")
+            names = (versions[node] if node < len(versions) else "" for node in nodes)
+            steps = (max(node - len(versions) + 1, 0) for node in nodes)
+            rows.append((step, *names, *steps, int(size), height, f"{groups[-1]};"))
+    return pd.DataFrame(
+        rows, columns=["step", "left", "right", "left_step", "right_step", "versions", "bits_per_word", "newick"]
+    )
+
+
+def _newick_name(version: str) -> str:
+    return version if version.isalnum() else "'" + version.replace("'", "''") + "'"

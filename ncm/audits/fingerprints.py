@@ -1,0 +1,173 @@
+"""Each version's characteristic rules, and the fewest that tell the versions apart, after Büttner and Proisl.
+
+A sample is one version in one section. Its features are rates: of the places where another version has one
+word, the share where this one has a certain other. All versions treat the same matter, so topic cannot hide them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize
+
+from ncm.audits.mined import MinedCorpus
+from ncm.audits.sections import even_parts
+from ncm.core.arrays import Floats, Ints
+from ncm.core.hashing import number_keys, pack_all
+from ncm.core.matrices import count_matrix
+from ncm.text.columns import VERSIONS
+
+_MAX_RULES, _MIN_USES = 400, 5
+_RULES_FOR_EACH = 10
+_MIN_WORDS = 500  # in a sample, if enough samples are so long
+_MIN_SAMPLES, _MAX_VERSIONS, _MAX_SAMPLES = 4, 30, 100
+_MIN_SECTIONS = 12
+_MIN_LEAD = 0.05  # of a version's rate over that of the others
+_HELD_OUT = 3  # every third section
+_DROPPED, _TOLERANCE = 0.15, 0.01
+_RULE = ["source", "target", "class", "type"]
+
+
+class Rates(NamedTuple):
+    samples: pd.DataFrame  # version, part, words
+    rules: pd.DataFrame
+    applied: Floats  # by sample and rule
+    chances: Floats
+
+    def smoothed(self) -> Floats:
+        return self.applied / (self.chances + 1)
+
+
+def rule_rates(mined: MinedCorpus) -> Rates:
+    """A pair counts for both its versions: for its source, its rules are read backwards."""
+    texts, edits = mined.texts, mined.edits
+    paired = mined.pairs[mined.is_paired].join(mined.comparisons, on="comparison")
+    both = pd.DataFrame(
+        {
+            "version": pd.concat([paired[name] for name in VERSIONS], ignore_index=True),
+            "part": np.tile(_parts(mined)[mined.is_paired], 2),
+            "words": np.append(paired["source_words"], paired["target_words"]),
+        }
+    ).groupby(["version", "part"], sort=False)
+    owners = np.zeros((2, len(mined.pairs)), np.int32)
+    owners[:, mined.is_paired] = both.ngroup().to_numpy().reshape(2, -1)
+    is_swap = (edits.ends - edits.starts == 1) & (edits.target_ends - edits.target_starts == 1)
+    swaps = edits.take(is_swap & mined.is_paired[edits.pairs] & ~mined.is_move)
+    swaps = swaps.take(texts.terms[swaps.starts] != texts.terms[swaps.target_starts])
+    olds, news = np.append(swaps.target_starts, swaps.starts), np.append(swaps.starts, swaps.target_starts)
+    numbers, firsts = number_keys(pack_all(texts.terms[olds], texts.terms[news]))
+    uses = np.bincount(numbers)
+    chosen = np.argsort(-uses, kind="stable")[: min(_MAX_RULES, int((uses >= _MIN_USES).sum()))]
+    applied = count_matrix(owners[:, swaps.pairs].ravel(), numbers, (both.ngroups, len(firsts)))
+    seen = texts.counts(owners[:, mined.is_paired].ravel(), np.append(paired["target"], paired["source"]), texts.terms)
+    shown = _plainest_uses(mined, numbers, chosen, olds)
+    rules = mined.rules[["class", "type"]].take(np.tile(swaps.rules, 2)[shown]).reset_index(drop=True)
+    rules = rules.assign(
+        source=texts.written(olds[shown], olds[shown] + 1), target=texts.written(news[shown], news[shown] + 1)
+    )
+    chances = seen[:, texts.terms[olds[shown]]].toarray()[: both.ngroups]
+    return Rates(both.sum().reset_index(), rules[_RULE], applied[:, chosen].toarray()[: both.ngroups], chances)
+
+
+def _parts(mined: MinedCorpus) -> Ints:
+    """Each pair's book or other section. A few long books are too few samples, so they give way to equal parts."""
+    sections: Ints = mined.sections["part"].to_numpy()[mined.column("section")]
+    if sections.max() + 1 >= _MIN_SECTIONS:
+        return sections
+    parts = even_parts(mined.pairs)
+    return parts if parts.max() > sections.max() else sections
+
+
+def _plainest_uses(mined: MinedCorpus, numbers: Ints, chosen: Ints, olds: Ints) -> Ints:
+    """For each chosen rule one of its uses: inside a clause if there is one, where no capital is forced."""
+    shown = np.zeros(int(numbers.max(initial=0)) + 1, np.int64)
+    shown[numbers] = np.arange(len(numbers))
+    inside = np.flatnonzero(mined.texts.is_word[olds - 1])
+    shown[numbers[inside]] = inside
+    return shown[chosen]
+
+
+def fingerprints(rates: Rates) -> pd.DataFrame:
+    """Each rule goes to the version in whose samples its rate has the highest mean z-score."""
+    versions, names = pd.factorize(rates.samples["version"])
+    if len(names) < 2 or rates.rules.empty:
+        return pd.DataFrame(columns=["version", *_RULE, "z", "applied", "chances", "rate", "rate_of_others"])
+    members = count_matrix(versions, np.arange(len(versions)))
+    weights = np.sqrt(rates.samples["words"].to_numpy().clip(1))  # a short section says less
+    scores = members @ (_z_scores(rates.smoothed(), rates.smoothed()) * weights[:, None]) / (members @ weights)[:, None]
+    applied, chances = members @ rates.applied, members @ rates.chances
+    cells = scores.argmax(axis=0), np.arange(len(rates.rules))
+    table = rates.rules.assign(
+        z=scores[cells],
+        applied=applied[cells],
+        chances=chances[cells],
+        rate=applied[cells] / chances[cells].clip(1),
+        rate_of_others=(applied.sum(axis=0) - applied[cells]) / (chances.sum(axis=0) - chances[cells]).clip(1),
+        order=cells[0],
+    )
+    table.insert(0, "version", names.take(cells[0]))
+    table = table[(table["applied"] >= _MIN_USES) & (table["rate"] >= table["rate_of_others"] + _MIN_LEAD)]
+    table = table.sort_values(["order", "z"], ascending=[True, False], kind="stable")
+    return table.groupby("order").head(_RULES_FOR_EACH).drop(columns="order").reset_index(drop=True)
+
+
+def telltales(rates: Rates) -> pd.DataFrame:
+    """The smallest set of rules that does as well as any on two thirds of the sections, and its score on the rest."""
+    samples = _fit_samples(rates.samples)
+    labels, names = pd.factorize(samples["version"])
+    is_held = (samples["part"].rank(method="dense") % _HELD_OUT == 0).to_numpy()
+    if rates.rules.empty or len(names) < 2 or not is_held.any() or len(set(labels[~is_held])) < len(names):
+        return pd.DataFrame(columns=["version", *_RULE, "z", "held_out", "right"])
+    features = rates.smoothed()[samples.index]
+    features = _z_scores(features, features[~is_held])
+    chosen, weights = _eliminate(features[~is_held], labels[~is_held])
+    means = pd.DataFrame(features[~is_held][:, chosen]).groupby(labels[~is_held]).mean().to_numpy()
+    right = int((_predict(features[is_held][:, chosen], weights) == labels[is_held]).sum())
+    table = rates.rules.take(chosen).assign(z=means.max(axis=0), held_out=int(is_held.sum()), right=right)
+    table.insert(0, "version", names.take(means.argmax(axis=0)))
+    return table.iloc[np.lexsort((-table["z"], means.argmax(axis=0)))].reset_index(drop=True)
+
+
+def _fit_samples(samples: pd.DataFrame) -> pd.DataFrame:
+    is_long = samples["words"] >= _MIN_WORDS
+    samples = (samples[is_long] if is_long.mean() >= 0.5 else samples).groupby("version").head(_MAX_SAMPLES)
+    counts = samples.groupby("version", sort=False).size().sort_values(ascending=False, kind="stable")
+    return samples[samples["version"].isin(counts[counts >= _MIN_SAMPLES].index[:_MAX_VERSIONS])]
+
+
+def _z_scores(values: Floats, reference: Floats) -> Floats:
+    return np.asarray((values - reference.mean(axis=0)) / reference.std(axis=0).clip(1e-3))
+
+
+def _eliminate(features: Floats, labels: Ints) -> tuple[Ints, Floats]:
+    """Recursive feature elimination: fit, drop the rules that weigh least, and fit again."""
+    chosen, fits = np.arange(features.shape[1]), []
+    weights: Floats = np.zeros((len(chosen) + 1, labels.max() + 1))
+    while len(chosen):
+        weights = _fit(features[:, chosen], labels, weights)
+        fits.append((float((_predict(features[:, chosen], weights) == labels).mean()), chosen, weights))
+        importance = (weights[:-1] ** 2).sum(axis=1).round(6)
+        kept = np.sort(np.argsort(-importance, kind="stable")[: -max(1, int(_DROPPED * len(chosen)))])
+        chosen, weights = chosen[kept], weights[np.append(kept, -1)]
+    best = max(accuracy for accuracy, _, _ in fits)
+    return next((chosen, weights) for accuracy, chosen, weights in reversed(fits) if accuracy >= best - _TOLERANCE)
+
+
+def _fit(features: Floats, labels: Ints, start: Floats) -> Floats:
+    """A linear support-vector classifier, one against the rest, with squared hinge loss. The last row is the bias."""
+    inputs = np.column_stack([features, np.ones(len(features))])
+    signs = np.where(labels[:, None] == np.arange(labels.max() + 1), 1.0, -1.0)
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        weights = flat.reshape(inputs.shape[1], -1)
+        # einsum, unlike BLAS, sums in one order for any number of threads.
+        slack = (1 - signs * np.einsum("sr,rv->sv", inputs, weights)).clip(0)
+        slope = weights - 2 * np.einsum("sr,sv->rv", inputs, signs * slack)
+        return float((flat**2).sum() / 2 + (slack**2).sum()), slope.ravel()
+
+    fitted = minimize(loss, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 40})
+    return np.asarray(fitted.x.reshape(inputs.shape[1], -1))
+
+
+def _predict(features: Floats, weights: Floats) -> Ints:
+    return np.asarray((features @ weights[:-1] + weights[-1]).argmax(axis=1))

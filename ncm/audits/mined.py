@@ -1,0 +1,152 @@
+"""What every finding is drawn from: the pairs of a run and their edits, as spans of tokens."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ncm.audits.sections import divide
+from ncm.audits.texts import Texts, split_texts
+from ncm.core.arrays import Flags, Ints, Spans, offsets_of, ranges
+from ncm.core.hashing import number_keys, pack_all
+from ncm.lexicon.edit_types import CLASS_TYPES
+from ncm.text.columns import IDS, SPANS, VERSIONS
+from ncm.text.tokens import Tokenizer
+
+ACCIDENTAL = (
+    *CLASS_TYPES["spelling"],
+    *CLASS_TYPES["dialect"],
+    "case",
+    "hyphen",
+    "word-division",
+    "punctuation",
+    "number",
+)
+_BATCH_SIZE = 30_000
+
+
+class StoredEdits(NamedTuple):
+    """In the order of their pairs and sources."""
+
+    pairs: Ints
+    rules: Ints
+    starts: Ints
+    ends: Ints
+    target_starts: Ints
+    target_ends: Ints
+
+    @property
+    def source(self) -> Spans:
+        return Spans(self.starts, self.ends)
+
+    @property
+    def target(self) -> Spans:
+        return Spans(self.target_starts, self.target_ends)
+
+    def take(self, rows: Ints | Flags | slice) -> "StoredEdits":
+        return StoredEdits(*(field[rows] for field in self))
+
+
+class Batch(NamedTuple):
+    """The pairs and edits of some whole comparisons."""
+
+    pairs: slice
+    edits: slice
+
+
+@dataclass(frozen=True)
+class MinedCorpus:
+    comparisons: pd.DataFrame
+    """The names of the two versions."""
+
+    pairs: pd.DataFrame
+    """By comparison: stored row, place, status, pairing, ids, words, section, and the numbers of the two texts."""
+
+    sections: pd.DataFrame
+    rules: pd.DataFrame
+    edits: StoredEdits
+    texts: Texts
+    directed: Flags
+    """For each comparison: is it known that its source came first?"""
+
+    @cached_property
+    def is_paired(self) -> Flags:
+        return np.asarray(self.pairs["status"] == "paired")
+
+    @cached_property
+    def is_move(self) -> Flags:
+        return np.asarray(self.rules["op"] == "move")[self.edits.rules]
+
+    def column(self, name: str) -> Ints:
+        return self.pairs[name].to_numpy()
+
+    def has_type(self, types: Iterable[str]) -> Flags:
+        return np.asarray(self.rules["type"].isin(types))[self.edits.rules]
+
+    def batches(self) -> Iterator[Batch]:
+        """Work on one at a time needs no memory for the others."""
+        comparisons = self.column("comparison")
+        bounds = np.append(np.unique(np.searchsorted(comparisons, comparisons[::_BATCH_SIZE])), len(comparisons))
+        for start, end in pairwise(bounds.tolist()):
+            yield Batch(slice(start, end), slice(*np.searchsorted(self.edits.pairs, [start, end]).tolist()))
+
+    def versions_of(self, comparisons: Ints, **columns: Any) -> pd.DataFrame:
+        """A table that opens with the versions of some comparisons."""
+        values = {name: getattr(column, "array", column) for name, column in columns.items()}
+        return self.comparisons.take(comparisons).reset_index(drop=True).assign(**values)
+
+    def places_of(self, pairs: Ints, **columns: Any) -> pd.DataFrame:
+        """A table that opens with the versions and ids of some pairs, and closes with their numbers."""
+        ids = {name: self.pairs[name].take(pairs) for name in IDS}
+        return self.versions_of(self.column("comparison")[pairs], **ids, **columns, pair=pairs)
+
+
+def read_mined(
+    shards: Iterable[pa.Table],
+    comparisons: pd.DataFrame,
+    rules: pd.DataFrame,
+    words: pd.DataFrame,
+    tokenizer: Tokenizer,
+) -> MinedCorpus:
+    """From the stored tables of a run. Edits that stand for lost text are left out."""
+    stored = pa.concat_tables(shards)
+    sides = pa.chunked_array([*stored["source"].chunks, *stored["target"].chunks]).cast(pa.large_string())
+    encoded = sides.combine_chunks().dictionary_encode()
+    texts = split_texts(encoded.dictionary, tokenizer, words)
+    sources, targets = np.array(encoded.indices).reshape(2, -1)
+    pairs = stored.select(
+        ["comparison", "place", "status", "pairing", *IDS, "source_words", "target_words"]
+    ).to_pandas()
+    pairs = pairs.assign(source=sources, target=targets).sort_values("comparison", kind="stable")
+    offsets, order = offsets_of(np.array(pc.list_value_length(stored["edits"]))), pairs.index.to_numpy()
+    rows, flat = ranges(offsets[order], offsets[order + 1]), pc.list_flatten(stored["edits"])
+    numbers = np.array(pc.struct_field(flat, "rule"), np.int32)[rows]
+    is_read = ~rules["lacuna"].to_numpy()[numbers]
+    owners = np.repeat(np.arange(len(order), dtype=np.int32), np.diff(offsets)[order])[is_read]
+    spans = (
+        texts.token_at(
+            pairs[name[:6]].to_numpy()[owners], np.array(pc.struct_field(flat, name), np.int32)[rows[is_read]]
+        )
+        for name in SPANS
+    )
+    own_numbers, rules = _own_rules(rules, numbers[is_read], pairs["comparison"].to_numpy()[owners])
+    edits = StoredEdits(owners, own_numbers, *spans)
+    pairs = pairs.reset_index(names="row")
+    pairs["section"], sections = divide(pairs)
+    directed = comparisons["directed"].to_numpy(bool)
+    return MinedCorpus(comparisons[VERSIONS], pairs, sections, rules, edits, texts, directed)
+
+
+def _own_rules(rules: pd.DataFrame, numbers: Ints, comparisons: Ints) -> tuple[Ints, pd.DataFrame]:
+    """Number the rules anew, so that one of a shared book has a row for each comparison that uses it."""
+    if (rules["comparison"] >= 0).all():
+        return numbers, rules
+    own, firsts = number_keys(pack_all(comparisons, numbers))
+    table = rules.take(numbers[firsts]).reset_index(drop=True)
+    return own, table.assign(comparison=comparisons[firsts], count=np.bincount(own))

@@ -1,0 +1,68 @@
+"""Choose the rows of each finding that the page has room for. It says how many it leaves out."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ncm.audits.findings import TABLE_NAMES, Audit
+from ncm.text.columns import VERSIONS
+
+_MAX_ROWS = defaultdict(lambda: 10_000, changes=15_000, exceptions=25_000, dots=40_000, variants=40_000)
+# Each group gets its best row before any gets a second, so that none drops out for the sake of a large one.
+_GROUPS = {
+    "changes": [*VERSIONS, "kind"],
+    "exceptions": ["habit"],
+    **dict.fromkeys(("policies", "shared_readings", "breaks"), VERSIONS),
+}
+# These are pictures, so a comparison is in them whole or not at all.
+_MAX_PICTURES = {"heat": 45, "dots": 6}
+_MIN_POINTS = 10
+_LONGEST_CELL = 1_500
+
+
+def chosen_rows(audit: Audit) -> dict[str, pd.DataFrame]:
+    return {name: _choose(name, audit.located(name)) for name in TABLE_NAMES}
+
+
+def variant_rows(listed: pd.DataFrame, rules: pd.DataFrame) -> pd.DataFrame:
+    """The best of the variant list, whose index is the candidate's row, each with the comparisons that show it."""
+    shown = listed.head(_MAX_ROWS["variants"])
+    seen = (
+        rules[rules["candidate"].isin(shown.index)][["candidate", "comparison"]]
+        .drop_duplicates()
+        .sort_values("comparison", kind="stable")
+    )
+    comparisons = defaultdict(list)
+    for candidate, comparison in zip(seen["candidate"].tolist(), seen["comparison"].tolist(), strict=True):
+        comparisons[candidate].append(comparison)
+    table = shown[["source", "target", "class", "type", "count", "confidence"]].round(2)
+    return table.assign(comparisons=pd.Series(comparisons, dtype=object))
+
+
+def table_data(rows: pd.DataFrame, total: int) -> dict[str, Any]:
+    """By column, which packs best."""
+    columns = {}
+    for name, cells in rows.drop(columns="token", errors="ignore").items():
+        if isinstance(cells.dtype, pd.StringDtype) and name not in (*VERSIONS, "newick"):
+            cells = cells.mask(cells.str.len() > _LONGEST_CELL, cells.str[:_LONGEST_CELL] + " […]")
+        columns[name] = cells.astype(object).where(cells.notna(), None).tolist()
+    return {"columns": columns, "count": len(rows), "total": total}
+
+
+def _choose(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    if name in _MAX_PICTURES and len(table):
+        pictures = table.groupby(VERSIONS, sort=False).ngroup().to_numpy()
+        sizes = np.bincount(pictures)
+        largest = np.argsort(-sizes, kind="stable")[: _MAX_PICTURES[name]]
+        if len(largest) < len(sizes):
+            largest = largest[sizes[largest] >= _MIN_POINTS]
+        table = table[np.isin(pictures, largest)]
+        return table.iloc[:: len(table) // _MAX_ROWS[name] + 1]
+    if name == "distances":
+        return table.nlargest(_MAX_ROWS[name], "words").sort_index()
+    if name in _GROUPS and len(table) > _MAX_ROWS[name]:
+        turns = table.groupby(_GROUPS[name], sort=False).cumcount().to_numpy()
+        return table.take(np.sort(np.argsort(turns, kind="stable")[: _MAX_ROWS[name]]))
+    return table.head(_MAX_ROWS[name])

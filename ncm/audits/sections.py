@@ -1,0 +1,67 @@
+"""Divide each comparison into sections: the books or chapters that its ids name, or else equal parts."""
+
+import numpy as np
+import pandas as pd
+
+from ncm.core.arrays import Ints
+from ncm.core.hashing import number_keys, pack_all
+
+_MIN_WORDS = 200  # on average, in a section that ids name
+_PART_WORDS, _MAX_PARTS = 2_500, 40
+_AGREEING = 0.9
+
+
+def divide(pairs: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
+    """Each pair's section, and for each section its comparison, its name, and a `part` that all comparisons share."""
+    comparisons, names = pairs["comparison"].to_numpy(), _named_by_ids(pairs, int(_words(pairs).sum()))
+    parts = even_parts(pairs) if names is None else pd.factorize(names)[0]
+    numbers, firsts = number_keys(pack_all(comparisons, parts))
+    labels = id_ranges(pairs, numbers) if names is None else names.take(firsts)
+    return numbers, pd.DataFrame({"comparison": comparisons[firsts], "section": labels.array, "part": parts[firsts]})
+
+
+def even_parts(pairs: pd.DataFrame) -> Ints:
+    """Each pair's part of its comparison, if that is cut into parts of some thousand words."""
+    comparisons = pairs["comparison"].to_numpy()
+    counts = np.clip(np.bincount(comparisons, _words(pairs)) // _PART_WORDS, 1, _MAX_PARTS)
+    return equal_parts(comparisons, _words(pairs), counts.astype(np.int64))
+
+
+def equal_parts(comparisons: Ints, sizes: Ints, counts: Ints) -> Ints:
+    """For pairs in the order of their comparisons: which of its comparison's `counts` parts each begins in."""
+    totals = np.bincount(comparisons, sizes).astype(np.int64)
+    before = np.cumsum(sizes) - sizes - (np.cumsum(totals) - totals)[comparisons]
+    parts: Ints = before * counts[comparisons] // totals[comparisons].clip(1)
+    return np.minimum(parts, counts[comparisons] - 1)
+
+
+def id_ranges(pairs: pd.DataFrame, groups: Ints, side: str = "") -> "pd.Series[str]":
+    """For each group of pairs "first – last": on one side, or else in the source wherever that has any of them."""
+    if not side:
+        sources = id_ranges(pairs, groups, "source")
+        return sources.mask(sources == "", id_ranges(pairs, groups, "target"))
+    ids = pairs[f"{side}_id"]
+    by_group = ids.mask(ids == "").groupby(groups)
+    first = by_group.first().fillna("").str.replace(r"\+.*", "", regex=True)
+    last = by_group.last().fillna("").str.replace(r".*\+", "", regex=True)
+    return first.mask(first != last, first + " – " + last)
+
+
+def _words(pairs: pd.DataFrame) -> Ints:
+    return np.asarray(np.maximum(pairs["source_words"], pairs["target_words"]))
+
+
+def _named_by_ids(pairs: pd.DataFrame, words: int) -> "pd.Series[str] | None":
+    """The books; or if there is but one, its chapters."""
+    has_both = (pairs["source_id"] != "") & (pairs["target_id"] != "")
+    for prefix in (r"[^.+]+", r"[^.+]+\.[^.+]+"):
+        sources, targets = (
+            pairs[side].str.replace(rf"(?s)^({prefix})\..*$|^.*$", r"\1", regex=True)
+            for side in ("source_id", "target_id")
+        )
+        names = sources.mask(pairs["source_id"] == "", targets)
+        sections = len(pd.DataFrame({"comparison": pairs["comparison"], "name": names}).drop_duplicates())
+        agree = (sources == targets)[has_both].mean() >= _AGREEING and (names != "").mean() >= _AGREEING
+        if agree and names.nunique() > 1 and words >= _MIN_WORDS * sections:
+            return names.mask(names == "", "other")
+    return None

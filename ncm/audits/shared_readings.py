@@ -1,0 +1,69 @@
+"""Rare readings that just two versions share, which betray copying."""
+
+import numpy as np
+import pandas as pd
+
+from ncm.audits.mined import MinedCorpus, StoredEdits
+from ncm.audits.trials import covering_edits
+from ncm.core.arrays import Flags
+
+_RARE = 2
+_PLACE = ["place", "key"]
+
+
+def shared_readings(mined: MinedCorpus, words: pd.DataFrame) -> pd.DataFrame:
+    """Words that just two versions have at all, rarely and at the same place, where the others read otherwise.
+
+    Two against one are a mere majority, so they count only if the one has a usual word and the two have none.
+    """
+    texts = mined.texts
+    uses = words.groupby("word")["count"].agg(["size", "max"]).reindex(texts.words.index)
+    is_rare = (uses["size"] == 2) & (uses["max"] <= _RARE) & texts.words["role"].isin(["content", "name"])
+    positions = np.flatnonzero(is_rare.to_numpy()[texts.keys])
+    held = pd.DataFrame({"text": texts.owners[positions], "key": texts.keys[positions], "token": positions})
+    held = held.drop_duplicates(["text", "key"])
+    paired = mined.pairs[mined.is_paired][["comparison", "place", "source", "target"]].reset_index(names="pair")
+    sides = {side: paired.merge(held, left_on=side, right_on="text") for side in ("source", "target")}
+    shared = sides["source"].merge(sides["target"][["pair", "key"]])
+    is_usual = (texts.words["known"] | (uses["size"] > 1)).to_numpy()
+    others = pd.concat(_other_readings(mined, found, shared, side) for side, found in sides.items())
+    others = others.assign(is_usual=is_usual[others["other_key"]])
+    votes = others.groupby(_PLACE).agg(versions=("version", "nunique"), is_usual=("is_usual", "any"))
+    listed = others.drop_duplicates([*_PLACE, "reading"]).groupby(_PLACE)["reading"].agg("; ".join)
+    shared = shared.assign(known=texts.words["known"].to_numpy()[shared["key"]])
+    shared = shared.join(votes.join(listed), on=_PLACE, how="inner")
+    shared = shared[(shared["versions"] > 1) | (shared["is_usual"] & ~shared["known"])]
+    tokens = shared["token"].to_numpy()
+    context = texts.context(tokens, tokens + 1)
+    table = mined.places_of(
+        shared["pair"].to_numpy(),
+        before=context["before"],
+        reading=texts.written(tokens, tokens + 1),
+        after=context["after"],
+        others=shared["reading"].astype("str"),
+        known=shared["known"],
+    )
+    return table.sort_values(["known", "pair"], kind="stable", ignore_index=True)
+
+
+def _other_readings(mined: MinedCorpus, found: pd.DataFrame, shared: pd.DataFrame, side: str) -> pd.DataFrame:
+    """What the versions without a shared word have in its place, if that differs by more than accents and hyphens.
+
+    `found` has the word on one side of its pairs.
+    """
+    texts, letters = mined.texts, mined.texts.forms.table.words
+    found = found[~found["pair"].isin(shared["pair"])].merge(shared[_PLACE].drop_duplicates())
+    edits = mined.edits.take(np.isin(mined.edits.pairs, found["pair"]) & ~mined.is_move)
+    if side == "target":
+        edits = StoredEdits(edits.pairs, edits.rules, *edits.target, *edits.source)
+        edits = edits.take(np.lexsort((edits.ends, edits.pairs)))
+    tokens = found["token"].to_numpy()
+    rows = covering_edits(edits, found["pair"].to_numpy(), tokens, tokens + 1)
+    found, edits = found[rows >= 0], edits.take(rows[rows >= 0])
+    other = "target_version" if side == "source" else "source_version"
+    differs: Flags = letters[texts.tokens.forms[found["token"]]] != letters[texts.tokens.forms[edits.target_starts]]
+    return found[_PLACE].assign(
+        version=mined.comparisons[other].take(found["comparison"].to_numpy()).array,
+        reading=texts.written(*edits.target).replace("", "∅").array,
+        other_key=texts.keys[edits.target_starts],
+    )[differs]

@@ -1,0 +1,134 @@
+"""The distinct texts of a run as one row of tokens, with what is known of each word."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import sparse
+
+from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners
+from ncm.core.hashing import pack_all
+from ncm.core.matrices import count_matrix
+from ncm.core.strings import substrings
+from ncm.text.keys import Kind, plain_typography
+from ncm.text.tokens import Tokenizer
+from ncm.text.vocabulary import Forms, Tokens, Vocabulary, add_tokens, describe_forms, number_strings, tokenize
+
+_BATCH_SIZE = 20_000
+_CONTENT_ROLES = ("content", "name", "number")
+# A capital is the word's own if it is found inside clauses at least this often: the Lord, but not And.
+_OWN_CAPITAL = 0.3
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Spans count tokens from the start of the first text. Each text closes with an empty token."""
+
+    strings: pa.Array
+    tokens: Tokens
+    forms: Forms
+    words: pd.DataFrame
+    """For each key: its lemma and role, and whether it is known."""
+
+    @cached_property
+    def owners(self) -> Ints:
+        return owners(self.tokens.offsets)
+
+    @cached_property
+    def keys(self) -> Ints:
+        return self.forms.table.keys[self.tokens.forms]
+
+    @cached_property
+    def is_word(self) -> Flags:
+        return (self.forms.table.kinds <= Kind.CHARACTER)[self.tokens.forms]
+
+    @cached_property
+    def terms(self) -> Ints:
+        """Each token's form, without a capital that only opens a clause. LORD, Lord and lord stay apart."""
+        forms, written = self.tokens.forms, self.forms.written
+        inside = np.bincount(forms[1:], self.is_word[:-1], len(written))
+        opens = (inside < _OWN_CAPITAL * np.bincount(forms, None, len(written))).tolist()
+        terms = (
+            form.lower() if opening and form[1:] == form[1:].lower() else form
+            for form, opening in zip(map(plain_typography, written), opens, strict=True)
+        )
+        return number_strings({}, terms)[forms]
+
+    @cached_property
+    def lemma_names(self) -> "pd.Index[str]":
+        names: pd.Index[str] = pd.Index(self.words["lemma"].unique())
+        return names
+
+    @cached_property
+    def lemmas(self) -> Ints:
+        """For each content word the number of its lemma, and -1 for any other token."""
+        numbers = self.lemma_names.get_indexer(pd.Index(self.words["lemma"]))
+        return np.where(self.words["role"].isin(_CONTENT_ROLES), numbers, -1).astype(np.int32)[self.keys]
+
+    @cached_property
+    def lemma_bits(self) -> Floats:
+        counts = np.bincount(self.lemmas + 1, None, len(self.lemma_names) + 1)[1:]
+        return np.asarray(np.log2(len(self.lemmas) / counts.clip(1)))
+
+    def has_role(self, role: str) -> Flags:
+        return np.asarray(self.words["role"] == role)[self.keys]
+
+    def word_count(self, starts: Ints, ends: Ints) -> Ints:
+        return np.asarray(self._words_before[ends] - self._words_before[starts])
+
+    def bits(self, starts: Ints, ends: Ints) -> Floats:
+        """What it takes to write spans down, if each token costs what its frequency says."""
+        return np.asarray(self._bits_before[ends] - self._bits_before[starts])
+
+    def token_at(self, texts: Ints, characters: Ints) -> Ints:
+        """The first token that starts at or after a place in a text."""
+        return np.searchsorted(self._places, pack_all(texts, characters)).astype(np.int32)
+
+    def written(self, starts: Ints, ends: Ints) -> "pd.Series[str]":
+        first = self.tokens.starts[starts]
+        last = np.where(ends > starts, self.tokens.ends[ends - 1], first)
+        needed, rows = np.unique(self.owners[starts], return_inverse=True)
+        return pd.Series(substrings(self.strings.take(needed), rows, first, last), dtype="str")
+
+    def context(self, starts: Ints, ends: Ints, width: int = 4) -> dict[str, "pd.Series[str]"]:
+        """The few tokens before and after each span."""
+        texts, offsets = self.owners[starts], self.tokens.offsets
+        before = self.written(np.maximum(starts - width, offsets[texts]), starts)
+        return {"before": before, "after": self.written(ends, np.minimum(ends + width, offsets[texts + 1] - 1))}
+
+    def counts(self, groups: Ints, texts: Ints, numbers: Ints, positions: Ints | None = None) -> sparse.csr_array:
+        """How often each number is found in each group of texts. The numbers are those of all tokens, or of some."""
+        holders = self.owners if positions is None else self.owners[positions]
+        by_text = count_matrix(holders[numbers >= 0], numbers[numbers >= 0], (len(self.strings), None))
+        return sparse.csr_array(count_matrix(groups, texts, (None, len(self.strings))) @ by_text)
+
+    @cached_property
+    def _places(self) -> Ints:
+        return pack_all(self.owners, self.tokens.starts)
+
+    @cached_property
+    def _words_before(self) -> Ints:
+        return offsets_of(self.is_word.astype(np.int8))
+
+    @cached_property
+    def _bits_before(self) -> Floats:
+        prices = np.log2(len(self.keys) / np.bincount(self.keys).clip(1))
+        # In 1024ths of a bit, so that a span's sum does not depend on what stands before it.
+        return offsets_of(np.rint(prices * 1024).astype(np.int64)[self.keys]) / 1024
+
+
+def split_texts(strings: pa.Array, tokenizer: Tokenizer, words: pd.DataFrame) -> Texts:
+    """`words` is the run's table of words."""
+    vocabulary = Vocabulary()
+    parts = [
+        add_tokens(vocabulary, tokenize(strings[at : at + _BATCH_SIZE].to_pylist(), tokenizer))
+        for at in range(0, len(strings), _BATCH_SIZE)
+    ]
+    forms, gaps, starts, ends = (np.concatenate([part[field] for part in parts]) for field in range(4))
+    offsets = offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
+    described = describe_forms(vocabulary, tokenizer)
+    by_key = words.drop_duplicates("word").set_index("word").reindex(described.keys)
+    facts = {"lemma": by_key["lemma"].fillna(""), "role": by_key["role"].fillna(""), "known": by_key["known"].eq(True)}
+    return Texts(strings, Tokens(forms, gaps, starts, ends, offsets), described, pd.DataFrame(facts))

@@ -1,0 +1,151 @@
+"""Print one passage: its versions over each other, then the programs."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ncm.cli.terminal import results_console
+from ncm.collate.apparatus import Collation, collate
+from ncm.collate.witnesses import Compared, Witness, siglum
+from ncm.edits.replay import Edit
+from ncm.edits.segments import Segment, segments
+from ncm.store.reader import MinedPair
+
+_STYLES = {"spelling": "cyan", "dialect": "green", "paradigmatic": "yellow", "editorial": "magenta"}
+_NOTES = {"mismatched": "the sides do not match", "gap": "in a part that one version lacks; not compared"}
+_WIDEST_BRANCH = 40
+_NOTHING = "·"
+
+_Block = list[Text]
+"""Lines that stand over each other."""
+
+
+class _Branch(NamedTuple):
+    words: list[str]
+    sigla: str
+
+
+def print_passage(pairs: Sequence[MinedPair]) -> None:
+    console = results_console()
+    collation = collate([_compared(pair) for pair in pairs])
+    if len(collation.witnesses) > 2:
+        _print_branches(console, collation)
+        for pair in pairs:
+            console.print(_heading(pair), style="bold")
+            if pair.program.edits:
+                _print_rows(console, [[_short_edit(edit)] for edit in pair.program.edits], spaced=False)
+        return
+    for pair in pairs:
+        console.print(_heading(pair), style="bold")
+        if pair.status == "paired":
+            _print_rows(console, [*_interlinear(segments(pair.source, pair.target, pair.program.edits))])
+        else:
+            console.print(f"  {pair.source or '(none)'}\n  {pair.target or '(none)'}\n")
+        if pair.program.edits:
+            console.print(_program_table(pair))
+            console.print()
+
+
+def _compared(pair: MinedPair) -> Compared:
+    source = Witness(pair.source_version, pair.source_id, pair.source)
+    return Compared(source, Witness(pair.target_version, pair.target_id, pair.target), pair.status, pair.program.edits)
+
+
+def _heading(pair: MinedPair) -> str:
+    names = f"{pair.source_version} {pair.source_id}".strip(), f"{pair.target_version} {pair.target_id}".strip()
+    note = f" ({_NOTES[pair.status]})" if pair.status in _NOTES else ""
+    return f"{names[0]} → {names[1]}: {pair.bits:.1f} bits{note}"
+
+
+def _print_branches(console: Console, collation: Collation) -> None:
+    """Shared words stand once in the top line. Where the versions part, each reading has a line and its sigla."""
+    first = collation.witnesses[0].id
+    legend = [
+        Text.assemble((siglum(number), "dim"), f" {version} ", "" if own == first else f"{own} ")
+        for number, (version, own, _) in enumerate(collation.witnesses)
+    ]
+    legend += (Text(f"({version} lacks it)") for version in collation.lacking)
+    console.print(first, style="bold")
+    _print_rows(console, [[name] for name in legend])
+    blocks: list[_Block] = []
+    for stretch in collation.stretches:
+        readings = stretch.visible_readings()
+        if len(readings) == 1:
+            blocks += ([Text(word)] for word in readings[0].text.split())
+        else:
+            branches = [_Branch(text.split() or [_NOTHING], "".join(map(siglum, own))) for text, own in readings]
+            blocks += _branch_blocks(branches, _STYLES.get(stretch.class_, ""))
+    _print_rows(console, blocks)
+
+
+def _branch_blocks(branches: Sequence[_Branch], style: str) -> Iterator[_Block]:
+    """Long readings go on in further blocks, so that they can be folded."""
+    rows = [_chunks(branch.words) for branch in branches]
+    for at in range(max(map(len, rows))):
+        block = []
+        for number, (chunks, branch) in enumerate(zip(rows, branches, strict=True)):
+            fork = "┊" if at else "┬" if number == 0 else "└" if number == len(rows) - 1 else "├"
+            line = Text.assemble((f"{fork} ", "dim"), (chunks[at] if at < len(chunks) else "", style))
+            block.append(line.append(f" {branch.sigla}" if at == len(chunks) - 1 else "", "dim"))
+        yield block
+
+
+def _chunks(words: Sequence[str]) -> list[str]:
+    chunks = [words[0]]
+    for word in words[1:]:
+        if cell_len(chunks[-1]) + cell_len(word) < _WIDEST_BRANCH:
+            chunks[-1] += f" {word}"
+        else:
+            chunks.append(word)
+    return chunks
+
+
+def _interlinear(parts: Sequence[Segment]) -> Iterator[_Block]:
+    for part in parts:
+        if part.edit:
+            style = _STYLES.get(part.edit.class_, "dim")
+            yield [Text(" ".join(side.split()) or _NOTHING, style) for side in (part.source, part.target)]
+        else:
+            yield from ([Text(word), Text(word)] for word in part.source.split())
+
+
+def _print_rows(console: Console, blocks: Sequence[_Block], spaced: bool = True) -> None:
+    """Blocks side by side, in as many rows as the width needs."""
+    rows: list[list[Text]] = [[]]
+    filled = 0
+    for block in blocks:
+        size = max(line.cell_len for line in block) + 1
+        if filled and filled + size > console.width - 2:
+            rows.append([])
+            filled = 0
+        rows[-1] += (Text("  ") for _ in range(len(block) - len(rows[-1])))
+        for line, text in zip(rows[-1], block, strict=False):
+            line.append(" " * (filled + 2 - line.cell_len)).append_text(text)
+        filled += size
+    for line in (line for row in rows for line in row):
+        line.rstrip()
+    console.print(Text("\n").join(line for row in rows for line in (*row, *[Text()] * spaced)), soft_wrap=True)
+
+
+def _change(edit: Edit) -> str:
+    return f"{edit.source} → {edit.target}" if edit.op == "substitute" else edit.source or edit.target
+
+
+def _short_edit(edit: Edit) -> Text:
+    change = {"insert": "+", "delete": "−", "move": "↷"}.get(edit.op, "") + " ".join(_change(edit).split())
+    return Text.assemble((change, _STYLES.get(edit.class_, "dim")), (f" ({edit.bits:.1f}) ", "dim"))
+
+
+def _program_table(pair: MinedPair) -> Table:
+    table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+    for justify in ("left", "left", "left", "right"):
+        table.add_column(justify=justify, overflow="fold")
+    for edit in pair.program.edits:
+        table.add_row(edit.op, _change(edit), ", ".join(filter(None, (edit.class_, edit.type))), f"{edit.bits:.1f}")
+    rest = pair.bits - sum(edit.bits for edit in pair.program.edits)
+    table.add_row("copy", "the rest", "", f"{abs(rest):.1f}")
+    return table

@@ -1,0 +1,104 @@
+"""Tell a newcomer what mining found, and what to open next."""
+
+import shlex
+
+import pandas as pd
+from rich.table import Table
+
+from ncm.cli.linking import pairing_notes
+from ncm.cli.terminal import results_console
+from ncm.lexicon.edit_types import CLASS_TYPES
+from ncm.run import Run
+
+_MAX_COMPARISONS = 21
+_EXAMPLES = 4
+_STATUS_NOTES = {
+    "missing": "passages that one version lacks, each one edit",
+    "mismatched": "pairs whose sides do not match, left out of the variant list",
+    "gap": "passages not compared, since one version lacks the whole part or is unknown there",
+}
+
+
+def print_summary(run: Run) -> None:
+    console, comparisons, variants = results_console(), run.comparisons(), run.variants()
+    console.print(
+        f"Mined {_counted(comparisons['paired'].sum(), 'pair')} of passages. {_language(run)}\n", soft_wrap=True
+    )
+    console.print(_comparison_table(comparisons))
+    for line in [*run.manifest["reading"], *pairing_notes(run)]:
+        console.print(line, soft_wrap=True)
+    for status, note in _STATUS_NOTES.items():
+        if count := comparisons[status].sum():
+            console.print(f"{status.capitalize()}: {count:,} {note}.", soft_wrap=True)
+    if not run.manifest["directed"]:
+        console.print(_direction(comparisons), soft_wrap=True)
+    console.print(f"\nFound {_counted(len(variants), 'variant')}.\n")
+    if len(variants):
+        console.print(_class_table(variants))
+        console.print()
+    console.print("Next:")
+    console.print(_next_steps(run, variants))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _language(run: Run) -> str:
+    language = run.manifest["language"]
+    if language["pack"]:
+        return f"Language: {language['code']}."
+    lacking = "no pack, so its dictionary and" if language["dictionary"] else "no resources, so"
+    return f"Language: {language['code']}, which has {lacking} language-neutral methods were used."
+
+
+def _direction(comparisons: pd.DataFrame) -> str:
+    count = int((~comparisons["directed"]).sum())
+    which = "the pairs" if count == len(comparisons) else f"{count:,} of the {len(comparisons):,} pairs of versions"
+    return (
+        f"Undirected: nothing tells which side of {which} is the earlier, so source and target only name the sides, "
+        "and text that one side lacks is called one-sided. --order or --base gives a direction."
+    )
+
+
+def _comparison_table(comparisons: pd.DataFrame) -> Table:
+    table = Table(box=None, pad_edge=False)
+    for heading in ("source", "target"):
+        table.add_column(heading, overflow="fold")
+    for heading in ("pairs", "bytes to encode the target", "bits per word"):
+        table.add_column(heading, justify="right")
+    for row in comparisons.nlargest(_MAX_COMPARISONS, "paired").sort_index().to_dict("records"):
+        figures = f"{row['paired']:,}", f"{row['bits'] / 8:,.0f}", f"{row['bits'] / max(row['target_words'], 1):.2f}"
+        table.add_row(row["source_version"], row["target_version"], *figures)
+    if len(comparisons) > _MAX_COMPARISONS:
+        table.add_row(f"and {len(comparisons) - _MAX_COMPARISONS:,} more")
+    return table
+
+
+def _class_table(variants: pd.DataFrame) -> Table:
+    table = Table("class", box=None, pad_edge=False)
+    table.add_column("variants", justify="right")
+    table.add_column("for example")
+    for class_ in CLASS_TYPES:
+        rows = variants[variants["class"] == class_]
+        # The best of each type come first, to show the range.
+        shown = rows.iloc[rows.groupby("type").cumcount().argsort(kind="stable")].head(_EXAMPLES)
+        examples = (f"{row['source']} → {row['target']} ({row['count']:,})" for row in shown.to_dict("records"))
+        table.add_row(class_, f"{len(rows):,}", ", ".join(examples))
+    return table
+
+
+def _next_steps(run: Run, variants: pd.DataFrame) -> Table:
+    folder = shlex.quote(str(run.folder))
+    first = next(run.store.shards(["source_id", "target_id"])).slice(0, 1).to_pylist()[0]
+    table = Table(box=None, show_header=False)
+    table.add_column(overflow="fold")
+    table.add_row(str(run.folder / "variants.tsv"), "the variant list, best supported first")
+    table.add_row(str(run.folder / "rules.tsv"), "every rule, with its count and its price in bits")
+    table.add_row(str(run.folder / "synonym_sets.tsv"), "sets; see also spelling_clusters.tsv and letter_rules.tsv")
+    if len(variants):
+        table.add_row(f"ncm lookup {folder} {shlex.quote(variants['source'].iloc[0])}", "a word's variants, in context")
+    table.add_row(f"ncm show {folder} {shlex.quote(first['source_id'] or first['target_id'])}", "one passage, aligned")
+    table.add_row(f"ncm normalize {folder} FILE", f"another text, in the spelling of {run.versions()[-1]}")
+    table.add_row(f"ncm audit {folder}", "what changed, where and how consistently, with a report")
+    return table

@@ -1,0 +1,89 @@
+"""The texts that meet at one place, and where the sides of each pair stand in them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ncm.edits.replay import Edit
+
+
+class Witness(NamedTuple):
+    """What one version has at a place. Id and text are empty if it lacks the passage."""
+
+    version: str
+    id: str
+    text: str
+
+
+class Compared(NamedTuple):
+    """A mined pair."""
+
+    source: Witness
+    target: Witness
+    status: str
+    edits: Sequence[Edit]
+
+
+class Seat(NamedTuple):
+    witness: int
+    offset: int
+
+
+def id_keys(ids: Iterable[str]) -> list[tuple[int, tuple[tuple[int, str], ...]]]:
+    """Keys by which L9 comes before L12, and L12 before L12:2. Books keep the order in which they come."""
+    books: dict[str, int] = {}
+    keys = []
+    for first in (passage_id.partition("+")[0] for passage_id in ids):
+        head = first.partition(".")[0]
+        parts = [part.lstrip("0") for part in re.split(r"([0-9]+)", first)]
+        book = books.setdefault(head if head[-1:].isalpha() else "", len(books))
+        keys.append((book, tuple((len(part) * (at % 2), part) for at, part in enumerate(parts))))
+    return keys
+
+
+def repeats_a_passage(pairs: Sequence[Compared]) -> bool:
+    """As quotations do. In versions of a whole text, a passage has one counterpart in each other version."""
+    uses = [(side, other.version) for a, b, _, _ in pairs for side, other in ((a, b), (b, a)) if side.id]
+    return len(set(uses)) < len(uses) or any(side.version == other for side, other in uses)
+
+
+def seat_sides(pairs: Sequence[Compared]) -> tuple[list[Witness], dict[Witness, Seat]]:
+    """One witness for each version, if its sides can be put together to one text; otherwise one for each side."""
+    sides: dict[str, dict[str, list[Witness]]] = defaultdict(lambda: defaultdict(list))
+    for source, target, status, _ in pairs:
+        for side, other in ((source, target), (target, source)):
+            if side.id or status != "gap":
+                sides[side.version][other.version] += [side] if side.id else []
+    is_reuse = repeats_a_passage(pairs)
+    witnesses: list[Witness] = []
+    seats: dict[Witness, Seat] = {}
+    for version, by_partner in sides.items():
+        # Two comparisons may cut the same passages in different ways.
+        cuts = [_in_order(parts) for parts in by_partner.values() if parts]
+        texts = {" ".join(part.text for part in cut) for cut in cuts}
+        if is_reuse or len(texts) > 1:
+            groups = [[[part]] for part in dict.fromkeys(part for cut in cuts for part in cut)] or [[]]
+        else:
+            groups = [cuts]
+        for group in groups:
+            for cut in group:
+                offset = 0
+                for part in cut:
+                    seats[part] = Seat(len(witnesses), offset)
+                    offset += len(part.text) + 1
+            parts = group[0] if group else []
+            ids, text = "+".join(part.id for part in parts), " ".join(part.text for part in parts)
+            witnesses.append(Witness(version, ids, text))
+    return witnesses, seats
+
+
+def _in_order(parts: list[Witness]) -> list[Witness]:
+    if len(parts) == 1:
+        return parts
+    return [part for _, part in sorted(zip(id_keys(part.id for part in parts), parts, strict=True))]
+
+
+def siglum(number: int) -> str:
+    """A to Z, and then A1, B1 and so on."""
+    return f"{chr(ord('A') + number % 26)}{number // 26 or ''}"

@@ -1,0 +1,162 @@
+"""Hash tables and tallies over 64-bit keys, for use inside and outside kernels."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ncm.core.arrays import Floats, Ints
+from ncm.core.kernels import kernel, leaf
+
+EMPTY = -1
+_MULTIPLIER = 0x2545F4914F6CDD1D
+_POSITIVE = (1 << 63) - 1
+
+
+class Tally(NamedTuple):
+    """Distinct keys, each with a sum."""
+
+    keys: Ints
+    sums: Floats
+
+
+class Table(NamedTuple):
+    """A map from non-negative keys to numbers, by open addressing."""
+
+    keys: Ints
+    values: Floats
+    marks: NDArray[np.uint8]  # a bit for each key's hash: small enough for the cache, and it answers most misses
+
+
+@leaf
+def mix(state: int, value: int) -> int:
+    """Fold a value into a non-negative 63-bit hash."""
+    state = (state ^ (value + 1)) * _MULTIPLIER
+    return (state ^ (state >> 29 & 0x7FFFFFFFF)) & _POSITIVE
+
+
+@leaf
+def pack(high: int, low: int) -> int:
+    return int(np.int64(high) << 32 | low)
+
+
+def pack_all(high: Ints, low: Ints) -> Ints:
+    return high.astype(np.int64) << 32 | low
+
+
+def unpack_all(keys: Ints) -> tuple[Ints, Ints]:
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+@kernel
+def mix_all(states: Ints, values: Ints) -> Ints:
+    mixed = np.empty(len(states), np.int64)
+    for at in range(len(states)):
+        mixed[at] = mix(mix(0, states[at]), values[at])
+    return mixed
+
+
+@kernel
+def empty_slots(count: int) -> Ints:
+    size = 4
+    while size < 2 * count:
+        size *= 2
+    return np.full(size, EMPTY, np.int64)
+
+
+@leaf
+def slot_of(slots: Ints, key: int) -> int:
+    """The slot that holds a key, or the empty one where it belongs."""
+    mask = len(slots) - 1
+    slot = (key * _MULTIPLIER >> 32) & mask
+    while slots[slot] != key and slots[slot] != EMPTY:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@kernel
+def number_keys(keys: Ints) -> tuple[Ints, Ints]:
+    """Number keys in the order that they first appear: each one's number, and each number's first position."""
+    numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
+    slots = empty_slots(1 << 12)
+    slot_numbers = np.empty(len(slots), np.int32)
+    count = done = 0
+    while True:
+        done, count = _number_until_full(keys, done, count, slots, slot_numbers, numbers, firsts)
+        if done == len(keys):
+            return numbers, firsts[:count].copy()
+        slots = empty_slots(min(4 * count, count + len(keys) - done))
+        slot_numbers = np.empty(len(slots), np.int32)
+        for number in range(count):
+            slot = slot_of(slots, keys[firsts[number]])
+            slots[slot], slot_numbers[slot] = keys[firsts[number]], number
+
+
+@leaf
+def _number_until_full(
+    keys: Ints, at: int, count: int, slots: Ints, slot_numbers: Ints, numbers: Ints, firsts: Ints
+) -> tuple[int, int]:
+    while at < len(keys) and 2 * count < len(slots):
+        slot = slot_of(slots, keys[at])
+        if slots[slot] == EMPTY:
+            slots[slot], slot_numbers[slot], firsts[count] = keys[at], count, at
+            count += 1
+        numbers[at] = slot_numbers[slot]
+        at += 1
+    return at, count
+
+
+def tally(keys: Ints, weights: Floats | None = None) -> Tally:
+    numbers, firsts = number_keys(keys)
+    return Tally(keys[firsts], np.bincount(numbers, weights, len(firsts)).astype(np.float64))
+
+
+def add_tallies(tallies: Iterable[Tally]) -> Tally:
+    parts = [Tally(np.empty(0, np.int64), np.empty(0)), *tallies]
+    return tally(np.concatenate([part.keys for part in parts]), np.concatenate([part.sums for part in parts]))
+
+
+@leaf
+def _mark_of(marks: NDArray[np.uint8], key: int) -> tuple[int, int]:
+    hashed = key * _MULTIPLIER >> 29
+    return hashed >> 3 & len(marks) - 1, 1 << (hashed & 7)
+
+
+@kernel
+def table_of(keys: Ints, values: Floats) -> Table:
+    slots = empty_slots(len(keys))
+    stored, marks = np.zeros(len(slots), values.dtype), np.zeros(len(slots), np.uint8)
+    for at in range(len(keys)):
+        slot = slot_of(slots, keys[at])
+        slots[slot], stored[slot] = keys[at], values[at]
+        byte, bit = _mark_of(marks, keys[at])
+        marks[byte] |= bit
+    return Table(slots, stored, marks)
+
+
+@leaf
+def look_up(table: Table, key: int) -> float:
+    """A key's value, or 0."""
+    byte, bit = _mark_of(table.marks, key)
+    if not table.marks[byte] & bit:
+        return 0.0
+    slot = slot_of(table.keys, key)
+    return table.values[slot] if table.keys[slot] == key else 0.0
+
+
+@kernel
+def look_up_all(table: Table, keys: Ints) -> Floats:
+    values = np.empty(len(keys))
+    for at in range(len(keys)):
+        values[at] = look_up(table, keys[at])
+    return values
+
+
+def span_hashes(numbers: Ints, starts: Ints, ends: Ints) -> Ints:
+    """For spans of a few tokens."""
+    hashes = np.zeros(len(starts), np.int64)
+    for step in range(int((ends - starts).max(initial=0))):
+        rows = np.flatnonzero(starts + step < ends)
+        hashes[rows] = mix_all(hashes[rows], numbers[starts[rows] + step].astype(np.int64))
+    return hashes

@@ -1,0 +1,29 @@
+"""Cut many substrings at once, without making a Python string of each."""
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ncm.core.arrays import Ints, offsets_of, ranges
+
+
+def utf8_of(strings: pa.Array | pa.ChunkedArray) -> tuple[NDArray[np.uint8], Ints]:
+    """The bytes of some strings end to end, and where each starts."""
+    strings = strings.cast(pa.large_string())
+    if isinstance(strings, pa.ChunkedArray):
+        strings = strings.combine_chunks()
+    if not len(strings):
+        return np.empty(0, np.uint8), np.zeros(1, np.int64)
+    _, offset_buffer, data = strings.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int64)[strings.offset : strings.offset + len(strings) + 1]
+    return np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
+
+
+def substrings(texts: pa.Array | pa.ChunkedArray, rows: Ints, starts: Ints, ends: Ints) -> pa.Array:
+    """For each row the span of its text, counted in code points."""
+    data, offsets = utf8_of(texts)
+    bytes_at = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
+    firsts = np.searchsorted(bytes_at, offsets)[rows]
+    starts, ends = bytes_at[firsts + starts], bytes_at[firsts + ends]
+    buffers = pa.py_buffer(offsets_of(ends - starts)), pa.py_buffer(data[ranges(starts, ends)])
+    return pa.LargeStringArray.from_buffers(len(rows), *buffers)

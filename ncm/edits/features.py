@@ -1,0 +1,182 @@
+"""Describe each edit: which rule it applies, what it looks like, and how far its place vouches for it."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.alignment.links import UNLINKED, WordLinks
+from ncm.alignment.word_features import ARTICLE, NEGATION, NUMBER
+from ncm.core.arrays import Floats, Ints
+from ncm.core.hashing import mix
+from ncm.core.kernels import kernel, leaf
+from ncm.edits.operations import Edits, Op, has_lacuna
+from ncm.edits.spans import LONGEST_PHRASE, TokenFeatures, is_word
+
+_NEAR = 3
+
+
+class Shape(IntEnum):
+    """What can be said of a rule without knowing its language. The first three may be variants."""
+
+    WORD = 0
+    PHRASE = 1
+    CASE = 2
+    TYPOGRAPHY = 3  # another apostrophe or encoding, or diacritics that the user folds away
+    PUNCTUATION = 4
+    ADDITION = 5
+    OMISSION = 6
+    TRANSPOSITION = 7
+    REWRITE = 8
+    LACUNA = 9
+
+
+class EditFeatures(NamedTuple):
+    shapes: Ints
+    rules: Ints  # hash of the operation and the forms
+    variants: Ints  # hash of the keys; of the plain forms for a change of case
+    evidence: Floats  # from 0 to 1, that the two sides stand for each other here
+
+
+@kernel
+def describe_edits(tokens: TokenFeatures, links: WordLinks, edits: Edits) -> EditFeatures:
+    count = len(edits.ops)
+    features = EditFeatures(
+        np.empty(count, np.int8), np.empty(count, np.int64), np.empty(count, np.int64), np.zeros(count, np.float32)
+    )
+    _describe(tokens, links, edits, features)
+    return features
+
+
+@leaf
+def _describe(tokens: TokenFeatures, links: WordLinks, edits: Edits, features: EditFeatures) -> None:
+    for at, op in enumerate(edits.ops):
+        start, end, target_start, target_end = (
+            edits.starts[at],
+            edits.ends[at],
+            edits.target_starts[at],
+            edits.target_ends[at],
+        )
+        if op == Op.MOVE:  # the rule is the block; what changes inside it has rules of its own
+            target_start, target_end = start, end
+        shape = _shape(tokens, op, start, end, target_start, target_end)
+        compared = tokens.plains if shape == Shape.CASE else tokens.keys
+        features.shapes[at] = shape.value
+        features.rules[at] = _hash(tokens.forms, op, start, end, target_start, target_end)
+        features.variants[at] = _hash(compared, shape.value, start, end, target_start, target_end)
+        if shape == Shape.CASE:  # after a sign, case follows from the punctuation
+            features.evidence[at] = start > 0 and is_word(tokens, start - 1) and is_word(tokens, target_start - 1)
+        elif shape in (Shape.WORD, Shape.PHRASE):
+            features.evidence[at] = _evidence(tokens, links, start, end, target_start, target_end)
+
+
+@leaf
+def _hash(numbers: Ints, seed: int, start: int, end: int, target_start: int, target_end: int) -> int:
+    state = mix(mix(0, seed), end - start)
+    for token in range(start, end):
+        state = mix(state, numbers[token])
+    for token in range(target_start, target_end):
+        state = mix(state, numbers[token])
+    return state
+
+
+@leaf
+def _count_words(tokens: TokenFeatures, start: int, end: int) -> int:
+    count = 0
+    for token in range(start, end):
+        count += is_word(tokens, token)
+    return count
+
+
+@leaf
+def _shape(tokens: TokenFeatures, op: int, start: int, end: int, target_start: int, target_end: int) -> Shape:
+    length, other_length = end - start, target_end - target_start
+    words = _count_words(tokens, start, end) + _count_words(tokens, target_start, target_end)
+    if has_lacuna(tokens, start, end) or has_lacuna(tokens, target_start, target_end):
+        return Shape.LACUNA
+    if words == 0:
+        return Shape.PUNCTUATION
+    if op != Op.SUBSTITUTE:
+        return Shape.ADDITION if op == Op.INSERT else Shape.OMISSION if op == Op.DELETE else Shape.TRANSPOSITION
+    if words < length + other_length or max(length, other_length) > LONGEST_PHRASE:
+        return Shape.REWRITE
+    if words > 2:
+        return Shape.PHRASE
+    if tokens.keys[start] != tokens.keys[target_start]:
+        return Shape.WORD
+    return Shape.TYPOGRAPHY if tokens.plains[start] == tokens.plains[target_start] else Shape.CASE
+
+
+@leaf
+def _is_loose_article(tokens: TokenFeatures, links: WordLinks, token: int) -> bool:
+    partner = links.partners[token]
+    return bool(tokens.groups[token] == ARTICLE and (partner == UNLINKED or links.partners[partner] != token))
+
+
+@leaf
+def _edge(tokens: TokenFeatures, links: WordLinks, token: int, other: int, step: int) -> float:
+    """How well the two tokens beside an edit bound it: best if they stand for each other."""
+    if links.partners[token] != other:  # an article comes and goes without changing what its noun stands for
+        token += step * _is_loose_article(tokens, links, token)
+        other += step * _is_loose_article(tokens, links, other)
+    if not is_word(tokens, token) and not is_word(tokens, other):
+        return 1.0
+    if links.partners[token] == other or links.partners[other] == token:
+        return 1.0 if tokens.stems[token] == tokens.stems[other] or links.pmi[token] > 4 else 0.6
+    # A word without a partner may be the rest of a phrase.
+    loose = 0
+    for beside in (token, other):
+        loose += is_word(tokens, beside) and (links.partners[beside] == UNLINKED or links.pmi[beside] < 2)
+    return 0.5 - 0.25 * loose
+
+
+@leaf
+def _evidence(
+    tokens: TokenFeatures, links: WordLinks, start: int, end: int, target_start: int, target_end: int
+) -> float:
+    pmi = -2.0
+    for token in range(start, end):
+        if target_start <= links.partners[token] < target_end:
+            pmi = max(pmi, links.posteriors[token] * links.pmi[token])
+    # Before the first token of a shard, the index wraps round to a closing token: a sign, as it should be.
+    edges = _edge(tokens, links, start - 1, target_start - 1, -1) + _edge(tokens, links, end, target_end, 1)
+    extra_words = end - start + target_end - target_start - 2
+    loose = _loose_content(tokens, links, start, end) + _loose_content(tokens, links, target_start, target_end)
+    odds = -6.2 + 0.3 * min(pmi, 8.0) + 3.8 * edges - 0.8 * loose - 0.15 * extra_words
+    if extra_words:  # two phrases that stand for each other agree in having content, and in being negated
+        content, other_content = _has_content(tokens, start, end), _has_content(tokens, target_start, target_end)
+        negated, other_negated = _is_negated(tokens, start, end), _is_negated(tokens, target_start, target_end)
+        odds -= 1.5 * (not (content and other_content)) + 1.5 * (negated != other_negated)
+        if negated and other_negated and content and other_content:
+            odds = max(odds, 3.0)
+    return float(1 / (1 + np.exp(-odds)))
+
+
+@leaf
+def _loose_content(tokens: TokenFeatures, links: WordLinks, start: int, end: int) -> int:
+    """Content words without a partner near an edit, within its clause. They may be the rest of its phrase."""
+    count = 0
+    for step in (-1, 1):
+        for distance in range(_NEAR):
+            token = (start - 1 if step < 0 else end) + step * distance
+            if not is_word(tokens, token):
+                break
+            partner = links.partners[token]
+            count += tokens.groups[token] >= NUMBER and (partner == UNLINKED or links.partners[partner] != token)
+    return count
+
+
+@leaf
+def _has_content(tokens: TokenFeatures, start: int, end: int) -> bool:
+    found = False
+    for token in range(start, end):
+        found |= tokens.groups[token] >= NUMBER
+    return found
+
+
+@leaf
+def _is_negated(tokens: TokenFeatures, start: int, end: int) -> bool:
+    found = False
+    for token in range(start, end):
+        found |= tokens.groups[token] == NEGATION
+    return found

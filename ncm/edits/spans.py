@@ -1,0 +1,314 @@
+"""From links to spans: spans that stand for each other, each either in order or moved.
+
+A link with little to speak for it makes no span. Its words are left to the gap that they stand in,
+which becomes one rule, so that a phrase does not fall apart into pairs of unrelated words.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.alignment.links import UNLINKED, WordLinks
+from ncm.alignment.word_features import ARTICLE, NEGATION, NUMBER
+from ncm.core.arrays import Flags, Floats, Ints
+from ncm.core.kernels import kernel, leaf
+from ncm.text.keys import Kind
+
+LONGEST_PHRASE = 4
+DROPPED, IN_ORDER, MOVED = range(3)
+
+_MIN_POSTERIOR, _MIN_PMI, _MIN_ATTACHED, _MIN_ATTACHED_CONTENT = 0.4, 2.0, 0.6, 0.3
+_FURTHEST_GRAMMATICAL_MOVE = 6
+_SIGN_WEIGHT = 0.01
+
+
+class TokenFeatures(NamedTuple):
+    """What is known of each token of a shard."""
+
+    forms: Ints
+    plains: Ints
+    keys: Ints
+    words: Ints
+    kinds: Ints
+    stems: Ints
+    groups: Ints
+
+
+class LinkedSpans(NamedTuple):
+    """The spans of one pair, in the order of the source."""
+
+    starts: Ints
+    ends: Ints
+    target_starts: Ints
+    target_ends: Ints
+    heads: Ints
+    states: Ints
+
+
+@kernel
+def find_spans(tokens: TokenFeatures, links: WordLinks, start: int, middle: int, end: int, taken: Flags) -> LinkedSpans:
+    """The source's tokens run from `start` and the target's from `middle`, each with its closing token.
+
+    The tokens of the spans are marked in `taken`.
+    """
+    rows = np.empty((6, middle - start), np.int64)
+    count = _collect(tokens, links, start, middle, LinkedSpans(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5]))
+    spans = LinkedSpans(
+        rows[0, :count], rows[1, :count], rows[2, :count], rows[3, :count], rows[4, :count], rows[5, :count]
+    )
+    size = end - middle + 1
+    _choose_backbone(tokens, links, spans, middle, np.zeros(size), np.full(size, -1), np.empty(count, np.int64))
+    _review_moves(tokens, links, spans)
+    _mark_taken(spans, taken)
+    _complete_moved_phrases(tokens, spans, taken)
+    return spans
+
+
+@leaf
+def is_word(tokens: TokenFeatures, token: int) -> bool:
+    return bool(tokens.kinds[token] <= Kind.CHARACTER)
+
+
+@leaf
+def block_end(spans: LinkedSpans, first: int) -> int:
+    """The end of the moved spans that stand together with this one on both sides."""
+    end = first + 1
+    while (
+        end < len(spans.states)
+        and spans.states[end] == MOVED
+        and spans.starts[end] == spans.ends[end - 1]
+        and spans.target_starts[end] == spans.target_ends[end - 1]
+    ):
+        end += 1
+    return end
+
+
+@leaf
+def _collect(tokens: TokenFeatures, links: WordLinks, start: int, middle: int, spans: LinkedSpans) -> int:
+    count = 0
+    for head in range(start, middle - 1):
+        partner = links.partners[head]
+        if partner == UNLINKED or links.partners[partner] != head:
+            continue
+        first, end = _widen(tokens, links, head, partner)
+        other_first, target_end = _widen(tokens, links, partner, head)
+        is_firm = links.posteriors[head] >= _MIN_POSTERIOR and links.pmi[head] >= _MIN_PMI
+        is_divided = _is_divided(links, first, end, head) or _is_divided(links, other_first, target_end, partner)
+        is_kin = (
+            tokens.stems[head] == tokens.stems[partner] or tokens.groups[head] == tokens.groups[partner] == NEGATION
+        )
+        if is_firm or is_divided or is_kin or not is_word(tokens, head):
+            spans.starts[count], spans.ends[count], spans.heads[count] = first, end, head
+            spans.target_starts[count], spans.target_ends[count], spans.states[count] = other_first, target_end, MOVED
+            count += 1
+    return count
+
+
+@leaf
+def _is_divided(links: WordLinks, first: int, end: int, head: int) -> bool:
+    return bool(end - first > 1 and links.posteriors[first if first != head else end - 1] == 1)
+
+
+@leaf
+def _is_attached(tokens: TokenFeatures, links: WordLinks, token: int, head: int, partner: int) -> bool:
+    eager = tokens.groups[token] >= NUMBER and tokens.stems[head] != tokens.stems[partner]
+    least = _MIN_ATTACHED_CONTENT if eager else _MIN_ATTACHED
+    return bool(links.partners[token] == partner and links.posteriors[token] >= least)
+
+
+@leaf
+def _widen(tokens: TokenFeatures, links: WordLinks, head: int, partner: int) -> tuple[int, int]:
+    """A head with the words that are firmly attached beside it. "The LORD" for "Yahweh" leaves the article out."""
+    first, end = head, head + 1
+    while first and _is_attached(tokens, links, first - 1, head, partner):
+        first -= 1
+    while _is_attached(tokens, links, end, head, partner):
+        end += 1
+    if first < head and tokens.groups[first] == ARTICLE and links.posteriors[first] < 1:
+        first += 1
+    if end > head + 1 and tokens.groups[end - 1] == ARTICLE and links.posteriors[end - 1] < 1:
+        end -= 1
+    return first, end
+
+
+@leaf
+def _choose_backbone(
+    tokens: TokenFeatures,
+    links: WordLinks,
+    spans: LinkedSpans,
+    middle: int,
+    totals: Floats,
+    lasts: Ints,
+    previous: Ints,
+) -> None:
+    """Keep in order the heaviest spans that can be: rare words outweigh frequent ones, and words outweigh signs.
+
+    `totals` and `lasts` are a Fenwick tree over target positions, of the best chain that ends before each.
+    """
+    best, best_total = -1, 0.0
+    for span, head in enumerate(spans.heads):
+        total, previous[span] = 0.0, -1
+        node = spans.target_starts[span] - middle
+        while node > 0:
+            if totals[node] > total:
+                total, previous[span] = totals[node], lasts[node]
+            node &= node - 1
+        if is_word(tokens, head):
+            total += 1 + max(links.pmi[head], 0) / 10 + 0.5 * (tokens.groups[head] >= NUMBER)
+        else:
+            total += _SIGN_WEIGHT
+        node = spans.target_ends[span] - middle
+        while node < len(totals):
+            if total > totals[node]:
+                totals[node], lasts[node] = total, span
+            node += node & -node
+        if total > best_total:
+            best, best_total = span, total
+    while best >= 0:
+        spans.states[best] = IN_ORDER
+        best = previous[best]
+
+
+@leaf
+def _review_moves(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans) -> None:
+    """Drop the moves that a reader would not call one."""
+    first = 0
+    while first < len(spans.states):
+        if spans.states[first] != MOVED:
+            first += 1
+            continue
+        end = following = block_end(spans, first)
+        while first < end and not is_word(tokens, spans.heads[first]):
+            spans.states[first] = DROPPED
+            first += 1
+        while first < end and not is_word(tokens, spans.heads[end - 1]):
+            spans.states[end - 1] = DROPPED
+            end -= 1
+        if first < end:
+            low, high = _crossed(spans, first, end)
+            is_merged = _merge_phrase(tokens, links, spans, low, high)
+            if not is_merged and end - first == 1 and _is_stray(tokens, spans, first, high - low - 1):
+                spans.states[first] = DROPPED
+        first = following
+
+
+@leaf
+def _crossed(spans: LinkedSpans, first: int, end: int) -> tuple[int, int]:
+    """The spans that a block passes on its way, with the block itself. Far moves are not followed to their end."""
+    low, high, most = first, end, _FURTHEST_GRAMMATICAL_MOVE + 1
+    while low > max(first - most, 0) and spans.target_starts[low - 1] > spans.target_starts[first]:
+        low -= 1
+    while high < min(end + most, len(spans.states)) and spans.target_starts[high] < spans.target_starts[first]:
+        high += 1
+    return low, high
+
+
+@leaf
+def _is_stray(tokens: TokenFeatures, spans: LinkedSpans, span: int, passed: int) -> bool:
+    head = spans.heads[span]
+    return bool(
+        tokens.groups[head] == ARTICLE or (tokens.groups[head] < NUMBER and passed > _FURTHEST_GRAMMATICAL_MOVE)
+    )
+
+
+@leaf
+def _is_helper(tokens: TokenFeatures, links: WordLinks, token: int, start: int, end: int) -> bool:
+    """Is this a grammatical word that belongs to nothing, or to the span on the other side?"""
+    is_loose = links.partners[token] == UNLINKED or start <= links.partners[token] < end
+    return bool(is_word(tokens, token) and ARTICLE < tokens.groups[token] < NUMBER and is_loose)
+
+
+@leaf
+def _merge_phrase(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans, low: int, high: int) -> bool:
+    """Make one span of a short change of order that is part of a change of wording: deferred not, did not delay."""
+    start, end = spans.starts[low], spans.ends[high - 1]
+    target_start, target_end = spans.target_starts[low], spans.target_ends[low]
+    kept = changed = in_order = False
+    for span in range(low, high):
+        head, other = spans.heads[span], spans.target_starts[span]
+        target_start, target_end = min(target_start, other), max(target_end, spans.target_ends[span])
+        is_content = tokens.groups[head] >= NUMBER
+        if spans.states[span] == DROPPED or (is_content and tokens.words[head] == tokens.words[other]):
+            return False
+        kept |= tokens.stems[head] == tokens.stems[other]
+        changed |= is_content
+        in_order |= spans.states[span] == IN_ORDER
+    if not (changed and in_order and _is_closed(tokens, links, start, end, target_start, target_end)):
+        return False
+    helped = _is_helper(tokens, links, start - 1, target_start, target_end)
+    if helped != _is_helper(tokens, links, target_start - 1, start, end):
+        start, target_start = start - helped, target_start - (not helped)
+    length, other_length = end - start, target_end - target_start
+    if max(length, other_length) > LONGEST_PHRASE or (kept and length == other_length):
+        return False
+    if low and (spans.ends[low - 1] > start or target_start < spans.target_ends[low - 1] <= target_end):
+        return False
+    spans.states[low:high] = DROPPED
+    spans.starts[low], spans.ends[low], spans.states[low] = start, end, IN_ORDER
+    spans.target_starts[low], spans.target_ends[low] = target_start, target_end
+    return True
+
+
+@leaf
+def _is_closed(
+    tokens: TokenFeatures, links: WordLinks, start: int, end: int, target_start: int, target_end: int
+) -> bool:
+    """Are two short spans made of words that have no link outside them?"""
+    if max(end - start, target_end - target_start) > LONGEST_PHRASE:
+        return False
+    closed = True
+    for first, last, low, high in ((start, end, target_start, target_end), (target_start, target_end, start, end)):
+        for token in range(first, last):
+            closed &= is_word(tokens, token) and (
+                links.partners[token] == UNLINKED or low <= links.partners[token] < high
+            )
+    return closed
+
+
+@leaf
+def _mark_taken(spans: LinkedSpans, taken: Flags) -> None:
+    for span in range(len(spans.states)):
+        if spans.states[span] != DROPPED:
+            taken[spans.starts[span] : spans.ends[span]] = True
+            taken[spans.target_starts[span] : spans.target_ends[span]] = True
+
+
+@leaf
+def _loose_words(tokens: TokenFeatures, taken: Flags, start: int, end: int) -> tuple[int, int]:
+    """A span with the loose words beside it, as far as the outermost content word."""
+    first, last = start - 1, end
+    while first >= 0 and is_word(tokens, first) and not taken[first]:
+        start = first if tokens.groups[first] >= NUMBER else start
+        first -= 1
+    while is_word(tokens, last) and not taken[last]:
+        end = last + 1 if tokens.groups[last] >= NUMBER else end
+        last += 1
+    return start, end
+
+
+@leaf
+def _complete_moved_phrases(tokens: TokenFeatures, spans: LinkedSpans, taken: Flags) -> None:
+    """A changed word that moves from one run of loose words to another takes them along, as one phrase.
+
+    So does a negation that changes sides with its verb: deferred not, didn't wait.
+    """
+    for span, head in enumerate(spans.heads):
+        start, end, target_start, target_end = (
+            spans.starts[span],
+            spans.ends[span],
+            spans.target_starts[span],
+            spans.target_ends[span],
+        )
+        is_negation = spans.states[span] == IN_ORDER and tokens.groups[head] == tokens.groups[target_start] == NEGATION
+        if not (spans.states[span] == MOVED or is_negation) or tokens.stems[head] == tokens.stems[target_start]:
+            continue
+        first, last = _loose_words(tokens, taken, start, end)
+        other_first, other_last = _loose_words(tokens, taken, target_start, target_end)
+        both_grow = last - first > end - start and other_last - other_first > target_end - target_start
+        if is_negation and (first < start) == (other_first < target_start):
+            continue
+        if both_grow and max(last - first, other_last - other_first) <= LONGEST_PHRASE:
+            spans.starts[span], spans.ends[span] = first, last
+            spans.target_starts[span], spans.target_ends[span] = other_first, other_last
+            taken[first:last] = True
+            taken[other_first:other_last] = True

@@ -1,0 +1,33 @@
+"""The tables that a run shows to its user."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ncm.exports.tsv import write_tsv
+from ncm.run import Run, open_run
+from ncm.store import schema
+from ncm.store.manifest import write_manifest
+
+TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
+    "variants": Run.variants,
+    "rules": Run.rules,
+    "letter_rules": Run.letter_rules,
+    "spelling_clusters": Run.spelling_clusters,
+    "synonym_sets": Run.synonym_sets,
+    "comparisons": Run.comparisons,
+    "coverage": Run.coverage,
+    "review": Run.verdicts,
+}
+
+
+def finish_run(folder: Path, verdicts: pd.DataFrame, manifest: Mapping[str, Any]) -> None:
+    """Give a folder that holds what was mined its verdicts, its tables and its manifest."""
+    schema.write_table(folder, "review", verdicts)
+    write_manifest(folder, manifest, {})  # with which the store can be read
+    run = open_run(folder)
+    for name, table in TABLES.items():
+        write_tsv(folder / f"{name}.tsv", [table(run)])
+    write_manifest(folder, manifest, run.manifest["files"])

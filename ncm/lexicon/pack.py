@@ -1,0 +1,168 @@
+"""Read language packs: the TOML files in which a philologist states facts about a language."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ncm.errors import file_error
+from ncm.text.bible_books import BOOKS, BookNames, book_names
+from ncm.text.keys import key_of
+
+WordMap = Mapping[str, tuple[str, ...]]
+
+# The layout of a pack. A table with the key `str` takes any name.
+_REWRITE = {"name": str, "old": str, "new": [str], "unless_known": bool}
+_LAYOUT: dict[Any, Any] = {
+    "name": str,
+    "files": dict.fromkeys(("lexicon", "words", "forms", "varieties", "senses", "synsets"), str),
+    "grammar": {str: str},
+    "inflection": {"endings": [str], "reach": int, "marks": str},
+    "spelling": {"skeleton": [[str]], "lookup": [[str]], "words": {str: str}},
+    "abbreviations": {str: str},
+    "archaic": {"endings": [_REWRITE], "regular": [_REWRITE], "forms": {str: str}, "words": {str: str}},
+    "regional": {"patterns": [_REWRITE], "words": {str: str}},
+    "numbers": {str: int},
+    "lemmas": {str: str},
+    "synonyms": {str: str},
+    "books": dict.fromkeys(BOOKS, str),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    """A pattern, and each thing that may replace it."""
+
+    name: str
+    old: re.Pattern[str]
+    new: tuple[str, ...]
+    unless_known: bool = False
+
+    def results(self, word: str) -> list[str]:
+        return [self.old.sub(new, word) for new in self.new] if self.old.search(word) else []
+
+
+@dataclass(frozen=True, slots=True)
+class Pack:
+    name: str
+    files: Mapping[str, tuple[Path, ...]]
+    grammar: Mapping[str, frozenset[str]]
+    inflections: tuple[frozenset[str], ...]  # sets of endings that one stem may take; "" is no ending
+    inflection_reach: int  # so many letters from the end, any difference but one of spelling is an inflection
+    inflection_marks: str  # the diacritics that can tell two forms of a word apart
+    skeleton: tuple[Rewrite, ...]
+    lookup: tuple[Rewrite, ...]
+    spellings: WordMap
+    abbreviations: WordMap
+    archaic_endings: tuple[Rewrite, ...]
+    replaced_endings: tuple[Rewrite, ...]
+    archaic_forms: WordMap
+    archaic_words: WordMap
+    regional_patterns: tuple[Rewrite, ...]
+    regional_words: WordMap
+    numbers: Mapping[str, int]
+    lemmas: WordMap
+    synonyms: WordMap
+    books: BookNames
+
+    def pairings(self) -> tuple[WordMap, ...]:
+        """The lists that pair a word with its other forms."""
+        return self.abbreviations, self.archaic_forms, self.archaic_words, self.regional_words, self.spellings
+
+
+def read_packs(paths: Iterable[Path]) -> Pack:
+    """One pack that holds the entries of all. No paths give an empty one."""
+    documents = [(path, _read(path)) for path in paths]
+
+    def sections(*names: str) -> Iterator[tuple[Path, Any]]:
+        for path, section in documents:
+            for name in names:
+                section = section.get(name, {})
+            if section:
+                yield path, section
+
+    def words(*names: str) -> dict[str, tuple[str, ...]]:
+        merged: dict[str, tuple[str, ...]] = {}
+        for _, section in sections(*names):
+            for word, others in section.items():
+                merged[key_of(word)] = (*merged.get(key_of(word), ()), *key_of(others).split())
+        return merged
+
+    def rewrites(*names: str) -> tuple[Rewrite, ...]:
+        """A later pack's come first, since it is written for words as they stand."""
+        return tuple(_rewrite(path, entry) for path, entries in reversed([*sections(*names)]) for entry in entries)
+
+    return Pack(
+        name=next((name for _, name in sections("name")), ""),
+        files={
+            kind: tuple(_existing(path, name) for path, name in sections("files", kind)) for kind in _LAYOUT["files"]
+        },
+        grammar={group: frozenset(members) for group, members in words("grammar").items()},
+        inflections=tuple(
+            frozenset(ending.strip("-") for ending in key_of(endings).split())
+            for _, sets in sections("inflection", "endings")
+            for endings in sets
+        ),
+        inflection_reach=max((reach for _, reach in sections("inflection", "reach")), default=0),
+        inflection_marks="".join(marks for _, marks in sections("inflection", "marks")),
+        skeleton=rewrites("spelling", "skeleton"),
+        lookup=rewrites("spelling", "lookup"),
+        spellings=words("spelling", "words"),
+        abbreviations=words("abbreviations"),
+        archaic_endings=rewrites("archaic", "endings"),
+        replaced_endings=rewrites("archaic", "regular"),
+        archaic_forms=words("archaic", "forms"),
+        archaic_words=words("archaic", "words"),
+        regional_patterns=rewrites("regional", "patterns"),
+        regional_words=words("regional", "words"),
+        numbers={key_of(word): value for _, section in sections("numbers") for word, value in section.items()},
+        lemmas=words("lemmas"),
+        synonyms=words("synonyms"),
+        books=book_names(table for _, table in sections("books")),
+    )
+
+
+def _read(path: Path) -> Any:
+    try:
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise file_error(path, f"not valid TOML: {error}") from error
+    _check_layout(path, document, _LAYOUT, "")
+    return document
+
+
+def _check_layout(path: Path, value: object, layout: Any, where: str) -> None:
+    expected = layout if isinstance(layout, type) else type(layout)
+    if not isinstance(value, expected):
+        names = {dict: "a table", list: "a list", str: "text in quotes", int: "a whole number", bool: "true or false"}
+        raise file_error(path, f"{where} must be {names[expected]}")
+    if isinstance(value, list):
+        for item in value:
+            _check_layout(path, item, layout[0], f"each entry of {where}")
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            if name not in layout and str not in layout:
+                raise file_error(path, f"unknown entry {name!r}; {where or 'a pack'} takes {', '.join(layout)}")
+            _check_layout(path, item, layout.get(name, layout.get(str)), f"{where}.{name}".lstrip("."))
+
+
+def _rewrite(path: Path, entry: Any) -> Rewrite:
+    if isinstance(entry, list) and len(entry) == 2:
+        entry = {"old": entry[0], "new": entry[1:]}
+    if "old" not in entry or "new" not in entry:
+        raise file_error(path, f"the rule {entry} needs a pattern and its replacement")
+    try:
+        pattern = re.compile(entry["old"])
+        for new in entry["new"]:
+            pattern.sub(new, "")
+    except (re.error, IndexError) as error:
+        raise file_error(path, f"the rule {entry['old']!r} is not valid: {error}") from error
+    return Rewrite(entry.get("name", entry["old"]), pattern, tuple(entry["new"]), entry.get("unless_known", False))
+
+
+def _existing(pack: Path, name: str) -> Path:
+    if not (pack.parent / name).is_file():
+        raise file_error(pack, f"it names the file {name}, which does not exist")
+    return pack.parent / name

@@ -1,0 +1,147 @@
+"""Close the loop: link, mine the surest links, link again with the rules, and stop when that settles."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ncm.bits.savings import Scorer
+from ncm.core.arrays import Flags, Floats, Ints, distinct
+from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.matrices import rows_of
+from ncm.core.workers import Workers
+from ncm.match.learning import Rules, count_changes, first_rules, mine_rules, scorer_of, usual_changes
+from ncm.match.linking.candidates import find_candidates
+from ncm.match.linking.decoys import one_to_one, target_decoy, unrivalled
+from ncm.match.linking.features import features_of, select
+from ncm.match.linking.options import Linking
+from ncm.match.linking.overlap import passing_pairs, set_scores
+from ncm.match.linking.preprocessing import merged
+from ncm.match.units import PassageLinks, Units
+
+_MAX_ROUNDS = 8
+_SETTLED = 0.02  # the share of links that may be new in the last round
+_SEARCHES, _SURE = 3, 0.2
+# Where a unit may have many counterparts, a runner-up is no decoy, and these scores are asked for.
+_MIN_SHARE, _MIN_SHARE_OF_SHORTER, _MIN_SET_SCORE = 0.25, 0.35, 0.6
+
+PairTest = Callable[[Ints, Ints], Flags]
+
+
+class Round(NamedTuple):
+    links: PassageLinks
+    bits: Floats  # that each link saves
+    rules: int  # the changes of a word that were known in this round
+
+
+class _Search(NamedTuple):
+    units: Units
+    features: sparse.csr_array
+    rules: Rules
+    scorer: Scorer
+    choices: Linking
+    is_trivial: PairTest | None
+    workers: Workers
+
+
+def link_in_rounds(
+    units: Units, choices: Linking, workers: Workers, is_trivial: PairTest | None = None
+) -> Iterator[Round]:
+    """The last round is the result. `is_trivial` rules out pairs, such as two windows that overlap."""
+    rules, earlier = first_rules(units, workers), np.empty(0, np.int64)
+    for _ in range(_MAX_ROUNDS):
+        rewritten = units if _asks_by_rules(choices) else merged(units, *usual_changes(rules))
+        features = select(features_of(rewritten.words, units.offsets, choices.ngram), choices.density)
+        found, strict = _link(_Search(units, features, rules, scorer_of(units, rules), choices, is_trivial, workers))
+        yield found
+        keys = pack_all(strict.sources, strict.targets)
+        if not choices.feedback or np.isin(keys, earlier, invert=True).sum() <= _SETTLED * len(keys):
+            return
+        rules = mine_rules(units, rules, units.spans(strict.sources), units.spans(strict.targets), workers)
+        earlier = keys
+
+
+def _asks_by_rules(choices: Linking) -> bool:
+    """A query for words can weigh every rule. Other features take the usual rules as preprocessing."""
+    return choices.score == "bits" and choices.ngram == 1
+
+
+def _link(search: _Search) -> tuple[Round, PassageLinks]:
+    """A round, and those of its links that are sure enough to be mined."""
+    units, choices = search.units, search.choices
+    has_decoys = not (choices.all_links or units.is_collection)
+    if choices.score == "bits" or (choices.threshold is None and has_decoys):
+        candidates, bits = _likeliest(search)
+    else:
+        candidates, bits = _passing(search)
+    shares = _shares(search, candidates, bits)
+    if choices.threshold is None and has_decoys:
+        likely, kept = target_decoy(units, candidates, shares)
+    else:
+        kept = _passes(search, candidates, bits)
+        if not choices.all_links:
+            kept[kept] = one_to_one(units, candidates.take(kept))
+        likely = kept
+    found = Round(candidates.take(kept), bits[kept], count_changes(search.rules))
+    return found, candidates.take(likely & unrivalled(units, candidates))
+
+
+def _passes(search: _Search, candidates: PassageLinks, bits: Floats) -> Flags:
+    units, choices = search.units, search.choices
+    if choices.score != "bits":  # the search has seen to it
+        return np.ones(len(bits), bool)
+    if choices.threshold is not None:
+        return candidates.scores >= choices.threshold
+    least = _MIN_SHARE_OF_SHORTER if choices.all_links else _MIN_SHARE
+    return np.asarray((candidates.scores >= least) & (bits > np.log2(len(units.sources) * len(units.targets))))
+
+
+def _likeliest(search: _Search) -> tuple[PassageLinks, Floats]:
+    """Units without a sure link ask again among themselves, where fewer others crowd out their counterparts."""
+    units, choices = search.units, search.choices
+    sources, targets = np.array(units.sources), np.array(units.targets)
+    keys, bits, scores = np.empty(0, np.int64), np.empty(0), np.empty(0)
+    for _ in range(1 if choices.all_links else _SEARCHES):
+        rules = search.rules if _asks_by_rules(choices) else None
+        found = find_candidates(search.features, sources, targets, rules, search.workers)
+        if units.is_collection:
+            found = np.minimum(*found), np.maximum(*found)
+        unseen = np.setdiff1d(distinct(pack_all(*found)), keys, assume_unique=True)
+        new, saved = _measured(search, PassageLinks(*unpack_all(unseen), np.zeros(len(unseen))))
+        if choices.score == "bits":
+            scored = _shares(search, new, saved)
+        else:
+            scored = set_scores(rows_of(search.features), new.sources, new.targets, choices.score)
+        keys = np.concatenate([keys, pack_all(new.sources, new.targets)])
+        bits, scores = np.concatenate([bits, saved]), np.concatenate([scores, scored])
+        links = PassageLinks(*unpack_all(keys), scores)
+        shares = _shares(search, links, bits)
+        sure = one_to_one(units, links) & (shares > np.where(unrivalled(units, links), _SURE, 2 * _SURE))
+        sources, targets = (np.setdiff1d(side, links.take(sure).units) for side in (sources, targets))
+        if not (sure.any() and len(sources) and len(targets)):
+            break
+    return links.take(bits > 0), bits[bits > 0]
+
+
+def _passing(search: _Search) -> tuple[PassageLinks, Floats]:
+    score, threshold = search.choices.score, search.choices.threshold
+    if threshold is None:
+        sizes = np.diff(search.features.indptr)
+        threshold = max(_MIN_SET_SCORE * float(np.median(sizes)), 1) if score == "overlap" else _MIN_SET_SCORE
+    links = passing_pairs(search.units, search.features, score, threshold, search.workers)
+    return _measured(search, links if score == "containment" else links.take(links.sources < links.targets))
+
+
+def _measured(search: _Search, links: PassageLinks) -> tuple[PassageLinks, Floats]:
+    links = links.take(links.sources != links.targets)
+    if search.is_trivial:
+        links = links.take(~search.is_trivial(links.sources, links.targets))
+    spans = search.units.spans
+    return links, search.scorer.saved(spans(links.sources), spans(links.targets), search.workers).mean(axis=0)
+
+
+def _shares(search: _Search, links: PassageLinks, bits: Floats) -> Floats:
+    """Of the longer unit's cost; but a quotation need only explain the shorter."""
+    spans = search.units.spans
+    return search.scorer.shares(spans(links.sources), spans(links.targets), bits, of_shorter=search.choices.all_links)

@@ -1,0 +1,97 @@
+"""Level 2, preprocessing. Each choice gives every word a name, and words of one name become one."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from ncm.core.arrays import Floats, Ints
+from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.workers import Workers
+from ncm.lexicon.analysis import look_up_keys
+from ncm.lexicon.language import Language
+from ncm.match.index import nearest
+from ncm.match.linking.features import features_of, weighted
+from ncm.match.units import PassageLinks, Units
+from ncm.text.keys import letters_of
+from ncm.text.tokens import code_points, text_bounds
+
+_MIN_DICE, _SHORTEST_SIMILAR, _NEIGHBOURS = 0.7, 4, 4
+
+
+def preprocess(
+    units: Units, fold: Sequence[str], language: Language, dictionary: Mapping[str, str], workers: Workers
+) -> Units:
+    if dictionary:
+        units = units.renamed([_looked_up(name, dictionary) for name in units.names])
+    if "lemmas" in fold or "synonyms" in fold:
+        units = units.renamed(_lemmas(units, language))
+    if "case" in fold:
+        units = units.renamed([name.lower() for name in units.names])
+    if "synonyms" in fold:
+        units = merged(units, *_synonyms(units.names, language))
+    if "diacritics" in fold:
+        units = units.renamed([*map(letters_of, units.names)])
+    if "similar" in fold:
+        units = merged(units, *_similar(units.names, workers))
+    return units
+
+
+def merged(units: Units, words: Ints, others: Ints) -> Units:
+    """Let the rarer word of each pair give way to the commoner.
+
+    Among several it takes the one that is commonest together with all that point to it (Büchler 2013, section 3.3).
+    """
+    counts = units.counts()
+    ranks = np.argsort(np.argsort(counts, kind="stable"))
+    is_rarer = ranks[words] < ranks[others]
+    tails, heads = unpack_all(np.unique(pack_all(np.where(is_rarer, words, others), np.where(is_rarer, others, words))))
+    pulls = counts + np.bincount(heads, counts[tails], len(counts))
+    order, chosen = np.argsort(pulls[heads], kind="stable"), np.arange(len(counts))
+    chosen[tails[order]] = heads[order]
+    chosen = chosen[chosen]  # or a word would be parted from the one that it gave way to
+    return units.renamed([units.names[word] for word in chosen.tolist()])
+
+
+def spelled_alike(names: Sequence[str], words: Ints, others: Ints, workers: Workers) -> PassageLinks:
+    """For each of some words the few others that share most letter bigrams with it, with their Dice coefficient."""
+    padded = [f" {name} " for name in names]
+    bigrams = features_of(code_points("".join(padded)), text_bounds(padded), 2)
+    vectors = weighted(bigrams)
+    rows, columns = nearest(vectors[words], vectors[others], _NEIGHBOURS, workers)
+    return PassageLinks(words[rows], others[columns], _dice(bigrams, words[rows], others[columns]))
+
+
+def _dice(bigrams: sparse.csr_array, words: Ints, others: Ints) -> Floats:
+    sizes = np.diff(bigrams.indptr)
+    return np.asarray(2 * bigrams[words].multiply(bigrams[others]).sum(axis=1) / (sizes[words] + sizes[others]))
+
+
+def _similar(names: Sequence[str], workers: Workers) -> tuple[Ints, Ints]:
+    words = np.flatnonzero([len(name) >= _SHORTEST_SIMILAR for name in names])
+    alike = spelled_alike(names, words, words, workers)
+    similar = alike.take(alike.scores >= _MIN_DICE)
+    return similar.sources, similar.targets
+
+
+def _looked_up(name: str, dictionary: Mapping[str, str]) -> str:
+    new = dictionary.get(name.lower())
+    return name if new is None else new.capitalize() if name[:1].isupper() else new
+
+
+def _lemmas(units: Units, language: Language) -> list[str]:
+    forms = units.forms()
+    entries = look_up_keys(forms, units.counts(), language)
+    return [entries[key].lemmas[0] for key in forms.table.keys.tolist()]
+
+
+def _synonyms(names: Sequence[str], language: Language) -> tuple[Ints, Ints]:
+    """Words whose commonest senses meet. Rarer senses would join nearly everything."""
+    members: dict[str, list[int]] = defaultdict(list)
+    for word, name in enumerate(names):
+        if name not in language.grammar and not name.isdigit():
+            for sense in (*map(str, language.thesaurus.senses(name, 1)), name, *language.pack.synonyms.get(name, ())):
+                members[sense].append(word)
+    pairs = np.array([(a, b) for words in members.values() for a in words for b in words if a < b], np.int64)
+    return pairs.reshape(-1, 2)[:, 0], pairs.reshape(-1, 2)[:, 1]

@@ -1,0 +1,111 @@
+"""Pair the units of two texts that mostly keep their order, though some are split, joined, added, cut or moved.
+
+Seeds come from the index, so they may stand anywhere; a candidate counts for more when its neighbours match too.
+Then the pairs grow: each takes in a neighbour, or starts a new pair beside itself, wherever that saves bits.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.bits.savings import Scorer
+from ncm.core.arrays import Flags, Floats, Ints, distinct
+from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.workers import Workers
+from ncm.match.learning import Rules, first_rules, mine_rules, scorer_of
+from ncm.match.linking.candidates import find_candidates
+from ncm.match.linking.decoys import one_to_one
+from ncm.match.linking.features import features_of
+from ncm.match.pairing.blocks import Block, in_order
+from ncm.match.pairing.growth import Margins, grow, members
+from ncm.match.units import PassageLinks, Units, units_of
+from ncm.text.keys import letters_of
+from ncm.text.passages import Side, side_text
+
+_MAX_ROUNDS, _SETTLED = 5, 0.05
+_CONTEXT_WEIGHT, _SAME_ID = 0.5, 0.15
+_SHORTEST_RUN, _WIDEST_STEP = 4, 4
+_MIN_SHARE, _MIN_CONTEXT = 0.12, 0.15
+_BITS_ALONE = 5.0  # a seed that stands alone saves its share of so many times the bits that it takes to name a pair
+
+
+class Hints(NamedTuple):
+    """What ids say. Pairs are rows of a source unit and a target unit."""
+
+    same_id: Ints
+    known: Ints  # pairs that are only there to be learned from
+    is_closed: Flags  # for each unit: it is not to be paired, and nothing grows across it
+
+
+def bare_units(sources: Sequence[Side], targets: Sequence[Side]) -> Units:
+    """Pairing needs no language: what lemmas would tell, it learns from the pairs."""
+    units = units_of([*map(side_text, sources)], [*map(side_text, targets)])
+    return units.renamed([letters_of(name.lower()) for name in units.names])
+
+
+def no_hints(units: Units) -> Hints:
+    return Hints(np.empty((0, 2), np.int64), np.empty((0, 2), np.int64), np.zeros(units.targets.stop, bool))
+
+
+def pair_by_content(units: Units, hints: Hints, margins: Margins, workers: Workers) -> list[Block]:
+    """In the order of the source."""
+    rules, seeds = first_rules(units, workers), np.empty((0, 2), np.int64)
+    for _ in range(_MAX_ROUNDS):
+        if len(trained_on := np.concatenate([hints.known, seeds])):
+            rules = mine_rules(units, rules, units.spans(trained_on[:, 0]), units.spans(trained_on[:, 1]), workers)
+        scorer = scorer_of(units, rules)
+        seeds = _seeds(units, hints, rules, scorer, margins.alone, workers)
+        if len(hints.known) + len(seeds) <= (1 + _SETTLED) * len(trained_on):
+            break
+    seeds = np.concatenate([seeds, _held_by_ids(seeds, hints.same_id)])
+    blocks = np.repeat(seeds[np.argsort(seeds[:, 0])], 2, axis=1) + np.array([0, 1, 0, 1])
+    # A formula may match better elsewhere than at home, where it is split. So strays get only what is left.
+    is_stray = _strays(blocks)
+    grown = grow(units, blocks[~is_stray], hints.is_closed, scorer, margins, workers)
+    strays = blocks[is_stray & ~np.isin(blocks[:, ::2], members(grown)).any(axis=1)]
+    if len(strays):
+        grown = grow(units, np.concatenate([grown, strays]), hints.is_closed, scorer, margins, workers)
+    grown[:, 2:] -= units.targets.start
+    return [*map(Block._make, grown.tolist())]
+
+
+def _seeds(units: Units, hints: Hints, rules: Rules, scorer: Scorer, alone: float, workers: Workers) -> Ints:
+    def scored(sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
+        spans = units.spans(sources), units.spans(targets)
+        bits = scorer.saved(*spans, workers).mean(axis=0)
+        return scorer.shares(*spans, bits), bits
+
+    sides = (np.array(side)[~hints.is_closed[side]] for side in (units.sources, units.targets))
+    found = find_candidates(features_of(units.words, units.offsets), next(sides), next(sides), rules, workers)
+    same_id = pack_all(*hints.same_id.T)
+    sources, targets = unpack_all(distinct(np.concatenate([pack_all(*found), same_id])))
+    shares, bits = scored(sources, targets)
+    bits = bits[shares > _MIN_SHARE]
+    sources, targets, shares = PassageLinks(sources, targets, shares).take(shares > _MIN_SHARE)
+    context = np.zeros((2, len(shares)))
+    for row, step in enumerate((-1, 1)):
+        inside = np.isin(sources + step, units.sources) & np.isin(targets + step, units.targets)
+        context[row, inside] = scored(sources[inside] + step, targets[inside] + step)[0]
+    has_id = np.isin(pack_all(sources, targets), same_id)
+    context[:, has_id] = context[:, has_id].max(axis=0)  # its other neighbour may be sure, and so not here
+    links = PassageLinks(sources, targets, shares + _CONTEXT_WEIGHT * context.sum(axis=0) + _SAME_ID * has_id)
+    stands_alone = (shares > alone) & (bits > alone * _BITS_ALONE * np.log2(len(units.sources) * len(units.targets)))
+    is_held = (context.max(axis=0) > _MIN_CONTEXT) & (context.sum(axis=0) + shares > 4 * _MIN_CONTEXT)
+    links = links.take(has_id | stands_alone | is_held)
+    return links.take(one_to_one(units, links)).units.T
+
+
+def _held_by_ids(seeds: Ints, same_id: Ints) -> Ints:
+    """A loose translation saves few bits. But if its neighbour's id is right, and no seed claims it, so is its own."""
+    free = same_id[~np.isin(same_id, seeds).any(axis=1)]
+    neighbours = np.concatenate([seeds - 1, seeds + 1])
+    return free[np.isin(pack_all(*free.T), pack_all(*neighbours.T))]
+
+
+def _strays(blocks: Ints) -> Flags:
+    """The seeds that are neither in the order of the whole, nor in a longer run of their own."""
+    steps = np.diff(blocks[:, ::2], axis=0, prepend=-_WIDEST_STEP - 1)
+    runs = np.cumsum(((steps < 0) | (steps > _WIDEST_STEP)).any(axis=1))
+    straight = [block.start for block in in_order([*map(Block._make, blocks.tolist())])]
+    return (np.bincount(runs)[runs] < _SHORTEST_RUN) & ~np.isin(blocks[:, 0], straight)

@@ -1,0 +1,168 @@
+"""Find the passages that different documents share, after Kümmel and Potthast.
+
+Without their commonest words, both become rows of short stems. An n-gram of these, sorted, that both have is a point:
+its place in one and its place in the other. Points are clustered by density, first closely and then widely.
+A passage in other spelling or wording gives too few points, so sentences that link strongly are added.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import sparse
+
+from ncm.bits.savings import Scorer
+from ncm.core.arrays import Flags, Ints, Spans, offsets_of, owners, ranges
+from ncm.core.hashing import number_keys, pack_all
+from ncm.core.workers import Workers
+from ncm.match.learning import first_rules, scorer_of
+from ncm.match.linking.decoys import unrivalled
+from ncm.match.linking.feedback import link_in_rounds
+from ncm.match.linking.options import Linking
+from ncm.match.units import Units
+from ncm.text.keys import Kind, key_of, kind_of, letters_of
+from ncm.text.passages import Passage
+from ncm.text.segmentation import sentence_starts
+from ncm.text.tokens import Tokenizer, text_bounds
+from ncm.text.vocabulary import number_strings, tokenize
+
+_STEM_LETTERS, _NGRAM = 5, 3
+_STOP_SHARE, _STOP_COUNT = 0.003, 5  # a word that is commoner than both is left out
+_MAX_REPEATS = 25  # points that one n-gram may give; more make it a formula
+_NEAR, _FAR = 6, 20  # radii, in stems
+_MIN_NEAR, _MIN_FAR = 2, 4  # points in a cluster
+_REACH, _SKEW = 16, 4  # words by which an end may move, and by which that may differ between the texts
+_QUOTATIONS = Linking(all_links=True, threshold=0.25, feedback=False)
+_BEYOND_CHANCE = 22.0  # bits that a linked sentence saves, beyond those that it takes to name the pair
+_AT_SIGN, _PER_WORD = 4.0, 0.2  # bits
+
+ReusedSpans = list[list[tuple[int, int]]]
+"""For each passage of a text, spans of its characters."""
+
+
+class _Text(NamedTuple):
+    """Both documents end to end."""
+
+    units: Units  # one for each document
+    starts: Ints  # for each word, where it begins: with its opening quotation mark, if it has one
+    after_sign: Flags  # for each word, and the end: does punctuation or the end of a passage stand before it?
+    sentences: Ints  # the words that begin one, and the end
+    passages: Ints  # the characters that begin one, and the end
+
+
+def reused_stretches(sources: Sequence[Passage], targets: Sequence[Passage], workers: Workers) -> list[ReusedSpans]:
+    """For the source and for the target."""
+    text = _read([passage.text for passage in (*sources, *targets)], len(sources))
+    scorer = scorer_of(text.units, first_rules(text.units, workers))
+    boxes = np.concatenate([_clusters(text.units), _linked_sentences(text, scorer, workers)])
+    stretches: ReusedSpans = [[] for _ in range(len(text.passages) - 1)]
+    if len(boxes):
+        is_reused = np.zeros(len(text.starts) + 2, bool)
+        edges = _widened(text, boxes, scorer, workers)
+        is_reused[1 + ranges(edges[:, ::2].ravel(), edges[:, 1::2].ravel())] = True
+        spans = np.append(text.starts, text.passages[-1])[np.flatnonzero(np.diff(is_reused))].reshape(-1, 2)
+        for start, end in spans.tolist():
+            first, last = np.searchsorted(text.passages, [start, end - 1], "right") - 1
+            for passage in range(first, last + 1):
+                low, high = text.passages[passage : passage + 2].tolist()
+                stretches[passage].append((max(start, low) - low, min(end, high) - low))
+    return [stretches[: len(sources)], stretches[len(sources) :]]
+
+
+def _read(texts: Sequence[str], sources: int) -> _Text:
+    (tokens, forms, gaps), passages = tokenize(texts, Tokenizer()), text_bounds(texts)
+    kinds = np.array([kind_of(form) for form in forms])[tokens.forms]
+    words = np.flatnonzero(kinds <= Kind.CHARACTER)
+    # A sign between a space and a word opens it.
+    is_spaced = np.array([gap != "" for gap in gaps])[tokens.gaps] | (tokens.starts == 0)
+    is_opened = ~is_spaced[words] & is_spaced[words - 1] & (kinds[words - 1] > Kind.CHARACTER)
+    starts = (tokens.starts + passages[owners(tokens.offsets)])[words - is_opened]
+    offsets = np.searchsorted(starts, passages[[0, sources, -1]])
+    units = Units(tokens.forms[words], offsets, [], range(1), range(1, 2))
+    bare = units.renamed([letters_of(key_of(form)) for form in forms])
+    firsts = [at + start for text, at in zip(texts, passages.tolist(), strict=False) for start in sentence_starts(text)]
+    sentences = np.unique(np.searchsorted(starts, [*firsts, passages[-1]]))
+    return _Text(bare, starts, np.append(kinds[words - 1] > Kind.CHARACTER, True), sentences, passages)
+
+
+def _clusters(units: Units) -> Ints:
+    """For each a span of the source's words and a span of the target's."""
+    is_stop = units.counts() > max(_STOP_COUNT, _STOP_SHARE * len(units.words))
+    places = np.flatnonzero(~is_stop[units.words])
+    middle = int(np.searchsorted(places, units.offsets[1]))
+    if min(middle, len(places) - middle) < _NGRAM:
+        return np.empty((0, 4), np.int64)
+    stems = number_strings({}, (name[:_STEM_LETTERS] for name in units.names))[units.words[places]]
+    ngrams, *others = np.sort(sliding_window_view(stems, _NGRAM)).T
+    for column in others:
+        ngrams = number_keys(pack_all(ngrams, column))[0]
+    points = _points(ngrams[: middle - _NGRAM + 1], ngrams[middle:]) + np.array([0, middle])
+    points = points[_cluster(points, _NEAR, _MIN_NEAR)[1]]
+    labels, is_kept = _cluster(points, _FAR, _MIN_FAR)
+    order = np.flatnonzero(is_kept)[np.argsort(labels[is_kept], kind="stable")]
+    if not len(order):
+        return np.empty((0, 4), np.int64)
+    firsts = np.flatnonzero(np.diff(labels[order], prepend=-1))
+    low, high = np.minimum.reduceat(points[order], firsts), np.maximum.reduceat(points[order], firsts)
+    is_long = (high - low).min(axis=1) + 1 >= _MIN_FAR  # a word that repeats gives many points in one place
+    return np.stack([places[low[is_long]], places[high[is_long] + _NGRAM - 1] + 1], axis=2).reshape(-1, 4)
+
+
+def _points(ngrams: Ints, others: Ints) -> Ints:
+    size = int(max(ngrams.max(), others.max())) + 1
+    counts = np.bincount(others, None, size)
+    places = np.flatnonzero((np.bincount(ngrams, None, size) * counts <= _MAX_REPEATS)[ngrams])
+    bounds = offsets_of(counts)
+    partners = np.argsort(others, kind="stable")[ranges(bounds[ngrams[places]], bounds[ngrams[places] + 1])]
+    return np.stack([np.repeat(places, counts[ngrams[places]]), partners], axis=1)
+
+
+def _cluster(points: Ints, radius: int, fewest: int) -> tuple[Ints, Flags]:
+    """Each point's cluster, and whether that is large enough."""
+    from scipy.sparse.csgraph import connected_components  # slow to import, and seldom needed
+    from scipy.spatial import KDTree
+
+    near = KDTree(points).query_pairs(radius, p=np.inf, output_type="ndarray")
+    graph = sparse.csr_array((np.ones(len(near), bool), (near[:, 0], near[:, 1])), (len(points), len(points)))
+    labels = connected_components(graph, directed=False)[1]
+    return labels, np.bincount(labels)[labels] >= fewest
+
+
+def _linked_sentences(text: _Text, scorer: Scorer, workers: Workers) -> Ints:
+    """Without the clauses at their ends that save nothing, such as "he wrote"."""
+    middle, count = int(np.searchsorted(text.sentences, text.units.offsets[1])), len(text.sentences) - 1
+    if not 0 < middle < count:
+        return np.empty((0, 4), np.int64)
+    units = text.units._replace(offsets=text.sentences, sources=range(middle), targets=range(middle, count))
+    links, bits, _ = next(link_in_rounds(units, _QUOTATIONS, workers))
+    links = links.take(unrivalled(units, links) & (bits > np.log2(middle * (count - middle)) + _BEYOND_CHANCE))
+    boxes, signs = (
+        np.stack([*units.spans(links.sources), *units.spans(links.targets)], 1),
+        np.flatnonzero(text.after_sign),
+    )
+    for edge in range(4):
+        # Each sign in the span is tried in place of this edge.
+        low, high = np.searchsorted(signs, boxes.T[edge - edge % 2 :][:2] + edge % 2)
+        rows = np.repeat(np.arange(len(boxes)), high - low)
+        tried = boxes[rows]
+        tried[:, edge] = signs[ranges(low, high)]
+        bits = scorer.saved(Spans(*tried.T[:2]), Spans(*tried.T[2:]), workers).mean(axis=0)
+        order = np.argsort(bits, kind="stable")
+        boxes[rows[order]] = tried[order]
+    return boxes
+
+
+def _widened(text: _Text, boxes: Ints, scorer: Scorer, workers: Workers) -> Ints:
+    """A cluster ends at its last n-gram. Move each end outwards as far as saves most bits, if possible to a sign."""
+    units = text.units
+    steps = np.array([step for step in product(range(_REACH), repeat=2) if abs(step[0] - step[1]) <= _SKEW])
+    for edge, way in ((0, -1), (1, 1)):
+        ends = np.clip(boxes[:, None, edge::2] + way * steps, units.offsets[:2], units.offsets[1:])
+        inner = np.broadcast_to(boxes[:, None, edge::2] - way * _NGRAM, ends.shape)
+        left, right = (Spans(*np.sort([inner[..., side].ravel(), ends[..., side].ravel()], axis=0)) for side in (0, 1))
+        bits = scorer.saved(left, right, workers).mean(axis=0).reshape(len(boxes), -1)
+        best = np.argmax(bits + _AT_SIGN * text.after_sign[ends].sum(axis=2) - _PER_WORD * steps.sum(axis=1), axis=1)
+        boxes[:, edge::2] = ends[np.arange(len(boxes)), best]
+    return boxes

@@ -1,0 +1,111 @@
+"""A quick check of passages that were joined by id, so that the words of texts that match need not be read twice.
+
+A sketch has a bit for each run of four letters in a passage. Sketches are compared with their partner's, and with
+those of its neighbours, which show what chance gives.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.core.arrays import Flags, Floats, Ints, batches
+from ncm.core.kernels import kernel
+from ncm.text.keys import letters_of
+from ncm.text.tokens import code_points, text_bounds
+
+_WORDS, _BITS = 16, 1024
+_LONGEST = 800  # characters; more would set every bit
+_BATCH_SIZE = 4000
+_LOW = 0.3  # of the way from chance to the better pairs
+_MIN_LEAD = 0.06
+_ALIKE = 0.5  # is never low, even where all passages resemble each other
+_BETTER_NEIGHBOUR = 0.15
+_LENGTHS_AGREE, _MIN_LENGTHS = 0.75, 20
+_MIN_MOVED, _SHARE_MOVED = 25, 0.25  # characters that seem to have crossed into the next passage
+
+
+class Sketches(NamedTuple):
+    bits: Ints
+    lengths: Ints
+
+    def take(self, rows: Ints) -> "Sketches":
+        return Sketches(self.bits[rows], self.lengths[rows])
+
+
+def sketch(texts: Sequence[str]) -> Sketches:
+    parts = [_sketch_part(texts[part]) for part in batches(len(texts), _BATCH_SIZE)]
+    return Sketches(np.concatenate(parts), np.diff(text_bounds(texts)))
+
+
+def doubtful(sources: Sketches, targets: Sketches) -> Flags:
+    """For each pair, in their order: might one of its sides belong elsewhere?"""
+    own = similarity(sources.bits, targets.bits)
+    if len(own) < 2:
+        return np.full(len(sources.lengths), False)
+    ahead, behind = similarity(sources.bits[:-1], targets.bits[1:]), similarity(sources.bits[1:], targets.bits[:-1])
+    chance = float(np.median(np.minimum(ahead, behind)))
+    lead = float(np.quantile(own, 0.75)) - float(np.quantile(np.minimum(ahead, behind), 0.75))
+    if lead < _MIN_LEAD:
+        # Another script, or a translation, has no letters in common either; but its lengths agree.
+        return np.asarray((own < _ALIKE) & (not _lengths_agree(sources.lengths, targets.lengths)))
+    is_low = own < min(chance + _LOW * lead, _ALIKE)
+    crossed = np.maximum(ahead, behind)
+    is_crossed = crossed > np.minimum(own[:-1], own[1:]) + _BETTER_NEIGHBOUR
+    is_crossed &= crossed > np.maximum(own[:-1], own[1:])
+    in_doubt = (is_low[:-1] & is_low[1:]) | is_crossed | _boundary_moved(sources.lengths, targets.lengths)
+    return np.asarray(np.append(in_doubt, False) | np.insert(in_doubt, 0, False))
+
+
+def similarity(bits: Ints, others: Ints) -> Floats:
+    """The correlation of the bits, row by row."""
+    return _correlation(_share_set(bits), _share_set(others), _share_set(bits & others))
+
+
+def similarity_table(bits: Ints, others: Ints) -> Floats:
+    """The same for each row with each of the others."""
+    rows, columns = (np.unpackbits(side.view(np.uint8), axis=1).astype(np.float32) for side in (bits, others))
+    return _correlation(_share_set(bits)[:, None], _share_set(others), (rows @ columns.T).astype(float) / _BITS)
+
+
+def _lengths_agree(sources: Ints, targets: Ints) -> bool:
+    varies = len(sources) >= _MIN_LENGTHS and np.ptp(sources) > 0 and np.ptp(targets) > 0
+    return bool(varies and np.corrcoef(sources, targets)[0, 1] > _LENGTHS_AGREE)
+
+
+def _boundary_moved(sources: Ints, targets: Ints) -> Flags:
+    """One passage has grown by about as much as the next has shrunk."""
+    growth = targets * sources.sum() / max(targets.sum(), 1) - sources
+    moved = np.minimum(abs(growth[:-1]), abs(growth[1:])) * (growth[:-1] * growth[1:] < 0)
+    return np.asarray(moved > np.maximum(_MIN_MOVED, _SHARE_MOVED * (sources[:-1] + sources[1:]) / 2))
+
+
+def _correlation(a: Floats, b: Floats, both: Floats) -> Floats:
+    return np.asarray((both - a * b) / np.sqrt(np.maximum(a * (1 - a) * b * (1 - b), 1e-9)))
+
+
+def _share_set(bits: Ints) -> Floats:
+    return np.asarray(np.bitwise_count(bits.view(np.uint64)).sum(axis=1) / _BITS)
+
+
+def _sketch_part(texts: Sequence[str]) -> Ints:
+    texts = [text[:_LONGEST] for text in texts]
+    codes = code_points("".join(texts))
+    counts = np.bincount(codes)
+    letters = np.zeros(len(counts), np.int64)
+    for code in np.flatnonzero(counts).tolist():
+        letters[code] = ord(letters_of(chr(code).lower())[0]) if chr(code).isalnum() else 0
+    return _set_bits(codes, letters, text_bounds(texts))
+
+
+@kernel
+def _set_bits(codes: Ints, letters: Ints, bounds: Ints) -> Ints:
+    bits = np.zeros((len(bounds) - 1, _WORDS), np.int64)
+    for text in range(len(bits)):
+        run = 0
+        for at in range(bounds[text], bounds[text + 1]):
+            if letters[codes[at]]:
+                run = run << 16 | letters[codes[at]] & 0xFFFF
+                bit = run * 0x2545F4914F6CDD1D >> 54 & _BITS - 1
+                bits[text, bit >> 6] |= 1 << (bit & 63)
+    return bits

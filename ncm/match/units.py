@@ -1,0 +1,81 @@
+"""The units that are linked, as numbers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners
+from ncm.core.hashing import mix_all, number_keys
+from ncm.text.keys import Kind, kind_of, plain_typography
+from ncm.text.tokens import Tokenizer
+from ncm.text.vocabulary import Forms, Vocabulary, add_tokens, describe_forms, number_strings, tokenize
+
+_BATCH_SIZE = 5000
+
+
+class Units(NamedTuple):
+    """The words of all units end to end. Within one collection, the sources are the targets too."""
+
+    words: Ints
+    offsets: Ints
+    names: list[str]  # of each word
+    sources: range
+    targets: range
+
+    @property
+    def is_collection(self) -> bool:
+        return self.sources == self.targets
+
+    def counts(self, side: range | None = None) -> Floats:
+        words = self.words if side is None else self.words[self.offsets[side.start] : self.offsets[side.stop]]
+        return np.bincount(words, None, len(self.names)).astype(np.float64)
+
+    def forms(self) -> Forms:
+        return describe_forms(Vocabulary({name: word for word, name in enumerate(self.names)}), Tokenizer())
+
+    def spans(self, firsts: Ints, ends: Ints | None = None) -> Spans:
+        """The words of single units, or of runs of them."""
+        return Spans(self.offsets[firsts], self.offsets[firsts + 1 if ends is None else ends])
+
+    def twins(self) -> Ints:
+        """A number for each unit, the same for units with the same words."""
+        rows = owners(self.offsets)
+        hashes = np.zeros(len(self.offsets) - 1, np.int64)
+        np.bitwise_xor.at(hashes, rows, mix_all(np.arange(len(rows)) - self.offsets[rows], self.words.astype(np.int64)))
+        return number_keys(hashes)[0]
+
+    def renamed(self, names: Sequence[str]) -> "Units":
+        """Words that are given the same name become one."""
+        numbers: dict[str, int] = {}
+        return self._replace(words=number_strings(numbers, names)[self.words], names=[*numbers])
+
+
+class PassageLinks(NamedTuple):
+    sources: Ints
+    targets: Ints
+    scores: Floats
+
+    @property
+    def units(self) -> Ints:
+        """A row of the sources, and one of the targets."""
+        return np.stack([self.sources, self.targets])
+
+    def take(self, rows: Ints | Flags) -> "PassageLinks":
+        return PassageLinks(self.sources[rows], self.targets[rows], self.scores[rows])
+
+
+def units_of(sources: Sequence[str], targets: Sequence[str] | None) -> Units:
+    """Words as written, but for typography. Punctuation is left out."""
+    texts, vocabulary = [*sources, *(targets or ())], Vocabulary()
+    parts = [
+        add_tokens(vocabulary, tokenize(texts[start : start + _BATCH_SIZE], Tokenizer()))
+        for start in range(0, len(texts), _BATCH_SIZE)
+    ]
+    forms = np.concatenate([part.forms for part in parts])
+    bounds = offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
+    is_word = np.array([kind_of(form) <= Kind.CHARACTER for form in vocabulary.forms], bool)[forms]
+    first = range(len(sources))
+    second = first if targets is None else range(len(sources), len(texts))
+    units = Units(forms[is_word], offsets_of(is_word.astype(np.int8))[bounds], [], first, second)
+    return units.renamed([*map(plain_typography, vocabulary.forms)])

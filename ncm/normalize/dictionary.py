@@ -1,0 +1,45 @@
+"""What becomes of each form in the target, and the dictionary of the usual outcomes."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from ncm.errors import NcmError
+from ncm.text.keys import key_of
+from ncm.variants.listing import classes_of
+
+LOSSLESS_TYPES = ("letters", "diacritics", "abbreviation", "regional", "hyphen", "word-division")
+ADDITIONS = {
+    "archaic": ("archaic-inflection", "archaic-word"),
+    "inflections": ("inflection",),
+    "synonyms": ("synonym", "archaic-synonym"),
+}
+KEPT = "kept"
+
+# A dictionary has no context. A form that is a word of the target too must give way nearly always.
+_MIN_SHARE, _MIN_SHARE_OF_WORD = 0.5, 0.8
+
+
+def chosen_types(additions: Iterable[str]) -> tuple[str, ...]:
+    for name in additions:
+        if name not in ADDITIONS:
+            raise NcmError(f"{name!r} cannot be added to a dictionary; there are {', '.join(ADDITIONS)}")
+    return (*LOSSLESS_TYPES, *(type_ for name in additions for type_ in ADDITIONS[name]))
+
+
+def outcomes(mappings: pd.DataFrame, protect: Iterable[str]) -> pd.DataFrame:
+    """The mappings with their class and their share of the form's uses, commonest first. A protected word is kept."""
+    protected = frozenset(map(key_of, protect))
+    shares = mappings["count"] / mappings.groupby("source")["count"].transform("sum")
+    table = mappings.assign(share=shares, **{"class": classes_of(mappings["type"])})
+    is_free = [protected.isdisjoint([source, *source.split()]) for source in table["source"].tolist()]
+    free: pd.DataFrame = table[np.array(is_free, bool) | (table["source"] == table["target"])]
+    return free.sort_values(["count", "source", "target"], ascending=[False, True, True], ignore_index=True)
+
+
+def dictionary_of(outcomes: pd.DataFrame) -> pd.DataFrame:
+    shares = outcomes["share"]
+    is_usual = (shares > _MIN_SHARE) & (~outcomes["is_word"] | (shares >= _MIN_SHARE_OF_WORD))
+    table = outcomes[is_usual & (outcomes["source"] != outcomes["target"])].reset_index(drop=True)
+    return table.filter(["source", "target", "class", "type", "count", "share", "confidence", "basis"]).round(3)

@@ -1,0 +1,85 @@
+"""What becomes of each old form in the target: which mined changes count, and how often it is kept."""
+
+from collections import Counter
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from ncm.lexicon.language import Language
+from ncm.normalize.dictionary import ADDITIONS, KEPT
+from ncm.normalize.speller import is_in_lexicon
+from ncm.variants.listing import MIN_CONFIDENCE, REJECTED
+
+# A word of the language that the target lacks counts as kept so often, for want of evidence.
+KEPT_UNSEEN = 3
+_MIN_COVERED = 0.1
+_ARCHAIC = frozenset([*ADDITIONS["archaic"], "archaic-synonym"])
+
+
+def barred_pairs(changes: pd.DataFrame, types: Collection[str]) -> frozenset[tuple[str, str]]:
+    """Those that the user has rejected, or that are known to go further than was asked for."""
+    barred = changes[~changes["type"].isin([*types, "other"]) | (changes["verdict"] == REJECTED)]
+    return frozenset(zip(barred["source"], barred["target"], strict=True))
+
+
+def unspelled_forms(changes: pd.DataFrame, mappings: pd.DataFrame, types: Collection[str]) -> frozenset[str]:
+    """Old forms whose plain spelling the target lacks, because it has a newer word: loueth against "loves"."""
+    return frozenset(form for form in _modernised(changes, types) if " " not in form).difference(mappings["source"])
+
+
+def mapping_counts(
+    changes: pd.DataFrame,
+    sideways: pd.DataFrame,
+    types: Collection[str],
+    counts: tuple[Counter[str], Counter[str]],
+    language: Language,
+) -> pd.DataFrame:
+    """`changes` lead to the target, and `sideways` ones to other versions. `counts` are of old and new words."""
+    old_counts, new_counts = counts
+
+    def is_word(word: str) -> bool:
+        return word in new_counts or language.vouches_for(word) or bool(language.updated(word))
+
+    words = {form for form in old_counts if all(map(is_word, form.split()))}
+    chosen = _credible(changes, types, words, old_counts)
+    # Where the target has "loves", only a version with "loveth" shows how "loueth" is spelled.
+    settled = words.union(chosen["source"])
+    borrowed = _credible(sideways[~sideways["source"].isin(settled)], types, words, old_counts)
+    is_modern = [is_in_lexicon(word, language) for word in borrowed["target"].tolist()]
+    respelled = [form for form, count in _sums(chosen).items() if count > new_counts[form]]
+    chosen = pd.concat([chosen, borrowed[np.array(is_modern, bool) & ~borrowed["target"].isin(respelled)]])
+
+    mapped, rejected = _sums(chosen), _sums(changes[changes["verdict"] == REJECTED])
+    for phrase, count in chosen[chosen["source"].str.contains(" ")][["source", "count"]].itertuples(index=False):
+        mapped.update(dict.fromkeys(phrase.split(), count))
+    kept, modernised = rejected.copy(), _modernised(changes, types)
+    for form in filter(words.__contains__, old_counts):
+        # Many of a word's other uses were recast, so the target's own count bounds the kept ones.
+        most = old_counts[form] if " " in form else new_counts[form] + KEPT_UNSEEN * language.vouches_for(form)
+        kept[form] = max(kept[form], modernised[form], min(old_counts[form] - mapped[form], most))
+    stays = pd.DataFrame(
+        [(form, form, count) for form, count in (+kept).items()], columns=["source", "target", "count"]
+    )
+    mappings = pd.concat([chosen.drop(columns="verdict"), stays.assign(type=KEPT, confidence=1.0)], ignore_index=True)
+    mappings = mappings.astype({"source": "str", "target": "str", "count": np.int64})
+    return mappings.assign(is_word=mappings["source"].isin(words))
+
+
+def _credible(changes: pd.DataFrame, types: Collection[str], words: set[str], uses: Counter[str]) -> pd.DataFrame:
+    """The changes of those types. Those of an old form must cover enough of its uses: giueth is no "give"."""
+    chosen = changes[changes["type"].isin(types) & (changes["confidence"] >= MIN_CONFIDENCE)]
+    covered, archaic = _sums(chosen), _modernised(changes, types)
+    credible = [
+        form for form, n in covered.items() if form in words or n >= max(_MIN_COVERED * uses[form], archaic[form])
+    ]
+    return chosen[chosen["source"].isin(credible) | (chosen["verdict"] != "")]
+
+
+def _modernised(changes: pd.DataFrame, types: Collection[str]) -> Counter[str]:
+    """How often each form gives way to a newer word or ending, which was not asked for."""
+    return _sums(changes[changes["type"].isin(_ARCHAIC.difference(types))])
+
+
+def _sums(changes: pd.DataFrame) -> Counter[str]:
+    return Counter({str(form): int(count) for form, count in changes.groupby("source")["count"].sum().items()})

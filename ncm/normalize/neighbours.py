@@ -1,0 +1,91 @@
+"""Which of several words fits between its neighbours, by what the target text has around each."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.core.arrays import Floats, Ints
+from ncm.core.hashing import Table, add_tallies, look_up_all, mix_all, number_keys, table_of, tally
+
+# Each feature is the word, or the ending of the word, at some distances. They overlap, so none counts in full.
+_WORD, _ENDING = 0, 1
+_FEATURES = (
+    (_WORD, (-1,), 0.55),
+    (_WORD, (1,), 0.55),
+    (_WORD, (-2,), 0.25),
+    (_WORD, (2,), 0.25),
+    (_ENDING, (-1,), 0.3),
+    (_ENDING, (1,), 0.3),
+    (_WORD, (-2, -1), 0.25),
+    (_WORD, (1, 2), 0.25),
+    (_WORD, (-1, 1), 0.25),
+)
+_ENDING_LETTERS = 2
+_CAUTION = 2.0
+
+
+class Neighbours(NamedTuple):
+    """Only the words that are ever in doubt have entries."""
+
+    together: Table  # by word and feature
+    features: Table  # share of all places
+    uses: Table  # by word
+    variety: Table  # by word and kind of feature: how many different ones it has
+
+
+def word_marks(words: Sequence[str]) -> Ints:
+    """Two rows of hashes: of each word, and of its ending."""
+    texts = [*words, *(word[-_ENDING_LETTERS:] for word in words)]
+    digests = b"".join(blake2b(text.encode(), digest_size=8).digest() for text in texts)
+    return np.asarray(np.frombuffer(digests, "<i8") & (1 << 62) - 1).reshape(2, -1)
+
+
+def learn_neighbours(texts: Iterable[Ints], doubtful: Ints) -> Neighbours:
+    """Each text is the marks of its tokens, with an empty word after each passage; `doubtful` holds hashes."""
+    together, features, uses, places = [], [], [], 0
+    members: list[list[Ints]] = [[np.empty((2, 0), np.int64)] for _ in _FEATURES]
+    for marks in texts:
+        rows, places = np.isin(marks[_WORD], doubtful), places + marks.shape[1]
+        words = marks[_WORD][rows]
+        uses.append(tally(words))
+        for kind, keys in enumerate(_feature_keys(marks, np.arange(marks.shape[1]))):
+            joint = mix_all(words, keys[rows])
+            features.append(tally(keys))
+            together.append(tally(joint))
+            members[kind].append(np.stack([joint, words])[:, number_keys(joint)[1]])
+    variety = []
+    for kind, parts in enumerate(members):
+        joint, words = np.concatenate(parts, axis=1)
+        variety.append(tally(_kind_keys(words[number_keys(joint)[1]], kind)))
+    keys, sums = add_tallies(features)
+    tables = (table_of(*add_tallies(parts)) for parts in (together, uses, variety))
+    return Neighbours(next(tables), table_of(keys, sums / max(places, 1)), next(tables), next(tables))
+
+
+def fit_of(neighbours: Neighbours, marks: Ints, places: Ints, words: Ints) -> Floats:
+    """How much likelier, as a logarithm, the neighbours of each place make each of `words` there."""
+    fit, uses = np.zeros(len(places)), look_up_all(neighbours.uses, words)
+    for kind, keys in enumerate(_feature_keys(marks, places)):
+        usual = look_up_all(neighbours.features, keys)
+        seen = look_up_all(neighbours.together, mix_all(words, keys))
+        unseen = _CAUTION * look_up_all(neighbours.variety, _kind_keys(words, kind)) + 1
+        ratios = (np.maximum(seen - 0.5, 0) / np.maximum(usual, 1e-12) + unseen) / (uses + unseen)
+        fit += _FEATURES[kind][2] * np.log(ratios) * (usual > 0)
+    return fit
+
+
+def _kind_keys(words: Ints, kind: int) -> Ints:
+    return mix_all(words, np.full(len(words), kind))
+
+
+def _feature_keys(marks: Ints, places: Ints) -> Iterable[Ints]:
+    edge = word_marks([""])[_WORD, 0]
+    for kind, (row, distances, _) in enumerate(_FEATURES):
+        keys = np.full(len(places), kind)
+        for distance in distances:
+            # A text ends in an empty word, so that wrapping round meets an edge too. Nothing is seen beyond one.
+            nearer = marks[_WORD].take(places + np.sign(distance), mode="wrap")
+            keys = mix_all(keys, np.where(nearer == edge, edge, marks[row].take(places + distance, mode="wrap")))
+        yield keys

@@ -1,0 +1,168 @@
+"""Spell words that were never seen: weigh the transducer's proposals against the words of the target.
+
+The weights are learned anew for each run. Some rare words are held back, and the weights are those
+under which the other words predict them best. That also makes the probabilities honest enough to act on.
+"""
+
+import math
+import zlib
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.core.arrays import Floats, Ints, offsets_of, owners
+from ncm.lexicon.language import Language
+from ncm.normalize.ngrams import NgramModel, score_words, train_on_words
+from ncm.normalize.transducer import LONGEST_WORD, Transducer, propose, train_transducer
+
+_PROPOSALS = 24
+_MAX_HELD_BACK, _MAX_PAIRS = 1500, 60_000
+_FEATURES = {
+    # name: weight before any evidence
+    "forward": 0.5,
+    "backward": 0.5,
+    "letters of the target": 0.0,
+    "length": 0.0,
+    "in the target": 2.0,
+    "log count in the target": 0.2,
+    "in the lexicon": 2.0,
+    "in both": -1.0,
+    "in another case": -1.5,
+    "in the target, for a capital": -0.5,
+    "the same but for interchangeable letters": 1.5,
+    "unchanged": 0.0,
+    "unchanged and known": 1.0,
+    "several words": 0.0,
+    "none of these": -6.0,
+}
+_PRIOR_STRENGTH, _SETTLED = 2.0, 0.01
+
+
+class Target(NamedTuple):
+    """What is known of the words that a spelling should be one of."""
+
+    counts: Mapping[str, int]
+    names: Set[str]  # those that always begin with a capital
+    language: Language
+
+
+class OldWord(NamedTuple):
+    key: str
+    is_capital: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Speller:
+    transducer: Transducer
+    letters: NgramModel
+    target: Target
+    weights: Floats
+
+
+def train_speller(pairs: Mapping[tuple[str, str], int], capitals: Set[str], target: Target) -> Speller:
+    """`pairs` counts (old, new), unchanged words too. `capitals` are the old words that begin with one."""
+    usable = sorted(
+        (pair for pair in pairs if max(map(len, pair)) <= LONGEST_WORD), key=lambda pair: zlib.crc32(pair[0].encode())
+    )
+    usable = usable[:_MAX_PAIRS]
+    uses: Counter[str] = Counter()
+    for old, new in usable:
+        uses[old] += pairs[old, new]
+    held_back = [pair for pair in usable if uses[pair[0]] == 1][: min(_MAX_HELD_BACK, len(usable) // 6)]
+    others, held = Counter(target.counts), set(held_back)
+    others.subtract(word for _, new in held_back for word in new.split())
+    trial = _build([pair for pair in usable if pair not in held], target._replace(counts=+others))
+    weights = _fit(trial, [(OldWord(old, old in capitals), new) for old, new in held_back])
+    return replace(_build(usable, target), weights=weights)
+
+
+def spell(speller: Speller, word: OldWord) -> list[tuple[str, float]]:
+    """Spellings with their probabilities, the likeliest first. The rest of the probability is that none is right."""
+    if len(word.key) > LONGEST_WORD:
+        return []
+    texts, features = _describe(speller, word)
+    probabilities = _softmax(features @ speller.weights, np.array([0, len(features)]))
+    return sorted(zip(texts, probabilities.tolist(), strict=False), key=lambda spelling: -spelling[1])
+
+
+def beyond_target(speller: Speller) -> Speller:
+    """For a word whose spelling the target is known to lack: the target's words are no likelier than others."""
+    return replace(speller, target=speller.target._replace(counts={}))
+
+
+def is_in_lexicon(word: str, language: Language) -> bool:
+    return language.is_known(word) or bool(language.updated(word))
+
+
+def is_known_name(word: str, language: Language) -> bool:
+    return word.removesuffix("'s").capitalize() in language.dictionary
+
+
+def _build(pairs: Sequence[tuple[str, str]], target: Target) -> Speller:
+    return Speller(train_transducer(pairs), train_on_words(target.counts), target, np.array([*_FEATURES.values()]))
+
+
+def _describe(speller: Speller, word: OldWord) -> tuple[list[str], Floats]:
+    """A row of features for each proposal, and a last one for "none of these"."""
+    (key, is_capital), (counts, names, language) = word, speller.target
+    proposals = propose(speller.transducer, key, _PROPOSALS)
+    texts = [proposal.text for proposal in proposals]
+    letters = score_words(speller.letters, texts).tolist()
+    skeleton = language.skeleton(key)
+    rows: list[Sequence[float]] = []
+    for (text, forward, backward), letter_score in zip(proposals, letters, strict=True):
+        parts, best = text.split(), proposals[0]
+        count = min(counts.get(part, 0) for part in parts)
+        is_name = text in names if count else is_capital and is_known_name(text, language)
+        in_lexicon = text.count("-") <= key.count("-") and all(is_in_lexicon(part, language) for part in parts)
+        in_lexicon |= is_capital and is_name
+        is_word = in_lexicon or count > 0
+        rows.append(
+            (
+                *(forward - best.forward, backward - best.backward, letter_score - letters[0], len(text) - len(key)),
+                *(count > 0, math.log1p(count), in_lexicon, in_lexicon and count > 0),
+                *(
+                    is_word and is_capital != is_name,
+                    count > 0 and is_capital,
+                    is_word and language.skeleton(text) == skeleton,
+                ),
+                *(text == key, text == key and is_word, len(parts) > 1, 0),
+            )
+        )
+    return texts, np.array([*rows, [0] * (len(_FEATURES) - 1) + [1]], float)
+
+
+def _softmax(scores: Floats, bounds: Ints) -> Floats:
+    groups = owners(bounds)
+    weights = np.exp(scores - np.maximum.reduceat(scores, bounds[:-1])[groups])
+    return np.asarray(weights / np.bincount(groups, weights)[groups])
+
+
+def _fit(speller: Speller, examples: Sequence[tuple[OldWord, str]]) -> Floats:
+    """Softmax regression by Newton's method, drawn towards the speller's own weights."""
+    if not examples:
+        return speller.weights
+    described = [_describe(speller, old) for old, _ in examples]
+    features, bounds = np.concatenate([rows for _, rows in described]), offsets_of([len(rows) for _, rows in described])
+    ranks = [[*texts, new].index(new) for (texts, _), (_, new) in zip(described, examples, strict=True)]
+    right = bounds[:-1] + np.array(ranks, np.int64)
+
+    def loss(weights: Floats) -> float:
+        fit = -np.log(_softmax(features @ weights, bounds)[right] + 1e-300).sum()
+        return float(fit + _PRIOR_STRENGTH / 2 * np.square(weights - speller.weights).sum())
+
+    weights = speller.weights
+    for _ in range(12):
+        weighted = features * _softmax(features @ weights, bounds)[:, None]
+        means = np.add.reduceat(weighted, bounds[:-1])
+        gradient = means.sum(axis=0) - features[right].sum(axis=0) + _PRIOR_STRENGTH * (weights - speller.weights)
+        curvature = features.T @ weighted - means.T @ means + _PRIOR_STRENGTH * np.eye(len(weights))
+        step = np.linalg.solve(curvature, gradient)
+        if gradient @ step < _SETTLED:
+            break
+        before = loss(weights)
+        weights = next((moved for size in (1, 0.25, 0.05) if loss(moved := weights - size * step) < before), weights)
+    return weights.round(6)

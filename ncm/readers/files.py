@@ -1,0 +1,111 @@
+"""Open a user's text file in whatever encoding it was saved."""
+
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from io import TextIOWrapper
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TextIO
+
+from ncm.errors import NcmError, file_error
+from ncm.readers.compression import open_bytes
+
+_SAMPLE_BYTES = 1 << 25
+_MIN_CONFIDENCE = 0.15  # below it, a few words were often misread
+_MAX_RIVAL_SHARE = 0.95  # of the best confidence, for an encoding that gives another text
+_CONTROL = re.compile("[\x80-\x9f]")  # no text has these
+
+
+def check_readable(path: Path) -> None:
+    if not path.exists():
+        raise file_error(path, "no such file")
+    if path.is_dir():
+        raise file_error(path, "this is a folder, not a file")
+
+
+@contextmanager
+def rereadable(path: Path) -> Iterator[Path]:
+    """The path itself, or for a pipe a copy under the same name. Errors still name the pipe."""
+    if path.is_char_device():
+        raise file_error(path, "this is a device, not a file")
+    if not path.is_fifo():
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, path.name)
+        with path.open("rb") as pipe, copy.open("wb") as file:
+            shutil.copyfileobj(pipe, file)
+        try:
+            yield copy
+        except NcmError as error:
+            raise NcmError(str(error).replace(str(copy), str(path))) from error
+
+
+def first_bytes(path: Path, count: int) -> bytes:
+    check_readable(path)
+    with open_bytes(path) as file:
+        return file.read(count)
+
+
+def encoding_of(path: Path, named: str | None = None) -> str:
+    """Tell a file's encoding, or refuse it. `named` settles it, unless the file is plainly Unicode."""
+    import chardet  # slow to import, and not needed to read a run
+
+    sample = first_bytes(path, _SAMPLE_BYTES)
+    best, *others = chardet.detect_all(sample, True, max_bytes=_SAMPLE_BYTES, prefer_superset=True, compat_names=False)
+    found = best["encoding"]
+    if found and found.startswith("utf"):
+        return found
+    if named:
+        return _checked_encoding(named)
+    if not found:
+        raise file_error(path, f"this is not text, but {best['mime_type']}; if it is text, name its --encoding")
+    if sample.isascii():  # which may go on as UTF-8 past the sample
+        return "utf-8"
+    rivals = [other["encoding"] for other in others if other["confidence"] >= _MAX_RIVAL_SHARE * best["confidence"]]
+    if best["confidence"] < _MIN_CONFIDENCE or _is_doubtful(sample, found, filter(None, rivals)):
+        cause = "not valid UTF-8, and the encoding is in doubt; mend it, or name the encoding, as in --encoding cp1252"
+        raise file_error(path, cause, _damaged_line(path, "utf-8"))
+    return found
+
+
+def _is_doubtful(sample: bytes, found: str, rivals: Iterable[str]) -> bool:
+    """Does a rival give another text, or is most of what is not ASCII good UTF-8, and the rest damage?"""
+    text, as_utf8 = sample.decode(found, "replace"), sample.decode("utf-8", "replace")
+    readings = (sample.decode(rival, "replace") for rival in rivals)
+    is_damaged = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) >= 2 * as_utf8.count("\N{REPLACEMENT CHARACTER}")
+    return is_damaged or any(reading != text and not _CONTROL.search(reading) for reading in readings)
+
+
+@contextmanager
+def open_text(path: Path, encoding: str | None, newline: str | None = "") -> Iterator[TextIO]:
+    """Open a file in its own encoding, or in the one that the user has named. `newline` is as for `open`."""
+    with rereadable(path) as path:
+        encoding = encoding_of(path, encoding)
+        with TextIOWrapper(open_bytes(path), encoding, newline=newline) as file:
+            try:
+                yield file
+            except UnicodeError as error:
+                cause = f"not valid {encoding.removesuffix('-sig').upper()}; mend it, or name another --encoding"
+                raise file_error(path, cause, _damaged_line(path, encoding)) from error
+
+
+def _checked_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError) as error:
+        raise NcmError(f"{name!r} is no encoding; give a name such as utf-8, cp1252 or iso-8859-7") from error
+    return name
+
+
+def _damaged_line(path: Path, encoding: str) -> int | None:
+    with suppress(UnicodeError), TextIOWrapper(open_bytes(path), encoding, "replace") as file:
+        return next((number for number, line in enumerate(file, 1) if "\N{REPLACEMENT CHARACTER}" in line), None)
+    return None
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Without the hidden ones, and the marks that Spark leaves."""
+    return sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "_")))

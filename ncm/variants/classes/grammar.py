@@ -1,0 +1,101 @@
+"""Tests for two grammatical forms of one word."""
+
+from rapidfuzz.distance import Levenshtein, Prefix
+
+from ncm.lexicon.edit_types import Classification
+from ncm.lexicon.language import Language
+from ncm.variants.classes.words import WordPair
+
+_OTHER_ENDING = Classification("inflection", "one stem with two endings")
+_ALIKE, _ALIKE_NAMES = 0.68, 0.55
+_SHORTEST_STEM = 3
+
+
+def inflection(pair: WordPair, language: Language) -> Classification | None:
+    """heaven/heavens, is/was"""
+    source, target = pair.source, pair.target
+    if not (shared := source.lemmas & target.lemmas):
+        return None
+    # The dictionary has a lemma for some old spellings, which are no words today, and for other spellings of names.
+    is_outdated = not (language.is_known(source.standard) or source.updates or pair.is_name) and target.is_known
+    if is_outdated and pair.similarity >= _ALIKE and not _share_ending_set(pair, language):
+        return None
+    if pair.is_name and source.letters[-3:] == target.letters[-3:]:
+        return None
+    return Classification("inflection", f"forms of {min(shared)}")
+
+
+def respelt_lemma(pair: WordPair, language: Language) -> Classification | None:
+    """jar/jahre, bye/buying: an old spelling of the lemma, which the dictionary takes for another word."""
+    if pair.old_spelling and not pair.survives and not pair.source.is_settled and pair.similarity >= 0.4:
+        for lemma in sorted(pair.target.lemmas - {pair.target.standard}):
+            if language.skeleton(lemma) == pair.source.skeleton:
+                return Classification("inflection", f"forms of {lemma}")
+    return None
+
+
+def other_ending(pair: WordPair, language: Language) -> Classification | None:
+    """Anakims/Anakim, lodged/lodging, professynge/professed: an inflection that the dictionary lacks."""
+    source, target = pair.source, pair.target
+    if source.group or target.group or not (pair.is_name or source.skeleton[:2] == target.skeleton[:2]):
+        return None
+    return _OTHER_ENDING if _share_ending_set(pair, language) or _differ_at_the_end(pair, language) else None
+
+
+def added_ending(pair: WordPair, language: Language) -> Classification | None:
+    """Arnan/Ornans, blos/bloßes: a spelling of the stem, with an ending that only the later form has."""
+    old, new = pair.source.skeleton, pair.target.skeleton
+    if pair.similarity < _ALIKE_NAMES or old[-1:] == new[-1:] or pair.source.is_current or pair.source.lemmas:
+        return None
+    distance = Levenshtein.distance(old, new)
+    endings = (ending for members in language.skeletal_inflections if "" in members for ending in members if ending)
+    for stem in (new.removesuffix(ending) for ending in endings if new.endswith(ending)):
+        rest = distance - (len(new) - len(stem))
+        is_near = len(stem) > _SHORTEST_STEM and rest < len(stem) / (3 if pair.is_name else 4)
+        if is_near and Levenshtein.distance(old, stem) == rest:
+            return _OTHER_ENDING
+    return None
+
+
+def same_stem(pair: WordPair, language: Language) -> Classification | None:
+    """Without a dictionary: two words that both versions use, and that differ only at the end."""
+    if language.dictionary:
+        return None
+    first, second = pair.source.letters, pair.target.letters
+    shortest = max(_SHORTEST_STEM, len(first) - 3, len(second) - 3)
+    return _OTHER_ENDING if Prefix.similarity(first, second) >= shortest else None
+
+
+def _share_ending_set(pair: WordPair, language: Language) -> bool:
+    source, target = pair.source, pair.target
+    if _end_in_one_set(source.bare, target.bare, language.pack.inflections):
+        return True
+    is_respelt = not source.is_current and not pair.is_name
+    return is_respelt and _end_in_one_set(source.skeleton, target.skeleton, language.skeletal_inflections)
+
+
+def _end_in_one_set(first: str, second: str, sets: tuple[frozenset[str], ...]) -> bool:
+    shared = Prefix.similarity(first, second)
+    return any(
+        first[cut:] in endings and second[cut:] in endings
+        for cut in range(max(_SHORTEST_STEM, shared - 2), shared + 1)
+        for endings in sets
+    )
+
+
+def _differ_at_the_end(pair: WordPair, language: Language) -> bool:
+    source, target = pair.source, pair.target
+    short, long = sorted((source.skeleton, target.skeleton), key=len)
+    shared = Prefix.similarity(short, long)
+    if pair.is_name and shared < len(short):  # Zareathites/Zereathite
+        return pair.similarity >= _ALIKE_NAMES and any(
+            first != second and source.bare.endswith(first) and target.bare.endswith(second)
+            for members in language.pack.inflections
+            for first in members
+            for second in members
+            if min(len(first), len(second)) > 2
+        )
+    # Old spelling varies at the end of a word too: selbs/selbst.
+    if (source.lemmas and target.lemmas) or (pair.old_spelling and not pair.is_name):
+        return False
+    return short != long and shared >= max(4, len(long) - language.pack.inflection_reach)

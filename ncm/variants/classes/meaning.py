@@ -1,0 +1,78 @@
+"""Tests for two words that are related by their parts or their senses."""
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from ncm.lexicon.edit_types import Classification
+from ncm.lexicon.language import Language
+from ncm.variants.classes.words import Word, WordPair
+
+_SHORTEST_PART, _SHORTEST_BASE = 4, 3
+
+
+def composition(pair: WordPair, language: Language) -> Classification | None:
+    """sea-beast/sea-monster"""
+    first, second = pair.source.standard, pair.target.standard
+    if "-" in first and "-" in second and (shared := set(first.split("-")) & set(second.split("-"))):
+        return Classification("composition", f"compounds with {min(shared)}")
+    return None
+
+
+def closed_composition(pair: WordPair, language: Language) -> Classification | None:
+    """maidservant/bondservant, felslöchern/felsklüften. Shorter parts would pass endings such as -ness for words."""
+    first, second = pair.source.standard, pair.target.standard
+    front, back = Prefix.similarity(first, second), Postfix.similarity(first, second)
+    if max(front, back) < _SHORTEST_PART:
+        return None
+    for division in (
+        *((first[:n], first[n:], second[n:]) for n in range(front, _SHORTEST_PART - 1, -1)),
+        *((first[-n:], first[:-n], second[:-n]) for n in range(back, _SHORTEST_PART, -1)),
+    ):
+        parts = [part.strip("-") for part in division]
+        if all(len(part) >= _SHORTEST_PART and language.is_known(part) for part in parts):
+            return Classification("composition", f"compounds with {parts[0]}")
+    return None
+
+
+def synonym(pair: WordPair, language: Language) -> Classification | None:
+    """create/make, and slayeth/kills once the ending is undone."""
+    source, target = pair.source, pair.target
+    if not source.synsets.isdisjoint(target.synsets):
+        reason = "same WordNet synset"
+    elif _lists(source, target) or _lists(target, source):
+        reason = "listed as synonyms"
+    else:
+        return None
+    for word in (source, target):
+        if word.updates:
+            return Classification("archaic-synonym", f"{reason}, with the older {word.updates[0][1]}")
+    return Classification("synonym", reason)
+
+
+def affix(pair: WordPair, language: Language) -> Classification | None:
+    """bearing/childbearing, ambush/ambushment"""
+    return None if pair.source.group and pair.target.group else affixed(pair.source, pair.target)
+
+
+def cohyponym(pair: WordPair, language: Language) -> Classification | None:
+    """beer/wine, owl/ostrich"""
+    if not pair.source.hypernyms.isdisjoint(pair.target.hypernyms):
+        return Classification("cohyponym", "same WordNet hypernym")
+    return None
+
+
+def affixed(first: Word, second: Word) -> Classification | None:
+    """By the standard spellings; a prefix also by the skeletons, for vbel/dasübel."""
+    short, long = (first, second) if len(first.bare) < len(second.bare) else (second, first)
+    more = len(long.bare) - len(short.bare)
+    if len(short.bare) < _SHORTEST_BASE or more < 2:
+        return None
+    may_be_respelt = more > 2 and len(short.skeleton) > _SHORTEST_BASE and not (first.is_known and second.is_known)
+    if long.bare.endswith(short.bare) or (may_be_respelt and long.skeleton[2:].endswith(short.skeleton)):
+        return Classification("prefix", f"{long.standard} ends in {short.standard}")
+    if long.bare.startswith(short.bare) and (more > 2 or (first.is_known and second.is_known)):
+        return Classification("suffix", f"{long.standard} begins with {short.standard}")
+    return None
+
+
+def _lists(one: Word, other: Word) -> bool:
+    return other.standard in one.synonyms or not one.synonyms.isdisjoint(other.lemmas)

@@ -1,0 +1,40 @@
+"""Dialect without a word list: correspondences that divide the varieties which the user has named."""
+
+from collections import Counter
+
+import pandas as pd
+
+from ncm.text.letter_edits import letter_changes
+
+_MIN_WORDS, _ONE_WAY = 2, 3
+_MIN_COUNT, _MIN_SHARE = 3, 0.6
+_BY_LETTERS = ("letters", "diacritics", "regional", "other")
+_BY_WORD = ("letters", "diacritics", "other", "inflection", "synonym", "cohyponym", "composition", "prefix", "suffix")
+
+
+def regular_correspondences(across: pd.DataFrame) -> "pd.Series[str]":
+    """Of the word pairs that are found only between two varieties, the reason for each that is regular.
+
+    The column `divides` says whether each variety prefers its own form. A pair is regular if several such pairs
+    share each of its letter changes, or if it divides the varieties and holds in most places where it could.
+    """
+    words = across[across["share"].notna() & ~across["is_name"]]
+    is_other_ending = (words["type"] == "inflection") & words["divides"] & (words["count"] > 1)
+    alike = words[(words["type"].isin(_BY_LETTERS) | is_other_ending) & (words["similarity"] >= 0.6)]
+    changes = {
+        row: list(dict.fromkeys((change.old, change.new) for change in letter_changes(source, target)))
+        for row, source, target in zip(alike.index, alike["source"], alike["target"], strict=True)
+    }
+    shown = Counter(change for row in alike.index[alike["divides"]] for change in changes[row])
+    regular = {
+        (old, new) for (old, new), count in shown.items() if count >= max(_MIN_WORDS, _ONE_WAY * shown[new, old])
+    }
+    by_letters = {
+        row: "regular between the varieties: "
+        + ", ".join(f"{old or 'nothing'} → {new or 'nothing'}" for old, new in changes[row])
+        for row in alike.index[(alike["type"] != "regional") & (alike["divides"] | (alike["type"] != "other"))]
+        if regular.issuperset(changes[row])
+    }
+    is_habit = words["divides"] & (words["count"] >= _MIN_COUNT) & (words["share"] >= _MIN_SHARE)
+    by_word = dict.fromkeys(words.index[is_habit & words["type"].isin(_BY_WORD)], "each variety prefers its own word")
+    return pd.Series(by_word | by_letters, dtype="str")

@@ -1,0 +1,168 @@
+"""Tests for one word that is written in two ways."""
+
+import re
+import unicodedata
+
+from rapidfuzz.distance import Levenshtein
+
+from ncm.lexicon.edit_types import Classification
+from ncm.lexicon.language import Language
+from ncm.lexicon.numbers import digits_of, in_words
+from ncm.text.letter_edits import VOWELS
+from ncm.variants.classes.meaning import affixed
+from ncm.variants.classes.words import WordPair
+
+_ALIKE, _ALIKE_NAMES, _VERY_ALIKE = 0.68, 0.55, 0.8
+_NO_SOUND_OF_ITS_OWN = re.compile(f"(?<=.)h|[{''.join(sorted(VOWELS))}]")
+_MIN_PLACES, _MIN_SHARE = 3, 0.4
+_MIN_GRAMMATICAL_SHARE = 0.005  # below it, two such words meet by chance
+
+
+def hyphen(pair: WordPair, language: Language) -> Classification | None:
+    """birth-day/birthday"""
+    source, target = pair.source, pair.target
+    if source.letters == target.letters and source.key.replace("-", "") == target.key.replace("-", ""):
+        return Classification("hyphen", "the same but for a hyphen")
+    return None
+
+
+def diacritics(pair: WordPair, language: Language) -> Classification | None:
+    """ἀρχῇ/αρχη, but not Vater/Väter where both versions have both."""
+    if pair.source.letters != pair.target.letters:
+        return None
+    first, second = (unicodedata.normalize("NFD", word.key) for word in (pair.source, pair.target))
+    if pair.are_two_words() and any(first.count(mark) != second.count(mark) for mark in language.pack.inflection_marks):
+        return None
+    return Classification("diacritics", "the same but for accents or letter shapes")
+
+
+def number(pair: WordPair, language: Language) -> Classification | None:
+    """xij/twelve and 12/xii."""
+    if pair.source.figures or pair.target.figures:
+        for one, other in pair.both_ways():
+            value = other.figures if other.key[0].isdigit() else in_words(other.standard, language)
+            if value and value == one.figures:
+                return Classification("number", f"both stand for {value}")
+    return None
+
+
+def other_number(pair: WordPair, language: Language) -> Classification | None:
+    """1,000/7,000, 3.5/35 and vii/viii: however alike they look, they are no spellings of one another."""
+    source, target = pair.source, pair.target
+    if source.figures and target.figures:
+        differ = source.figures != target.figures
+    else:
+        first, second = digits_of(source.key), digits_of(target.key)
+        differ = bool(first and second) and first != second
+    return Classification("other", "another number") if differ else None
+
+
+def abbreviation(pair: WordPair, language: Language) -> Classification | None:
+    """yt/that"""
+    for short, full in pair.both_ways():
+        if full.standard in language.pack.abbreviations.get(short.key, ()):
+            return Classification("abbreviation", f"{short.key} is short for {full.standard}")
+    return None
+
+
+def same_skeleton(pair: WordPair, language: Language) -> Classification | None:
+    """vnto/unto and bee/be, but not fed/feed."""
+    source, target = pair.source, pair.target
+    if pair.is_listed(language.pack.spellings):
+        return Classification("letters", "listed as a spelling")
+    if source.standard == target.standard:
+        return Classification("letters", f"spellings of {source.standard}")
+    if source.skeleton == target.skeleton and not pair.are_two_words():
+        return Classification("letters", "the same but for interchangeable letters")
+    return None
+
+
+def same_older_form(pair: WordPair, language: Language) -> Classification | None:
+    """shouldest/shouldst, doeth/doth"""
+    for form, _ in pair.source.updates:
+        if pair.source.letters[-2:] == pair.target.letters[-2:] and form in dict(pair.target.updates):
+            return Classification("letters", f"spellings of one older form of {form}")
+    return None
+
+
+def like_letters(pair: WordPair, language: Language) -> Classification | None:
+    """Booz/Boaz, shew/show: like letters, where one side is no word or the later version has given it up.
+
+    Not saile/fail, where saile usually spells sail.
+    """
+    source, target = pair.source, pair.target
+    if pair.similarity < _ALIKE_NAMES or (source.is_settled and target.is_current) or affixed(source, target):
+        return None
+    distance = Levenshtein.distance(source.skeleton, target.skeleton)
+    length = max(len(source.skeleton), len(target.skeleton))
+    share_sense = not source.synsets.isdisjoint(target.synsets)
+    is_replaced = pair.places >= _MIN_PLACES and pair.share >= _MIN_SHARE and not pair.survives
+    both_have_both = pair.survives and pair.preexists
+    if pair.is_name and not (source.is_known and target.is_known):
+        # Ishmaelite and Israelite, which both versions have.
+        are_two_names = both_have_both and distance > 1 and not _sound_alike(pair)
+        is_spelling = abs(len(source.skeleton) - len(target.skeleton)) <= 2 and 2 * distance <= length + 1
+        is_spelling &= not are_two_names
+    elif not language.dictionary:
+        is_spelling = pair.similarity >= _ALIKE and not both_have_both
+    elif source.is_current and target.is_current:
+        most = min(length // 4, 2 - pair.survives - pair.preexists)
+        is_spelling = _begin_alike(pair) and source.skeleton[-1] == target.skeleton[-1] and max(distance, 1) <= most
+        # One letter can make another word: living/loving, modo/modio. So they must mean the same, or one give way.
+        is_same = _sound_alike(pair) and (share_sense or pair.is_name or is_replaced)
+        is_spelling &= pair.old_spelling or is_same or (is_replaced and distance <= 1)
+    elif pair.old_spelling:
+        is_spelling = distance <= 1 or (pair.similarity >= _ALIKE and distance <= 0.4 * length)
+    else:
+        is_spelling = distance <= 1 or (distance == 2 and pair.similarity >= _VERY_ALIKE and _sound_alike(pair))
+        is_spelling &= (_sound_alike(pair) or not both_have_both) and ("'" in source.key) == ("'" in target.key)
+        # With another first letter, it may as well have another prefix.
+        is_spelling &= source.skeleton[:1] == target.skeleton[:1] or share_sense or is_replaced
+    return Classification("letters", "like letters") if is_spelling else None
+
+
+def same_consonants(pair: WordPair, language: Language) -> Classification | None:
+    """pray/prey, then/than, me/men: in old spelling, one word of today is often written like another.
+
+    Not in/on or flee/fly, which stand for each other as two words, nor rose/arose or full/fully.
+    """
+    source, target = pair.source, pair.target
+    if not pair.old_spelling or pair.similarity < 0.5 or (source.group and source.group == target.group):
+        return None
+    if pair.places >= _MIN_PLACES and target.key in (f"{source.key}m", f"{source.key}n"):
+        return Classification("letters", "a last m or n left out, in a version of old spelling")
+    if ((source.group or target.group) and pair.places < _MIN_PLACES) or source.synsets & target.synsets:
+        return None
+    if source.group and target.group and pair.share < _MIN_GRAMMATICAL_SHARE:
+        return None
+    short, long = sorted((source.skeleton, target.skeleton), key=len)
+    has_affix = short != long and (long.endswith(short) or long == f"{short}i")
+    if not _NO_SOUND_OF_ITS_OWN.sub("", short):
+        return None
+    if _sound_alike(pair) and _begin_alike(pair) and not has_affix and Levenshtein.distance(short, long) <= 2:
+        return Classification("letters", "the same consonants, in a version of old spelling")
+    return None
+
+
+def given_up(pair: WordPair, language: Language) -> Classification | None:
+    """thorow/through, zoch/zog: a form that the later version has replaced throughout by a like one."""
+    source, target = pair.source, pair.target
+    if not pair.old_spelling or pair.survives or pair.places < _MIN_PLACES or pair.share < _MIN_SHARE:
+        return None
+    most = min(3, max(len(source.skeleton), len(target.skeleton)) // 2)
+    is_alike = (
+        source.skeleton[:1] == target.skeleton[:1] and Levenshtein.distance(source.skeleton, target.skeleton) <= most
+    )
+    if is_alike and not affixed(source, target):
+        return Classification("letters", "replaced throughout by a like form")
+    return None
+
+
+def _begin_alike(pair: WordPair) -> bool:
+    first, second = pair.source.letters[0], pair.target.letters[0]
+    return first == second or pair.source.skeleton[:1] == pair.target.skeleton[:1] or {first, second} <= VOWELS
+
+
+def _sound_alike(pair: WordPair) -> bool:
+    first, second = (_NO_SOUND_OF_ITS_OWN.sub("", word.skeleton) for word in (pair.source, pair.target))
+    return first == second

@@ -1,0 +1,156 @@
+"""What the words of a pair say for or against it, apart from its places and its type."""
+
+from collections.abc import Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ncm.alignment.model import Model
+from ncm.alignment.word_features import ARTICLE, CONTENT, GROUPS, NAME, NEGATION, NUMBER
+from ncm.alignment.word_groups import grammatical_groups
+from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, ranges
+from ncm.core.hashing import look_up_all, pack_all, table_of, tally
+from ncm.lexicon.language import Language
+from ncm.variants.knowledge import Knowledge
+
+MISFIT = -2.0
+# Kinds of grammatical word, as the packs name them, that can fill one slot; and those that cannot.
+_ONE_SLOT = (("articles", "possessives", "determiners"), ("pronouns", "determiners", "relatives"))
+_NEAR_SLOTS = (("prepositions", "particles"), ("conjunctions", "particles", "relatives"))
+_OTHER_SLOTS = (
+    ("pronouns", "conjunctions"),
+    ("pronouns", "prepositions"),
+    ("possessives", "conjunctions"),
+    ("negations", "auxiliaries"),
+    ("negations", "pronouns"),
+)
+_PERSONAL = ("pronouns", "possessives")
+_MIN_LINKS = 1.5
+
+
+class _Side(NamedTuple):
+    """The words of one side of all pairs, end to end."""
+
+    words: Ints
+    offsets: Ints
+    pairs: Ints  # for each word
+
+
+def pair_features(variants: pd.DataFrame, seen: Floats, knowledge: Knowledge) -> pd.DataFrame:
+    """`seen` counts each pair's edits. The columns are:
+
+    fit: from 1, for two words of one kind, to MISFIT, for two that cannot fill one slot
+    disparity: the logarithm of how much commoner one word is than the other
+    inside: how often one word's counterpart is a phrase around the other, as a share of that and of the pair
+    is_tied: whether the thesaurus relates a word on one side to one on the other
+    loose: the content words of a phrase that are not known to stand for any on the other side
+    has_stray_person: whether one side of a phrase alone has a pronoun, as in exhorting/exhorted them
+    """
+    model, language = knowledge.model, knowledge.language
+    source, target = (_split(variants[side], variants[f"{side}_key"], knowledge) for side in ("source", "target"))
+    first, second = source.words[source.offsets[:-1]], target.words[target.offsets[:-1]]
+    is_word = (np.diff(source.offsets) == 1) & (np.diff(target.offsets) == 1)
+    fit = _slot_fits(language)[model.features.groups[first], model.features.groups[second]]
+    is_tied, loose = _ties(source, target, model)
+    personal = [group for name, group in grammatical_groups(language).items() if name in _PERSONAL]
+    (negated, other_negated), (has_person, other_has_person) = (
+        [np.bincount(side.pairs, np.isin(model.features.groups[side.words], groups)) > 0 for side in (source, target)]
+        for groups in ([NEGATION], personal)
+    )
+    # A negation on both sides holds a phrase together, whatever its other words: deferred not, without loss of time.
+    are_negated = negated & other_negated & ~is_word
+    fit = np.where(is_word, fit, are_negated & (np.diff(source.offsets) > 1) & (np.diff(target.offsets) > 1))
+    return pd.DataFrame(
+        {
+            "fit": np.where(_has_joined_word(variants, language), MISFIT, fit),
+            "disparity": abs(np.log(model.backward.frequency[first] / model.forward.frequency[second])) * is_word,
+            "inside": _inside_phrases(source, target, seen, model.features.stems) * is_word,
+            "is_tied": is_tied,
+            "loose": loose * ~(is_word | are_negated),
+            "has_stray_person": (has_person != other_has_person) & ~is_word,
+        }
+    )
+
+
+def _split(texts: "pd.Series[str]", first_keys: "pd.Series[int]", knowledge: Knowledge) -> _Side:
+    """A text that does not fall into words at its spaces, as in Chinese, counts as its first word."""
+    forms = knowledge.forms
+    parts = pc.split_pattern(pa.array(texts, pa.string()), " ")
+    offsets = offsets_of(np.array(pc.list_value_length(parts)))
+    keys = np.array(pc.index_in(pc.list_flatten(parts), pa.array(forms.keys, pa.string())).fill_null(-1))
+    words, pairs = np.zeros(len(forms.keys), np.int64), owners(offsets)
+    words[forms.table.keys] = forms.table.words
+    return _Side(words[np.where(keys < 0, first_keys.to_numpy()[pairs], keys)], offsets, pairs)
+
+
+def _slot_fits(language: Language) -> Floats:
+    """For each two groups of words."""
+    fits = np.full((GROUPS, GROUPS), -0.5)
+    fits[NUMBER:, NUMBER:] = 0
+    fits[ARTICLE, :] = fits[:, ARTICLE] = MISFIT
+    fits[:NUMBER, NAME] = fits[NAME, :NUMBER] = MISFIT
+    fits[NEGATION, CONTENT:] = fits[CONTENT:, NEGATION] = -1.5
+    fits[ARTICLE, NUMBER] = fits[NUMBER, ARTICLE] = 0
+    np.fill_diagonal(fits[:NUMBER], 1)
+    np.fill_diagonal(fits[CONTENT + 1 :, CONTENT + 1 :], 0.5)
+    fits[NUMBER, NUMBER] = -1  # mostly parts of longer numbers: threescore and fourteen, seventy-four
+    groups = grammatical_groups(language)
+    for slots, fit in ((_OTHER_SLOTS, MISFIT), (_NEAR_SLOTS, 0.5), (_ONE_SLOT, 0.7)):
+        for names in slots:
+            for one, other in permutations([groups[name] for name in names if name in groups], 2):
+                fits[one, other] = fit
+    return fits
+
+
+def _has_joined_word(variants: pd.DataFrame, language: Language) -> Flags:
+    """Is the prefix or suffix a small word, which the other side is likely to have too? day/today, nine/twenty-nine"""
+
+    def is_small(part: str) -> bool:
+        return part in language.grammar or part.strip("-") in language.pack.numbers
+
+    def is_joined(type_: str, words: Sequence[str]) -> bool:
+        short, long = sorted(words, key=len)
+        rest = long[: -len(short)] if type_ == "prefix" else long[len(short) :]
+        return is_small(rest) or (is_small(short) and not language.is_known(long))
+
+    affixed = variants.loc[variants["type"].isin(["prefix", "suffix"]), ["type", "source", "target"]]
+    joined = np.zeros(len(variants), np.bool_)
+    joined[affixed.index] = [is_joined(type_, words) for type_, *words in affixed.to_numpy().tolist()]
+    return joined
+
+
+def _ties(source: _Side, target: _Side, model: Model) -> tuple[Flags, Floats]:
+    features, pairs = model.features, len(source.offsets) - 1
+    # Each word of a source with each word of its target.
+    left = np.repeat(np.arange(len(source.words)), np.diff(target.offsets)[source.pairs])
+    right = ranges(target.offsets[source.pairs], target.offsets[source.pairs + 1])
+    first, second = source.words[left], target.words[right]
+    are_content = (features.groups[first] >= NUMBER) & (features.groups[second] >= NUMBER)
+    stems = features.stems[first], features.stems[second]
+    tied = are_content & ((stems[0] == stems[1]) | (look_up_all(features.relations, pack_all(*stems)) > 0))
+    held = tied | (are_content & (look_up_all(model.stem_links, pack_all(*stems)) >= _MIN_LINKS))
+    loose = np.zeros(pairs)
+    for side, places in ((source, left), (target, right)):
+        is_loose = (features.groups[side.words] >= NUMBER) & (np.bincount(places, held, len(side.words)) == 0)
+        loose += np.bincount(side.pairs, is_loose, pairs)
+    return np.bincount(source.pairs[left], tied, pairs) > 0, loose
+
+
+def _inside_phrases(source: _Side, target: _Side, seen: Floats, stems: Ints) -> Floats:
+    """Where bare mostly becomes "gave birth", bare/gave is a piece of that."""
+    alone: Floats
+    around = np.zeros(len(seen))
+    for one, other in ((source, target), (target, source)):
+        heads, lengths = stems[one.words[one.offsets[:-1]]], np.diff(other.offsets)
+        keys = pack_all(heads[other.pairs], stems[other.words])
+        counts = (seen * (np.diff(one.offsets) == 1))[other.pairs]
+        alone, in_phrases = (
+            look_up_all(table_of(*tally(keys, counts * rows[other.pairs])), keys[other.offsets[:-1]])
+            for rows in (lengths == 1, lengths > 1)
+        )
+        around += in_phrases
+    return np.asarray(around / (around + alone + 1))

@@ -1,0 +1,112 @@
+"""The user's verdicts: those that a run keeps, and those that a marked sheet adds."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from ncm.errors import file_error
+from ncm.lexicon.edit_types import CLASS_OF_TYPE
+from ncm.text.keys import plain_typography
+from ncm.variants.listing import ACCEPTED, RECLASSIFIED, REVIEW_COLUMNS, apply_review
+from ncm.variants.review.sheet import WITHDRAWN, Mark
+
+# The type that a pair takes when the user gives it a class alone.
+_PLAINEST_TYPES = {"spelling": "letters", "dialect": "regional", "paradigmatic": "other", "editorial": "rewrite"}
+
+PairKey = tuple[str, str]
+
+
+class Verdict(NamedTuple):
+    verdict: str = ""
+    type: str = ""  # of a pair that is reclassified
+    note: str = ""
+
+
+class Listed(NamedTuple):
+    """How a pair stands in the list now, and how it stood before any review."""
+
+    type: str
+    reason: str
+    mined_type: str
+    mined_reason: str
+
+
+Verdicts = Mapping[PairKey, Verdict]
+
+
+def verdict_table(verdicts: Verdicts) -> pd.DataFrame:
+    return pd.DataFrame([(*pair, *verdict) for pair, verdict in verdicts.items()], columns=REVIEW_COLUMNS, dtype="str")
+
+
+def listed_pairs(candidates: pd.DataFrame, verdicts: Verdicts) -> dict[PairKey, Listed]:
+    """`candidates` are as they were mined."""
+    reviewed = apply_review(candidates, verdict_table(verdicts))
+    pairs = zip(candidates["source"].tolist(), candidates["target"].tolist(), strict=True)
+    columns = (table[name].tolist() for table in (reviewed, candidates) for name in ("type", "reason"))
+    return dict(zip(pairs, map(Listed, *columns), strict=True))
+
+
+def marked_verdicts(path: Path, marks: Iterable[Mark], listed: Mapping[PairKey, Listed]) -> Verdicts:
+    """Work out what the rows of a sheet say. Two rows of one pair must not contradict each other."""
+    verdicts: dict[PairKey, Verdict] = {}
+    lines: dict[PairKey, int] = {}
+    for mark in marks:
+        pair = _pair(mark, listed)
+        verdict = Verdict(*_judge(path, mark, listed.get(pair)), mark.note)
+        if any(verdict):
+            earlier = verdicts.get(pair, Verdict())
+            if _combined(earlier, verdict)._replace(note="") != _combined(verdict, earlier)._replace(note=""):
+                raise file_error(path, f"{pair[0]}/{pair[1]} has another verdict in line {lines[pair]}", mark.line)
+            notes = "; ".join(dict.fromkeys(filter(None, (earlier.note, verdict.note))))
+            verdicts[pair], lines[pair] = _combined(earlier, verdict)._replace(note=notes), mark.line
+    return verdicts
+
+
+def merged(earlier: Verdicts, later: Verdicts) -> Verdicts:
+    both = {**earlier, **{pair: _combined(earlier.get(pair, Verdict()), new) for pair, new in later.items()}}
+    return {pair: verdict for pair, verdict in both.items() if verdict.verdict != WITHDRAWN}
+
+
+def _combined(earlier: Verdict, later: Verdict) -> Verdict:
+    """A later verdict replaces an earlier one. But an empty cell replaces nothing, and accepting keeps a new type."""
+    adds_nothing = not later.verdict or (later.verdict, earlier.verdict) == (ACCEPTED, RECLASSIFIED)
+    return (earlier if adds_nothing else later)._replace(note=later.note or earlier.note)
+
+
+def _pair(mark: Mark, listed: Mapping[PairKey, Listed]) -> PairKey:
+    if (mark.source, mark.target) in listed:
+        return mark.source, mark.target
+    source, target = (" ".join(plain_typography(text).split()) for text in (mark.source, mark.target))
+    return (source, target) if source.lower() == target.lower() else (source.lower(), target.lower())
+
+
+def _judge(path: Path, mark: Mark, listed: Listed | None) -> tuple[str, str]:
+    """The verdict and the new type. A changed class or type needs no verdict beside it."""
+    if mark.verdict not in ("", ACCEPTED, RECLASSIFIED):
+        return mark.verdict, ""
+    shown = _exported_type(mark, listed)
+    is_mixed = bool(mark.type and mark.class_) and CLASS_OF_TYPE[mark.type] != mark.class_  # as no export is
+    if not (shown or is_mixed or mark.verdict == RECLASSIFIED):
+        return mark.verdict, ""
+    shown = shown or (listed.type if listed else "")
+    new_type = mark.type if mark.type != shown else ""
+    new_class = mark.class_ if mark.class_ != CLASS_OF_TYPE.get(shown) else ""
+    if new_type and new_class and CLASS_OF_TYPE[new_type] != new_class:
+        cause = f"the type {new_type} belongs to {CLASS_OF_TYPE[new_type]}, not to {new_class}"
+        raise file_error(path, cause, mark.line)
+    if new_type or new_class:
+        return RECLASSIFIED, new_type or _PLAINEST_TYPES[new_class]
+    if mark.verdict == RECLASSIFIED and not (mark.type or mark.class_):
+        raise file_error(path, "reclassified as what? Give a class or a type", mark.line)
+    return mark.verdict, shown if mark.verdict == RECLASSIFIED else ""
+
+
+def _exported_type(mark: Mark, listed: Listed | None) -> str | None:
+    """Tell by its reason which type a row had when it was exported; None if it comes from an earlier mining."""
+    if not listed:
+        return None
+    if not mark.reason:
+        return listed.mined_type if (mark.verdict, mark.type) == (ACCEPTED, listed.mined_type) else listed.type
+    return {listed.mined_reason: listed.mined_type, listed.reason: listed.type}.get(mark.reason)

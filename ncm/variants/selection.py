@@ -1,0 +1,36 @@
+"""Choose rows of a result table."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ncm.errors import NcmError
+from ncm.lexicon.edit_types import CLASS_OF_TYPE, CLASS_TYPES
+from ncm.options import make_tuples
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selection:
+    """A row must pass each test that is given."""
+
+    classes: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    min_count: int | None = None
+    min_confidence: float | None = None
+    """Below the list's own threshold of 0.8, this adds the doubtful pairs."""
+
+    def __post_init__(self) -> None:
+        make_tuples(self)
+        for what, names, allowed in (("class", self.classes, CLASS_TYPES), ("type", self.types, CLASS_OF_TYPE)):
+            if unknown := [name for name in names if name not in allowed]:
+                raise NcmError(f"{unknown[0]!r} is no {what}; there are {', '.join(allowed)}")
+
+    def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
+        tests = {"class": self.classes, "type": self.types, "count": self.min_count, "confidence": self.min_confidence}
+        for column, wanted in tests.items():
+            if wanted is None or wanted == ():
+                continue
+            if column not in table:
+                raise NcmError(f"this table has no {column} to choose by")
+            table = table[table[column] >= wanted if isinstance(wanted, int | float) else table[column].isin(wanted)]
+        return table

@@ -1,142 +1,95 @@
-"""Mine pairs into a folder: align, find the programs, price the rules, classify, and store it all."""
+"""The whole of mining, stage by stage. Each stage reads the one corpus, the one lexicon and the one model."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from ncm.alignment.training import prior_model, train
-from ncm.alignment.windows import Windows, windows_of
-from ncm.alignment.word_features import word_features
-from ncm.alignment.word_groups import word_classes
+from ncm.alignment.links import WordLinks
+from ncm.alignment.model import Model
+from ncm.alignment.shards import align_corpus
+from ncm.alignment.training import train_model
+from ncm.bits.choices import count_usage
 from ncm.bits.codebook import codebook_bits
-from ncm.bits.pooling import Codebooks, assign_codebooks, codebook_names, divide_bits
-from ncm.core.arrays import Floats, Ints, owners
+from ncm.bits.pooling import assign_codebooks
 from ncm.core.spool import Spool
 from ncm.core.workers import Workers
-from ncm.edits.features import Shape
-from ncm.edits.operations import Op
-from ncm.edits.programs import Programs
-from ncm.errors import NcmError
-from ncm.lexicon.analysis import look_up_keys
-from ncm.lexicon.language import UNDETERMINED, Language, detect_language, load_language, with_word_lists
+from ncm.edits.programs import Programs, find_programs
+from ncm.lexicon.analysis import Lexicon, build_lexicon, settle_language
+from ncm.lexicon.language import Language
+from ncm.lexicon.pack import PackSource
+from ncm.match.mismatch import mark_mismatches, measure_matches
+from ncm.match.pairing.direction import Directions, check_names
 from ncm.match.pairing.versions import pair_passages
-from ncm.readers.word_lists import read_word_list
 from ncm.settings import Settings
-from ncm.store import schema
-from ncm.store.writer import store_pairs
-from ncm.text.corpus import Corpus, Shard, shard_pairs
-from ncm.text.keys import Kind
-from ncm.text.passages import Pair, Version
-from ncm.text.tokens import Tokenizer
-from ncm.text.vocabulary import Forms, FormTable, describe_forms
-from ncm.totals import search
+from ncm.store.pairs import write_pairs
+from ncm.store.parquet import write_table
+from ncm.store.writer import write_learned, write_packs, write_rules
+from ncm.text.corpus import Corpus, in_shards, read_corpus
+from ncm.text.passages import LinkedTexts, Version
 from ncm.variants.candidates import find_candidates
-from ncm.variants.classes.classifier import BY_SHAPE, classify_typography
-from ncm.variants.knowledge import Knowledge
+from ncm.variants.places import count_places
 
 
-def mine_into(folder: Path, pairs: Iterable[Pair], settings: Settings, workers: Workers) -> dict[str, Any]:
-    """Fill the store of a new run, and return what its manifest is to record."""
-    tokenizer = settings.tokenizer()
-    with shard_pairs(pairs, tokenizer, workers) as corpus, Spool[tuple[Programs, int]]() as programs:
-        _check_varieties(settings, corpus)
-        knowledge = learn(corpus, tokenizer, settings, workers)
-        codebooks = assign_codebooks(corpus.sizes)
-        usage, places, comparisons = search(corpus, codebooks, knowledge, settings, programs, workers)
+def mine_texts(
+    folder: Path, texts: list[Version] | Iterator[LinkedTexts], settings: Settings, workers: Workers
+) -> dict[str, Any]:
+    """Fill the store of a new run from versions or linked passages, and return what its manifest is to record."""
+    directions, packs = Directions(settings.order, settings.base), settings.own_packs()
+    if isinstance(texts, list):
+        pairs = pair_passages(directions.compare(texts), settings.ignore_ids, settings.tokenizer(), workers)
+    else:
+        pairs = directions.orient(texts)
+    with read_corpus(in_shards(pairs), settings.tokenizer(), workers) as corpus:
+        check_names(settings.varieties, dict.fromkeys(chain(*corpus.comparisons)))
+        directed = [names not in directions.undirected for names in corpus.comparisons]
+        language = mine_corpus_into(folder, corpus, directed, settings, packs, workers, settings.method != "trusted")
+    resources = {"code": language.code, "pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
+    return {"settings": settings.recorded(), "language": resources, "directed": all(directed)}
+
+
+def learn(corpus: Corpus, code: str | None, packs: Sequence[PackSource], workers: Workers) -> tuple[Lexicon, Model]:
+    """Analyse each word of a corpus, and train the model of how they change."""
+    counts = corpus.form_counts.sum(axis=0)
+    lexicon = build_lexicon(corpus.forms, counts, settle_language(corpus.forms, counts, code, packs, workers.progress))
+    return lexicon, train_model(corpus, lexicon, workers)
+
+
+def mine_corpus_into(
+    folder: Path,
+    corpus: Corpus,
+    directed: Sequence[bool],
+    settings: Settings,
+    packs: Sequence[PackSource],
+    workers: Workers,
+    may_mismatch: bool,
+) -> Language:
+    """Run every stage on a tokenised corpus. Unless its pairs `may_mismatch`, they keep the statuses that they have."""
+    lexicon, model = learn(corpus, settings.lang, packs, workers)
+    with Spool[Programs]() as programs:
+        # Link the words, set aside the pairs that do not match, and turn the links into edits.
+        with Spool[WordLinks]() as links:
+            links.extend(align_corpus(corpus, model, workers))
+            matches = measure_matches(corpus, links, model, workers)
+            corpus = mark_mismatches(corpus, matches) if may_mismatch else corpus
+            programs.extend(find_programs(corpus, links, matches.scores, model.features, settings.method, workers))
+
+        # Count the rules, and classify and weigh those that exchange words.
+        codebooks = assign_codebooks(corpus)
+        usage, places = count_usage(corpus, programs, codebooks, workers), count_places(corpus, programs, workers)
         workers.progress.step("Classifying", 0, None)
-        candidates, variant_rows, words = find_candidates(
-            usage, places, codebook_names(codebooks, corpus.comparisons), knowledge, settings.varieties
-        )
-        if settings.method != "full":
-            candidates["confidence"] = (candidates["count"] > 0).astype(float)
+        candidates = find_candidates(usage, places, codebooks.names, lexicon, model, settings)
         workers.progress.step("Classifying", 1, 1)
 
-        shown = candidates.pop("edit").to_numpy()
-        priced = store_pairs(folder, corpus, programs, usage, knowledge.forms.table.kinds, shown[shown >= 0], workers)
-
-    candidates["example"] = priced.examples.reindex(shown).fillna("").array
-    bits = codebook_bits(usage, knowledge.forms.written, [*corpus.vocabulary.gaps], len(codebooks.owners))
-    comparisons["book_bits"] = divide_bits(codebooks, bits, corpus.sizes)
-    comparisons["program_bits"] = priced.program_bits
-    schema.write_table(folder, "comparisons", comparisons)
-    schema.write_table(folder, "words", words)
-    schema.write_table(folder, "candidates", candidates)
-    schema.write_table(folder, "rules", _rule_table(usage.rules, codebooks, priced.rule_bits, variant_rows, candidates))
-    language = knowledge.language
-    schema.write_table(folder, "own_words", pd.DataFrame({"word": sorted(language.words)}, dtype="str"))
-    resources = {"pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
-    return {"settings": settings.recorded(), "language": {"code": language.code, **resources}}
-
-
-def _check_varieties(settings: Settings, corpus: Corpus) -> None:
-    versions = dict.fromkeys(version for comparison in corpus.comparisons for version in comparison)
-    if unknown := [version for version in settings.varieties if version not in versions]:
-        raise NcmError(f"a variety is given for {unknown[0]!r}, but the versions are {', '.join([*versions][:20])}")
-
-
-def _rule_table(
-    rules: pa.Table, codebooks: Codebooks, spent: Floats, variant_rows: Ints, candidates: pd.DataFrame
-) -> pd.DataFrame:
-    table: pd.DataFrame = rules.select(["source", "target", "count"]).to_pandas()
-    table.insert(0, "comparison", codebooks.owners[np.array(rules["codebook"])].astype(np.int32))
-    shapes = np.array(rules["shape"])
-    types = np.array([BY_SHAPE[shape].type for shape in Shape], object)[shapes]
-    types[variant_rows >= 0] = candidates["type"].to_numpy(object)[variant_rows[variant_rows >= 0]]
-    folded = table[shapes == Shape.TYPOGRAPHY]
-    types[folded.index] = [
-        classify_typography(a, b).type for a, b in zip(folded["source"], folded["target"], strict=True)
-    ]
-    return table.assign(
-        op=pd.Categorical.from_codes(np.array(rules["op"]), pd.Index([op.name.lower() for op in Op])),
-        type=pd.array(types, "str"),
-        bits=spent / table["count"],
-        candidate=variant_rows,
-        lacuna=shapes == Shape.LACUNA,
-    )
-
-
-def learn(corpus: Corpus, tokenizer: Tokenizer, settings: Settings, workers: Workers) -> Knowledge:
-    forms = describe_forms(corpus.vocabulary, tokenizer)
-    counts = _form_counts(corpus, len(forms.written))
-    language = settle_language(forms, counts.sum(axis=0), settings, workers)
-    entries = look_up_keys(forms, counts.sum(axis=0), language)
-    lexicon = word_features(forms.words, word_classes(forms, counts.sum(axis=0), entries, language))
-    is_word = forms.table.kinds <= Kind.CHARACTER
-    word_counts = np.stack([np.bincount(forms.table.words, side * is_word) for side in counts], dtype=float)
-    with Spool[Windows]() as words:
-        words.extend(workers.map("Finding windows", _words, corpus.shards, forms.table, len(corpus.shards)))
-        model = train(prior_model(lexicon, word_counts), words, workers)
-    return Knowledge(tokenizer, forms, language, entries, model)
-
-
-def _words(shard: Shard, forms: FormTable) -> Windows:
-    return windows_of(shard.tokens, forms)
-
-
-def _form_counts(corpus: Corpus, size: int) -> Floats:
-    """A row for the sources and one for the targets."""
-    counts = np.zeros(2 * size)
-    for shard in corpus.shards:
-        counts += np.bincount(owners(shard.tokens.offsets) % 2 * size + shard.tokens.forms, None, 2 * size)
-    return counts.reshape(2, size)
-
-
-def settle_language(forms: Forms, counts: Floats, settings: Settings, workers: Workers) -> Language:
-    code = settings.lang
-    if not code:
-        word_counts = np.bincount(forms.table.words, counts * (forms.table.kinds <= Kind.CHARACTER))
-        code = detect_language(dict(zip(forms.words, word_counts.tolist(), strict=True)))
-        told = "could not be told from the text" if code == UNDETERMINED else f"{code}, told from the text"
-        workers.progress.say(f"Language: {told}; --lang sets it.")
-    language = load_language(code, [Path(pack) for pack in settings.packs])
-    rows = (row for path in settings.word_lists for row in read_word_list(Path(path), settings.encoding))
-    return with_word_lists(language, rows)
-
-
-def pair_versions(compared: Sequence[tuple[Version, Version]], settings: Settings, workers: Workers) -> Iterator[Pair]:
-    """`compared` holds each source with its target."""
-    return pair_passages(compared, settings.ignore_ids, workers)
+        # Price the programs and their rule books in bits, and store it all.
+        shown = candidates.table["edit"].to_numpy()
+        written = write_pairs(folder, corpus, programs, usage, codebooks.numbers, shown[shown >= 0], workers)
+    bits = codebook_bits(usage, corpus.forms.written, corpus.gaps, len(codebooks.owners))
+    comparisons = pd.DataFrame(corpus.comparisons).join(written.comparisons).assign(directed=directed)
+    write_table(folder, "comparisons", comparisons.assign(book_bits=bits[codebooks.numbers] * codebooks.shares))
+    write_rules(folder, usage, codebooks, candidates, written)
+    write_learned(folder, corpus, lexicon, candidates.entries, model)
+    write_packs(folder, packs)
+    return lexicon.language

@@ -11,9 +11,11 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ncm.errors import checked_text, file_error
+from ncm.lexicon.pack import load_pack
+from ncm.migration import tables_of
 from ncm.store.manifest import read_manifest
 from ncm.store.reader import MinedPair, Store
-from ncm.store.schema import file_name, mined_files
+from ncm.store.schema import file_name
 from ncm.text.columns import IDS, SPANS, VERSIONS
 from ncm.variants.coverage import coverage
 from ncm.variants.letter_rules import letter_rules
@@ -35,13 +37,15 @@ class Run:
     @property
     def store(self) -> Store:
         """For ncm's own use. A folder that was mined again is refused, lest old tables be mixed with new ones."""
-        hashes = read_manifest(self.folder)["files"]
-        if mined_files(hashes) != mined_files(self.manifest["files"]):
+        manifest = read_manifest(self.folder)
+        hashes, opened = manifest["files"], self.manifest["files"]
+        # A review brings a run of an earlier format up to date, and leaves these as they are.
+        if any(hashes.get(file_name(name)) != opened.get(file_name(name)) for name in ("pairs", "rules", "candidates")):
             raise file_error(self.folder, "this run was mined again after it was opened; open it again")
-        if (verdicts := hashes.get(file_name("review"), "")) not in self._stores:
+        if (state := str(hashes)) not in self._stores:
             self._stores.clear()
-            self._stores[verdicts] = Store(self.folder, hashes)
-        return self._stores[verdicts]
+            self._stores[state] = Store(tables_of(self.folder, manifest), manifest)
+        return self._stores[state]
 
     def versions(self) -> list[str]:
         """Oldest first, as far as the pairs tell."""
@@ -70,7 +74,7 @@ class Run:
 
     def letter_rules(self) -> pd.DataFrame:
         """The changes below the word that the spelling and dialect pairs share."""
-        return letter_rules(self.store.listed)
+        return letter_rules(self.store.listed, load_pack(self.manifest["language"]["code"], self.store.packs).vowels)
 
     def spelling_clusters(self) -> pd.DataFrame:
         """The spellings of each word under a head form, with who uses which."""
@@ -118,7 +122,7 @@ class Run:
 
     def passage(self, passage_id: str) -> list[MinedPair]:
         """The pairs at the place of a passage, each with its program."""
-        return self.store.mined_pairs(self.store.take_pairs(self.store.rows_at(checked_text(passage_id))))
+        return self.store.mined_pairs(self.store.take_pairs(self.store.rows_at(passage_id)))
 
     def _references(self, rows: pd.Index) -> "pd.Series[str]":
         """For some candidates, the source's id at each of their places."""

@@ -6,9 +6,11 @@ from os import PathLike
 from pathlib import Path
 
 from ncm.errors import NcmError, checked_text
+from ncm.lexicon.pack import PackSource, read_pack, word_list_pack
 from ncm.options import make_tuples
 from ncm.readers.layout import Layout
-from ncm.text.tokens import Tokenizer
+from ncm.readers.word_lists import read_word_list
+from ncm.text.vocabulary import Tokenizer
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,6 +74,11 @@ class Settings:
 
     def files(self) -> list[Path]:
         return [Path(path) for path in (*self.packs, *self.word_lists)]
+
+    def own_packs(self) -> tuple[PackSource, ...]:
+        """Read the user's packs, and each word list as one more."""
+        lists = (word_list_pack(path.name, read_word_list(path, self.encoding)) for path in map(Path, self.word_lists))
+        return (*map(read_pack, map(Path, self.packs)), *lists)
 
     def layout(self) -> Layout:
         columns = {role: [names] if isinstance(names, str) else names for role, names in self.columns.items()}

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import ncm
+from ncm.text.tokens import tokenize
 
 ROOT = Path(__file__).parent.parent
 ENGLISH = ncm.Settings(lang="en")
@@ -66,3 +67,8 @@ def run_python(*arguments, **environment):
     """A real process, for what cannot change inside one: the hash seed and the locale."""
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, cwd=ROOT, env=os.environ | environment, capture_output=True, check=False)
+
+
+def token_spans(text, tokenizer):
+    tokens = tokenize([text], tokenizer).tokens
+    return list(zip(tokens.starts[:-1].tolist(), tokens.ends[:-1].tolist(), strict=True))

@@ -10,14 +10,10 @@ from ncm.alignment.links import UNLINKED, WordLinks
 from ncm.alignment.model import Model, counted_links, lexical_prior
 from ncm.alignment.similarity import similarity_scratch, spells
 from ncm.alignment.windows import WIDEST, Windows
-from ncm.alignment.word_features import NEGATION, NUMBER
 from ncm.core.arrays import Floats, Ints
 from ncm.core.hashing import pack
 from ncm.core.kernels import kernel, leaf
-
-_MIN_COUNTED, _MIN_LINKED, _MIN_ATTACHED, _FIRM_POSTERIOR = 0.05, 0.12, 0.15, 0.4
-_CLOSE_KIN, _MUCH_CLOSER = 0.01, 8
-_HOLDING_PMI, _FIRM_PMI = 2.0, 3.0
+from ncm.lexicon.analysis import NEGATION, NUMBER
 
 
 class Expected(NamedTuple):
@@ -48,7 +44,7 @@ def link_words(shard: Windows, model: Model) -> tuple[WordLinks, Expected]:
     trellis, scratch = new_trellis(), similarity_scratch()
     for start, end, other_start, other_end in shard.windows:
         words, other_words = shard.words[start:end], shard.words[other_start:other_end]
-        anchor_matches(words, other_words, model.features.groups, places, runs)
+        anchor_matches(words, other_words, model.features.groups, places, runs, model.tuning)
         source = Side(words, places[0], places[2, : _list_free(places[0, : len(words)], places[2])])
         target = Side(other_words, places[1], places[3, : _list_free(places[1, : len(other_words)], places[3])])
         _fill_probabilities(model, source, target, grids, scratch)
@@ -56,7 +52,7 @@ def link_words(shard: Windows, model: Model) -> tuple[WordLinks, Expected]:
         _link_heads(model, source, target, start, other_start, grids, links)
         _drop_strays(model, source, target, start, other_start, links)
         _link_far_kin(model, source, target, start, other_start, grids, links)
-        used = _record_expected(source, target, grids.agreed, expected, used)
+        used = _record_expected(source, target, grids.agreed, expected, used, model.tuning.min_counted)
         _attach(model, source, target, start, other_start, grids.forward, links)
         _attach(model, target, source, other_start, start, grids.backward, links)
     return links, Expected(expected.pairs[:used], expected.posteriors[:used])
@@ -99,14 +95,14 @@ def _agree(model: Model, source: Side, target: Side, grids: _Grids, trellis: Tre
 
 
 @leaf
-def _record_expected(source: Side, target: Side, agreed: Floats, expected: Expected, used: int) -> int:
+def _record_expected(source: Side, target: Side, agreed: Floats, expected: Expected, used: int, least: float) -> int:
     for at, word in enumerate(source.words):
         if source.anchors[at] != FREE and used < len(expected.pairs):
             expected.pairs[used], expected.posteriors[used] = pack(word, word), 1
             used += 1
     for i, at in enumerate(source.free):
         for j, other_at in enumerate(target.free):
-            if agreed[i, j] > _MIN_COUNTED and used < len(expected.pairs):
+            if agreed[i, j] > least and used < len(expected.pairs):
                 expected.pairs[used] = pack(source.words[at], target.words[other_at])
                 expected.posteriors[used] = agreed[i, j]
                 used += 1
@@ -129,7 +125,7 @@ def _link_heads(
             _join(links, start + at, other_start + source.anchors[at], 1.0, pmi)
             _join(links, other_start + source.anchors[at], start + at, 1.0, pmi)
     while True:
-        best, best_i, best_j = _MIN_LINKED, -1, -1
+        best, best_i, best_j = model.tuning.min_linked, -1, -1
         for i, at in enumerate(source.free):
             if links.partners[start + at] == UNLINKED:
                 for j, other_at in enumerate(target.free):
@@ -179,18 +175,18 @@ def _link_far_kin(
             if partner != UNLINKED and other_partner != UNLINKED:
                 continue
             group, other_group = groups[source.words[at]], groups[target.words[other_at]]
-            least = _CLOSE_KIN if min(group, other_group) >= NUMBER else 3 * _CLOSE_KIN
+            least = model.tuning.close_kin if min(group, other_group) >= NUMBER else model.tuning.close_grammatical_kin
             is_kin = max(group, other_group) >= NUMBER and _closeness(grids, i, j) > least
             if not (is_kin or (group == other_group == NEGATION and partner == other_partner)):
                 continue
             if partner != other_partner:
                 rival_i = i if partner != UNLINKED else _index(source.free, other_partner - start)
                 rival_j = j if other_partner != UNLINKED else _index(target.free, partner - other_start)
-                if _closeness(grids, i, j) < _MUCH_CLOSER * _closeness(grids, rival_i, rival_j):
+                if _closeness(grids, i, j) < model.tuning.much_closer * _closeness(grids, rival_i, rival_j):
                     continue
                 grids.agreed[rival_i, rival_j] = 0
                 _join(links, max(partner, other_partner), UNLINKED, 0.0, 0.0)
-            grids.agreed[i, j] = max(grids.agreed[i, j], 0.7)
+            grids.agreed[i, j] = max(grids.agreed[i, j], model.tuning.kin_posterior)
             _link_free(model, source, target, start, other_start, grids, links, i, j)
 
 
@@ -211,16 +207,18 @@ def _drop_strays(model: Model, source: Side, target: Side, start: int, other_sta
             continue
         other_at, word = partner - other_start, source.words[at]
         is_grammatical = model.features.groups[word] < NUMBER
-        if links.posteriors[start + at] > _FIRM_POSTERIOR and (word == target.words[other_at] or not is_grammatical):
+        if links.posteriors[start + at] > model.tuning.firm_posterior and (
+            word == target.words[other_at] or not is_grammatical
+        ):
             continue
-        if links.pmi[start + at] > _FIRM_PMI and word != target.words[other_at]:
+        if links.pmi[start + at] > model.tuning.firm_pmi and word != target.words[other_at]:
             continue
         held = False
         for step in (-1, 1):
             if 0 <= at + step < len(source.words):
                 beside = links.partners[start + at + step]
-                is_near = beside != UNLINKED and abs(beside - partner) <= 2
-                held |= is_near and links.pmi[start + at + step] > _HOLDING_PMI
+                is_near = beside != UNLINKED and abs(beside - partner) <= model.tuning.holding_reach
+                held |= is_near and links.pmi[start + at + step] > model.tuning.holding_pmi
             else:
                 held |= not 0 <= other_at + step < len(target.words)
         if not held:
@@ -250,5 +248,5 @@ def _attach(
                 for column, place in enumerate(given.free):
                     if place == head - start:
                         posterior = origins[row, column]
-                if posterior > _MIN_ATTACHED:
+                if posterior > model.tuning.min_attached:
                     _join(links, made_start + at, head, posterior, 0.0)

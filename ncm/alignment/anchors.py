@@ -1,16 +1,16 @@
 """Anchor the matches that need no model. Most words of most pairs do not change."""
 
 from ncm.alignment.hmm import FREE
-from ncm.alignment.word_features import NUMBER
+from ncm.alignment.thresholds import AlignmentThresholds
 from ncm.core.arrays import Ints
 from ncm.core.kernels import leaf
-
-_SHORTEST_RUN = 3
-_SHORTEST_FRAME = 12  # words that the two sides begin and end with, together
+from ncm.lexicon.analysis import NUMBER
 
 
 @leaf
-def anchor_matches(source: Ints, target: Ints, groups: Ints, anchors: Ints, runs: Ints) -> None:
+def anchor_matches(
+    source: Ints, target: Ints, groups: Ints, anchors: Ints, runs: Ints, tuning: AlignmentThresholds
+) -> None:
     """Anchor a word to its like where they stand in a longer run of matches than either has elsewhere.
 
     A content word that each side has once needs no run. A grammatical word must stand inside its run,
@@ -31,23 +31,23 @@ def anchor_matches(source: Ints, target: Ints, groups: Ints, anchors: Ints, runs
                 _offer(anchors, runs, 1, j + step, i + step, length)
     for i in range(len(source)):
         j = anchors[0, i]
-        if j != FREE and not (anchors[1, j] == i and _is_sure(source, target, groups, runs, i, j)):
+        if j != FREE and not (anchors[1, j] == i and _is_sure(source, target, groups, runs, i, j, tuning)):
             anchors[0, i] = FREE
     for j in range(len(target)):
         if anchors[1, j] != FREE and anchors[0, anchors[1, j]] != j:
             anchors[1, j] = FREE
-    _anchor_frame(source, target, groups, anchors)
+    _anchor_frame(source, target, groups, anchors, tuning)
 
 
 @leaf
-def _anchor_frame(source: Ints, target: Ints, groups: Ints, anchors: Ints) -> None:
+def _anchor_frame(source: Ints, target: Ints, groups: Ints, anchors: Ints, tuning: AlignmentThresholds) -> None:
     """Anchor what both sides begin and end with. In a litany every run has rivals, and only its place tells."""
     shorter, head, tail = min(len(source), len(target)), 0, 0
     while head < shorter and source[head] == target[head]:
         head += 1
     while head + tail < shorter and source[-1 - tail] == target[-1 - tail]:
         tail += 1
-    if head + tail < _SHORTEST_FRAME:
+    if head + tail < tuning.anchor_frame:
         return
     for step in range(head + tail):
         i = step if step < head else len(source) - head - tail + step
@@ -66,12 +66,16 @@ def _offer(anchors: Ints, runs: Ints, side: int, at: int, partner: int, length: 
 
 
 @leaf
-def _is_sure(source: Ints, target: Ints, groups: Ints, runs: Ints, i: int, j: int) -> bool:
+def _is_sure(source: Ints, target: Ints, groups: Ints, runs: Ints, i: int, j: int, tuning: AlignmentThresholds) -> bool:
     length, rival = runs[0, i], max(runs[2, i], runs[3, j])
     is_content = groups[source[i]] >= NUMBER
     if is_content and rival == 0:
         return True
-    if length < _SHORTEST_RUN or length < rival + 2 or (is_content and length < 2 * rival + 3):
+    if (
+        length < tuning.anchor_run
+        or length < rival + tuning.anchor_lead
+        or (is_content and length < 2 * rival + tuning.content_lead)
+    ):
         return False
     last, other_last = len(source) - 1, len(target) - 1
     held_before = source[i - 1] == target[j - 1] if i and j else i == j

@@ -5,17 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.alignment.similarity import may_be_alike, shared_edge, similarity
-from ncm.alignment.word_features import NUMBER, WordFeatures
+from ncm.alignment.thresholds import AlignmentThresholds
+from ncm.alignment.word_features import WordFeatures
 from ncm.core.arrays import Floats
 from ncm.core.hashing import Table, look_up, pack
 from ncm.core.kernels import leaf
+from ncm.lexicon.analysis import NUMBER
 
 LONGEST_JUMP = 8  # longer jumps are all as likely as this one
-
-_STEM_WEIGHT = 0.7
-# Prior probabilities that a word stays, or becomes a given other word.
-_SAME, _SAME_STEM, _SYNONYM, _SAME_EDGE = 0.3, 0.15, 0.03, 0.003
-_ALIKE, _SIMILARITY_SLOPE, _MIN_SIMILARITY = 0.1, 14, 0.5
 
 
 class Direction(NamedTuple):
@@ -40,6 +37,7 @@ class Model(NamedTuple):
     forward: Direction
     backward: Direction
     companions: Table
+    tuning: AlignmentThresholds
 
 
 @leaf
@@ -50,25 +48,28 @@ def counted_links(model: Model, source: int, target: int) -> float:
     if links == 0:
         return 0.0
     links *= model.source_shares[source] * model.target_shares[target]
-    return float(_STEM_WEIGHT * links + (1 - _STEM_WEIGHT) * look_up(model.word_links, pack(source, target)))
+    return float(
+        model.tuning.stem_weight * links
+        + (1 - model.tuning.stem_weight) * look_up(model.word_links, pack(source, target))
+    )
 
 
 @leaf
 def lexical_prior(model: Model, source: int, target: int, scratch: Floats) -> float:
     """The prior probability of a change, from the words' letters, stems and meanings."""
     if source == target:
-        return _SAME
+        return model.tuning.same_word
     features = model.features
     stem, other_stem = features.stems[source], features.stems[target]
     if stem == other_stem:
-        return _SAME_STEM
-    prior = 0.0
+        return model.tuning.same_stem
+    prior, is_content = 0.0, max(features.groups[source], features.groups[target]) >= NUMBER
     if features.relation_sets[stem] >> (other_stem % 63) & features.relation_sets[other_stem] >> (stem % 63) & 1:
-        prior = _SYNONYM * look_up(features.relations, pack(stem, other_stem))
-    if may_be_alike(features, source, target) and max(features.groups[source], features.groups[target]) >= NUMBER:
+        prior = model.tuning.synonym * look_up(features.relations, pack(stem, other_stem))
+    if is_content and may_be_alike(features, source, target, model.tuning.min_shared_letters):
         alike = similarity(features, model.letter_costs, source, target, scratch)
-        if alike > _MIN_SIMILARITY:
-            prior += _ALIKE * np.exp(_SIMILARITY_SLOPE * (alike - 1))
-        if shared_edge(features, source, target) >= 4:
-            prior += _SAME_EDGE
+        if alike > model.tuning.min_similarity:
+            prior += model.tuning.alike * np.exp(model.tuning.similarity_slope * (alike - 1))
+        if shared_edge(features, source, target) >= model.tuning.edge_letters:
+            prior += model.tuning.same_edge
     return prior

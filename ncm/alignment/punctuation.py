@@ -1,37 +1,13 @@
 """Link punctuation after the words, and by them, so that a comma never outranks a word."""
 
-import numpy as np
-
-from ncm.alignment.aligner import link_words
-from ncm.alignment.companions import attach_companions
 from ncm.alignment.links import UNLINKED, WordLinks
-from ncm.alignment.model import Model
-from ncm.alignment.windows import windows_of
 from ncm.core.arrays import Ints
 from ncm.core.kernels import leaf
 from ncm.text.keys import Kind
-from ncm.text.vocabulary import FormTable, Tokens
-
-_REACH = 3  # unlinked tokens that may stand between a sign and the link that holds it
-
-
-def link_tokens(tokens: Tokens, forms: FormTable, model: Model) -> WordLinks:
-    """The links of all tokens of a shard."""
-    kinds = forms.kinds[tokens.forms]
-    places = np.flatnonzero(kinds <= Kind.CHARACTER)
-    shard = windows_of(tokens, forms)
-    words, _ = link_words(shard, model)
-    attach_companions(shard, words, model.companions)
-    links = WordLinks(np.full(len(kinds), UNLINKED, np.int32), *np.zeros((2, len(kinds)), np.float32))
-    links.partners[places] = np.where(words.partners == UNLINKED, UNLINKED, places[words.partners])
-    links.posteriors[places], links.pmi[places] = words.posteriors, words.pmi
-    _prefer_same_form(tokens.forms, forms.words[tokens.forms], links)
-    _link_signs(forms.keys[tokens.forms], kinds, tokens.offsets, links.partners)
-    return links
 
 
 @leaf
-def _prefer_same_form(forms: Ints, words: Ints, links: WordLinks) -> None:
+def prefer_same_form(forms: Ints, words: Ints, links: WordLinks) -> None:
     """The model sees one word twice in "The the". Give the link to the one that is written as its partner is."""
     partners, posteriors, pmi = links
     for at, partner in enumerate(partners):
@@ -47,10 +23,10 @@ def _prefer_same_form(forms: Ints, words: Ints, links: WordLinks) -> None:
 
 
 @leaf
-def _link_signs(keys: Ints, kinds: Ints, offsets: Ints, partners: Ints) -> None:
+def link_signs(keys: Ints, kinds: Ints, offsets: Ints, partners: Ints, furthest: int) -> None:
     for text in range(0, len(offsets) - 1, 2):
         start, middle, end = offsets[text], offsets[text + 1], offsets[text + 2]
-        for same, reach in ((True, 0), (True, _REACH), (False, 0)):
+        for same, reach in ((True, 0), (True, furthest), (False, 0)):
             # Forwards from the start of the texts, then backwards from their closing tokens.
             _sweep(keys, kinds, partners, start, middle - 1, middle, end - 1, 1, same, reach)
             _sweep(keys, kinds, partners, middle - 2, start - 1, end - 2, middle - 1, -1, same, reach)

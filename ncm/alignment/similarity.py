@@ -1,34 +1,34 @@
 """How alike two words are in their letters, when the changes that a corpus often makes count for little."""
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
+from ncm.alignment.thresholds import ALIGNMENT
 from ncm.alignment.word_features import ALPHABET, LONGEST_WORD, WordFeatures
 from ncm.core.arrays import Floats, Ints
 from ncm.core.kernels import kernel, leaf
+from ncm.text.letter_edits import letter_edits
 
 NO_LETTER = ALPHABET
-_CHEAPEST = 0.25
-_DOUBLING = 0.4
 
 
 def plain_costs() -> Floats:
-    """The cost of each letter for each other, or for none. The rarest letters share one row."""
-    return np.ones((ALPHABET + 1, ALPHABET + 1), np.float32)
+    """Price each letter for each other, or for none, at 1. None for none is the cost of doubling a letter."""
+    costs = np.ones((ALPHABET + 1, ALPHABET + 1), np.float32)
+    costs[NO_LETTER, NO_LETTER] = ALIGNMENT.doubling_cost
+    return costs
 
 
 def learn_costs(features: WordFeatures, sources: Ints, targets: Ints) -> Floats:
     """Costs from pairs of like words: a change is cheap when many different pairs show it."""
-    letters, offsets = np.minimum(features.letters, ALPHABET - 1).astype(np.uint8).tobytes(), features.letter_offsets
+    letters, offsets = "".join(map(chr, features.letters.clip(max=ALPHABET - 1).tolist())), features.letter_offsets
     changes = np.zeros((ALPHABET + 1, ALPHABET + 1))
     spans = np.stack([offsets[sources], offsets[sources + 1], offsets[targets], offsets[targets + 1]], axis=1)
     for start, end, other_start, other_end in spans.tolist():
-        a, b = letters[start:end], letters[other_start:other_end]
-        for step in Levenshtein.editops(a, b):
-            old = NO_LETTER if step.tag == "insert" else a[step.src_pos]
-            changes[old, NO_LETTER if step.tag == "delete" else b[step.dest_pos]] += 1
-    shares = (changes + changes.T) / (len(sources) + 200)
-    return np.asarray(np.clip(np.log(shares + 1e-9) / np.log(0.002), _CHEAPEST, 1), np.float32)
+        for _, old, new in letter_edits(letters[start:end], letters[other_start:other_end]):
+            changes[ord(old) if old else NO_LETTER, ord(new) if new else NO_LETTER] += 1
+    shares = (changes + changes.T) / (len(sources) + ALIGNMENT.change_prior)
+    costs = np.log(shares + 1e-9) / np.log(ALIGNMENT.rare_change)
+    return np.asarray(np.clip(costs, ALIGNMENT.cheapest_change, plain_costs()), np.float32)
 
 
 @leaf
@@ -39,15 +39,15 @@ def _bit_count(bits: int) -> int:
 
 
 @leaf
-def may_be_alike(features: WordFeatures, a: int, b: int) -> bool:
+def may_be_alike(features: WordFeatures, a: int, b: int, min_shared: float) -> bool:
     first, second = features.letter_sets[a], features.letter_sets[b]
-    return 5 * _bit_count(first & second) >= 2 * _bit_count(first | second)
+    return _bit_count(first & second) / max(_bit_count(first | second), 1) >= min_shared
 
 
 @leaf
 def _gap_cost(letters: Ints, at: int, start: int, costs: Floats) -> float:
     cost = costs[min(letters[at], ALPHABET - 1), NO_LETTER]
-    return min(cost, _DOUBLING) if at > start and letters[at] == letters[at - 1] else cost
+    return float(min(cost, costs[NO_LETTER, NO_LETTER]) if at > start and letters[at] == letters[at - 1] else cost)
 
 
 @leaf

@@ -4,7 +4,6 @@ Both directions learn from the links that they agree on. All pairs of versions s
 each pair gains from the evidence of the others.
 """
 
-import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -15,27 +14,16 @@ from ncm.alignment.companions import attach_companions, companion_table
 from ncm.alignment.links import UNLINKED
 from ncm.alignment.model import LONGEST_JUMP, Direction, Model
 from ncm.alignment.similarity import learn_costs, plain_costs, similarity_all
-from ncm.alignment.windows import Windows
-from ncm.alignment.word_features import GROUPS, NUMBER, WordFeatures
+from ncm.alignment.thresholds import ALIGNMENT, AlignmentThresholds
+from ncm.alignment.windows import Windows, windows_of
+from ncm.alignment.word_features import WordFeatures, word_features
 from ncm.core.arrays import Floats, Ints, owners
 from ncm.core.hashing import Table, Tally, add_tallies, pack_all, table_of, tally, unpack_all
-from ncm.core.spool import Spool
-from ncm.core.sums import RunningSum
+from ncm.core.spool import Spool, sum_as_they_come
 from ncm.core.workers import Workers
+from ncm.lexicon.analysis import GROUPS, NUMBER, Lexicon
+from ncm.text.corpus import Corpus
 
-# The share of the shards that each round reads, and the most. The early ones only have to find the common words and
-# the word order.
-_ROUNDS = ((1 / 3, 48), (2 / 3, 128), (1, sys.maxsize))
-_MIN_SHARDS = 4
-
-_DISCOUNT = 0.6  # taken from each count, so that a pair seen once can hardly vouch for itself
-_REVERSED = 0.6  # what a link from a to b says for one from b to a
-_UNRELATED = 0.45  # prior probability that a word becomes one that it has no tie with
-_UNLINKED, _STAY = 0.2, 0.2  # prior probabilities
-_JUMP_TEMPER = 0.7  # neighbouring links are not independent, so their order must not count in full
-_UNSEEN_WORDS = 1000
-# The number of observations that each prior is worth.
-_WORD_PRIOR, _STAY_PRIOR, _UNLINKED_PRIOR, _GROUP_PRIOR, _JUMP_PRIOR = 2, 10, 20, 20, 100
 _JUMPS = 2 * LONGEST_JUMP + 1
 
 
@@ -49,25 +37,30 @@ class Counts(NamedTuple):
     companions: Tally
 
 
-def prior_model(features: WordFeatures, word_counts: Floats) -> Model:
+def prior_model(features: WordFeatures, word_counts: Floats, tuning: AlignmentThresholds) -> Model:
     """The model before any pair. `word_counts` has a row for the sources and one for the targets."""
-    return _estimate(features, _add_counts([]), word_counts)
+    return _estimate(features, _add_counts([]), word_counts, tuning)
 
 
-def train(model: Model, shards: Spool[Windows], workers: Workers) -> Model:
-    for number, (share, most) in enumerate(_ROUNDS, 1):
-        size = min(max(round(share * len(shards)), _MIN_SHARDS), most, len(shards))
-        spread = (shards[step * len(shards) // size] for step in range(size))
-        model = train_once(f"Learning the channel, round {number}", model, spread, size, workers)
+def train_model(corpus: Corpus, lexicon: Lexicon, workers: Workers) -> Model:
+    """Learn the model of a corpus. The early rounds need only find common words and their order, so read a spread."""
+    forms, shards = corpus.forms.table, len(corpus.tokens)
+    counts = np.stack([np.bincount(forms.words, side * forms.is_word) for side in corpus.form_counts], dtype=float)
+    model = prior_model(word_features(lexicon), counts, ALIGNMENT)
+    with Spool[Windows]() as windows:
+        windows.extend(workers.map("Finding windows", windows_of, corpus.tokens, forms, shards))
+        for number, share in enumerate(ALIGNMENT.round_shares, 1):
+            most = ALIGNMENT.round_shards[number - 1] if share < 1 else shards
+            size = min(max(round(share * shards), ALIGNMENT.min_shards), most, shards)
+            spread = (windows[step * shards // size] for step in range(size))
+            model = train_once(f"Learning the model, round {number}", model, spread, size, workers)
     return model
 
 
 def train_once(stage: str, model: Model, shards: Iterable[Windows], size: int, workers: Workers) -> Model:
-    total = RunningSum(_add_counts, lambda counts: len(counts.links.keys))
-    for counts in workers.map(stage, _count, shards, model, size):
-        total.include(counts)
-    counts = total.total()
-    return _estimate(model.features, counts, _by_side(counts.words, len(model.features.stems)))
+    parts = workers.map(stage, _count, shards, model, size)
+    counts = sum_as_they_come(parts, _add_counts, lambda counts: len(counts.links.keys))
+    return _estimate(model.features, counts, _by_side(counts.words, len(model.features.stems)), model.tuning)
 
 
 def _count(shard: Windows, model: Model) -> Counts:
@@ -85,7 +78,7 @@ def _count(shard: Windows, model: Model) -> Counts:
         tally(pack_all(texts % 2, shard.words)[has_counterpart]),
         tally(pack_all(sides[stayed], shard.words[origins[1:][follows][stayed]])),
         jumps.reshape(2, _JUMPS).astype(np.float64),
-        tally(attach_companions(shard, links, model.companions)),
+        tally(attach_companions(shard, links, model)),
     )
 
 
@@ -99,40 +92,46 @@ def _add_counts(parts: Sequence[Counts]) -> Counts:
     )
 
 
+def frequencies(counts: Floats) -> Floats:
+    """Smooth the counts of words into probabilities, leaving room for a thousand words that were not seen."""
+    return np.asarray((counts + 0.5) / (counts.sum() + 1000))
+
+
 def _by_side(counts: Tally, size: int) -> Floats:
     dense = np.zeros((2, size))
     dense[unpack_all(counts.keys)] = counts.sums
     return dense
 
 
-def _estimate(features: WordFeatures, counts: Counts, word_counts: Floats) -> Model:
+def _estimate(features: WordFeatures, counts: Counts, word_counts: Floats, tuning: AlignmentThresholds) -> Model:
     sources, targets = unpack_all(counts.links.keys)
     sums, stems = counts.links.sums, features.stems
-    alike = (sums > 0.5) & (sources != targets)
-    alike[alike] = similarity_all(features, plain_costs(), sources[alike], targets[alike]) >= 0.6
+    alike = (sums > tuning.learned_links) & (sources != targets)
+    alike[alike] = similarity_all(features, plain_costs(), sources[alike], targets[alike]) >= tuning.learned_similarity
     source_shares, target_shares = (side / np.bincount(stems, side)[stems] for side in word_counts + 0.1)
     return Model(
         features,
         learn_costs(features, sources[alike], targets[alike]),
-        _discounted(sources, targets, sums),
-        _discounted(stems[sources], stems[targets], sums),
+        _discounted(sources, targets, sums, tuning),
+        _discounted(stems[sources], stems[targets], sums, tuning),
         source_shares,
         target_shares,
         _affinity(features.groups, word_counts, sources, targets, sums),
-        _direction(0, features.groups, counts, word_counts),
-        _direction(1, features.groups, counts, word_counts),
-        companion_table(counts.companions),
+        _direction(0, features.groups, counts, word_counts, tuning),
+        _direction(1, features.groups, counts, word_counts, tuning),
+        companion_table(counts.companions, tuning),
+        tuning,
     )
 
 
-def _discounted(sources: Ints, targets: Ints, sums: Floats) -> Table:
+def _discounted(sources: Ints, targets: Ints, sums: Floats, tuning: AlignmentThresholds) -> Table:
     changed = sources != targets
     keys, sums = tally(
         np.concatenate([pack_all(sources, targets), pack_all(targets, sources)[changed]]),
-        np.concatenate([sums, _REVERSED * sums[changed]]),
+        np.concatenate([sums, tuning.reversed_share * sums[changed]]),
     )
-    kept = sums > _DISCOUNT
-    return table_of(keys[kept], (sums[kept] - _DISCOUNT).astype(np.float32))
+    kept = sums > tuning.discount
+    return table_of(keys[kept], (sums[kept] - tuning.discount).astype(np.float32))
 
 
 def _affinity(groups: Ints, word_counts: Floats, sources: Ints, targets: Ints, sums: Floats) -> Floats:
@@ -141,25 +140,27 @@ def _affinity(groups: Ints, word_counts: Floats, sources: Ints, targets: Ints, s
     sizes = np.bincount(groups, word_counts.sum(axis=0) + 1, GROUPS) + 1
     shares = sizes / sizes.sum()
     is_content = np.arange(GROUPS) >= NUMBER
-    prior = _GROUP_PRIOR * (np.where(is_content[:, None] == is_content, 1.5, 0.4) + np.eye(GROUPS))
-    forward = (seen / shares + prior) / (seen.sum(axis=1, keepdims=True) + _GROUP_PRIOR)
-    backward = (seen / shares[:, None] + prior) / (seen.sum(axis=0) + _GROUP_PRIOR)
-    return np.asarray(_UNRELATED * np.sqrt(forward * backward))
+    prior = ALIGNMENT.group_prior * (
+        np.where(is_content[:, None] == is_content, ALIGNMENT.like_groups, ALIGNMENT.unlike_groups) + np.eye(GROUPS)
+    )
+    forward = (seen / shares + prior) / (seen.sum(axis=1, keepdims=True) + ALIGNMENT.group_prior)
+    backward = (seen / shares[:, None] + prior) / (seen.sum(axis=0) + ALIGNMENT.group_prior)
+    return np.asarray(ALIGNMENT.unrelated * np.sqrt(forward * backward))
 
 
-def _direction(side: int, groups: Ints, counts: Counts, word_counts: Floats) -> Direction:
+def _direction(side: int, groups: Ints, counts: Counts, word_counts: Floats, tuning: AlignmentThresholds) -> Direction:
     size, sums, words = len(groups), counts.links.sums, unpack_all(counts.links.keys)
     seen = _by_side(counts.words, size)
     given_seen, made_seen = seen[side], seen[1 - side]
-    frequency = (word_counts[1 - side] + 0.5) / (word_counts[1 - side].sum() + _UNSEEN_WORDS)
-    per_link = 1 / (given_seen + _WORD_PRIOR)
-    backoff_mass = (_WORD_PRIOR + np.bincount(words[side], np.minimum(sums, _DISCOUNT), size)) * per_link
-    stays = (_by_side(counts.stays, size)[side] + _STAY_PRIOR * _STAY) / (given_seen + _STAY_PRIOR)
+    frequency = frequencies(word_counts[1 - side])
+    per_link = 1 / (given_seen + tuning.word_prior)
+    backoff_mass = (tuning.word_prior + np.bincount(words[side], np.minimum(sums, tuning.discount), size)) * per_link
+    stays = (_by_side(counts.stays, size)[side] + tuning.stay_prior * tuning.stay) / (given_seen + tuning.stay_prior)
 
     lone = np.maximum(made_seen - np.bincount(words[1 - side], sums, size), 0)
     group_lone, group_seen = np.bincount(groups, lone, GROUPS), np.bincount(groups, made_seen, GROUPS)
-    group_rates = (group_lone + _GROUP_PRIOR * _UNLINKED) / (group_seen + _GROUP_PRIOR)
-    lone_rates = (lone + _UNLINKED_PRIOR * group_rates[groups]) / (made_seen + _UNLINKED_PRIOR)
+    group_rates = (group_lone + ALIGNMENT.group_prior * tuning.unlinked) / (group_seen + ALIGNMENT.group_prior)
+    lone_rates = (lone + tuning.unlinked_prior * group_rates[groups]) / (made_seen + tuning.unlinked_prior)
     return Direction(
         per_link, backoff_mass, stays, frequency, lone_rates * frequency, _jump_weights(counts.jumps[side])
     )
@@ -167,8 +168,13 @@ def _direction(side: int, groups: Ints, counts: Counts, word_counts: Floats) -> 
 
 def _jump_weights(counts: Floats) -> Floats:
     distances = np.arange(-LONGEST_JUMP, LONGEST_JUMP + 1)
-    prior = np.where(distances > 0, 0.15, 0.05) / np.maximum(abs(distances - 1), 1) ** 1.5
-    prior[distances == 1] = 0.7
+    prior = (
+        np.where(distances > 0, ALIGNMENT.jump_ahead, ALIGNMENT.jump_back)
+        / np.maximum(abs(distances - 1), 1) ** ALIGNMENT.jump_decay
+    )
+    prior[distances == 1] = ALIGNMENT.jump_to_next
     # The longest jump stands for about as many distances again.
     counts = counts / np.where(abs(distances) == LONGEST_JUMP, LONGEST_JUMP, 1)
-    return np.asarray(((counts + _JUMP_PRIOR * prior) / (counts.sum() + _JUMP_PRIOR)) ** _JUMP_TEMPER)
+    return np.asarray(
+        ((counts + ALIGNMENT.jump_prior * prior) / (counts.sum() + ALIGNMENT.jump_prior)) ** ALIGNMENT.jump_temper
+    )

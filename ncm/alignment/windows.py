@@ -11,13 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
 
+from ncm.alignment.thresholds import ALIGNMENT
 from ncm.core.arrays import Ints, offsets_of
-from ncm.text.keys import Kind
 from ncm.text.vocabulary import FormTable, Tokens
 
 WIDEST = 128
-_SPACING = 32
-_RUN_LENGTHS = (6, 3, 2, 1)
 # Indel keeps a bit for each pair of words. Levenshtein needs no such table, but overlooks some matches.
 _LARGEST_TABLE = 10**8
 
@@ -33,9 +31,13 @@ class Windows(NamedTuple):
 
 
 def windows_of(tokens: Tokens, forms: FormTable) -> Windows:
-    is_word = forms.kinds[tokens.forms] <= Kind.CHARACTER
-    words = forms.words[tokens.forms[is_word]]
-    offsets = offsets_of(is_word.astype(np.int8))[tokens.offsets]
+    """Leave out the signs of a shard, and cut its words into windows."""
+    is_word = forms.is_word[tokens.forms]
+    return cut_windows(forms.words[tokens.forms[is_word]], offsets_of(is_word.astype(np.int8))[tokens.offsets])
+
+
+def cut_windows(words: Ints, offsets: Ints) -> Windows:
+    """Cut pairs of texts into windows. Text 2k is the source of pair k, and text 2k + 1 its target."""
     pairs = np.stack([offsets[:-1:2], offsets[1::2], offsets[1::2], offsets[2::2]], axis=1)
     sizes = pairs[:, 1::2] - pairs[:, ::2]
     searched, wide = sizes.min(axis=1) > 0, sizes.max(axis=1) > WIDEST
@@ -51,8 +53,10 @@ def _cut(words: Ints, window: Window, attempt: int) -> Iterator[Window]:
     if max(length, other_length) <= WIDEST:
         yield window
         return
-    if attempt < len(_RUN_LENGTHS):
-        cuts = [*_cut_points(words[start:end].tolist(), words[other_start:other_end].tolist(), _RUN_LENGTHS[attempt])]
+    if attempt < len(ALIGNMENT.cut_runs):
+        cuts = [
+            *_cut_points(words[start:end].tolist(), words[other_start:other_end].tolist(), ALIGNMENT.cut_runs[attempt])
+        ]
     else:
         parts = -(-max(length, other_length) // (WIDEST // 2))
         cuts = [(length * part // parts, other_length * part // parts) for part in range(1, parts)]
@@ -71,6 +75,6 @@ def _cut_points(source: list[int], target: list[int], shortest_run: int) -> Iter
             continue
         for step in range(shortest_run // 2, block.size - (shortest_run - 1) // 2):
             i, j = block.a + step, block.b + step
-            if max(i - last_i, j - last_j) >= _SPACING:
+            if max(i - last_i, j - last_j) >= ALIGNMENT.cut_spacing:
                 last_i, last_j = i, j
                 yield i, j

@@ -1,28 +1,21 @@
 """What the model knows about words before it has seen a pair."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from ncm.core.arrays import Floats, Ints, offsets_of, owners
+from ncm.alignment.thresholds import ALIGNMENT
+from ncm.core.arrays import Ints, offsets_of, owners
 from ncm.core.hashing import Table, pack_all, table_of
+from ncm.lexicon.analysis import NUMBER, Lexicon
+from ncm.lexicon.entries import entry_of
+from ncm.lexicon.language import Language
+from ncm.text.vocabulary import number_strings
 
-# Groups of words that tend to replace one another. Grammatical ones run from ARTICLE to just below
-# NUMBER, and the parts of speech follow CONTENT.
-ARTICLE, NEGATION, GRAMMATICAL, NUMBER, NAME, CONTENT, GROUPS = 0, 1, 2, 16, 17, 18, 24
 ALPHABET = 96
 LONGEST_WORD = 40  # letters beyond these do not count towards similarity
-
-
-class WordClasses(NamedTuple):
-    """All that the model takes from a language. Without one, each word is a stem of its own."""
-
-    stems: Ints
-    groups: Ints
-    related_stems: Ints  # two in each row
-    relation_strengths: Floats  # 1 for synonyms, less for looser ties
 
 
 class WordFeatures(NamedTuple):
@@ -35,23 +28,54 @@ class WordFeatures(NamedTuple):
     relation_sets: Ints  # a bit for each related stem, to rule out unrelated ones quickly
 
 
-def word_features(words: Sequence[str], classes: WordClasses) -> WordFeatures:
-    words = [word[:LONGEST_WORD] for word in words]
+def word_features(lexicon: Lexicon) -> WordFeatures:
+    words = [word[:LONGEST_WORD] for word in lexicon.forms.words]
     joined = "".join(words)
     ranks = {letter: rank for rank, (letter, _) in enumerate(Counter(joined).most_common())}
     letters = np.fromiter(map(ranks.__getitem__, joined), np.int32, len(joined))
     offsets = offsets_of([len(word) for word in words])
-    first, second = classes.related_stems.T
-    stems, others = np.concatenate([first, second]), np.concatenate([second, first])
+    numbers: dict[str, int] = {}
+    stems = number_strings(numbers, (entry.lemma for entry in lexicon.word_entries))
+    relations = _thesaurus_relations(lexicon, stems) | dict.fromkeys(_listed(lexicon.language, numbers), 1.0)
+    first, second = np.array([*relations], np.int64).reshape(-1, 2).T
+    related, others = np.concatenate([first, second]), np.concatenate([second, first])
     return WordFeatures(
         letters,
         offsets,
         _bit_sets(owners(offsets), letters, len(words)),
-        classes.stems,
-        classes.groups,
-        table_of(pack_all(stems, others), np.tile(classes.relation_strengths, 2).astype(np.float32)),
-        _bit_sets(stems, others, len(words)),
+        stems,
+        lexicon.groups,
+        table_of(pack_all(related, others), np.tile(np.array([*relations.values()], np.float32), 2)),
+        _bit_sets(related, others, len(words)),
     )
+
+
+def _thesaurus_relations(lexicon: Lexicon, stems: Ints) -> dict[tuple[int, int], float]:
+    """Weigh the ties between the stems of content words: 1 for synonyms, and less for neighbouring senses."""
+    thesaurus, words = lexicon.language.thesaurus, np.flatnonzero(lexicon.groups >= NUMBER).tolist()
+    lemmas = sorted({(stems.item(word), lemma) for word in words for lemma in lexicon.word_entries[word].lemmas})
+    members: dict[int, list[int]] = defaultdict(list)
+    for stem, lemma in lemmas:
+        for synset in thesaurus.senses(lemma):
+            members[synset].append(stem)
+    relations = {
+        (stem, other): ALIGNMENT.neighbour_sense
+        for stem, lemma in lemmas
+        for synset in thesaurus.senses(lemma, ALIGNMENT.senses_with_neighbours)
+        for neighbour in thesaurus.neighbours(synset)
+        for other in members.get(neighbour, ())
+    }
+    return relations | {(a, b): 1.0 for own in members.values() for a in own for b in own if a < b}
+
+
+def _listed(language: Language, stems: Mapping[str, int]) -> Iterator[tuple[int, int]]:
+    """Find the stems that the pack pairs with each other."""
+    pack, listings = language.pack, (*language.pack.pairings(), language.pack.synonyms)
+    pairs = [(word, other) for listing in listings for word, others in listing.items() for other in others]
+    pairs += [(word, str(value)) for word, value in pack.numbers.items()]
+    pairs += [(word, lemma) for word in language.grammar for lemma in language.lemmas(word)]
+    lemmas = ([entry_of(word, language).lemma for word in pair] for pair in pairs)
+    return ((stems[first], stems[second]) for first, second in lemmas if first in stems and second in stems)
 
 
 def _bit_sets(rows: Ints, members: Ints, size: int) -> Ints:

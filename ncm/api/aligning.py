@@ -1,20 +1,19 @@
 """Align pairs word by word."""
 
 from collections.abc import Generator
+from itertools import pairwise
 from typing import Unpack
 
 import numpy as np
 
 from ncm.alignment.links import UNLINKED
-from ncm.alignment.model import Model
-from ncm.alignment.punctuation import link_tokens
+from ncm.alignment.shards import align_corpus
 from ncm.api.inputs import Pairs, linked_pairs
-from ncm.core.arrays import owners
+from ncm.core.arrays import Ints, owners
 from ncm.core.workers import Execution, start_workers
 from ncm.pipeline import learn
 from ncm.settings import Settings
-from ncm.text.corpus import Shard, shard_pairs
-from ncm.text.vocabulary import FormTable
+from ncm.text.corpus import in_shards, read_corpus
 
 TokenLinks = list[tuple[int, int]]
 
@@ -31,20 +30,17 @@ def align(
     Windows and signs are tokens; with `tokenized`, whatever spaces separate is.
     """
     settings = settings or Settings()
-    tokenizer = settings.tokenizer(at_spaces=tokenized)
-    rows = linked_pairs(pairs, settings)
-    with start_workers(**execution) as workers, shard_pairs(rows, tokenizer, workers) as corpus:
-        knowledge = learn(corpus, tokenizer, settings, workers)
-        shared = knowledge.forms.table, knowledge.model
-        for links in workers.map("Aligning", _link_shard, corpus.shards, shared, len(corpus.shards)):
-            yield from links
+    shards, packs = in_shards(linked_pairs(pairs, settings)), settings.own_packs()
+    with start_workers(**execution) as workers, read_corpus(shards, settings.tokenizer(tokenized), workers) as corpus:
+        _, model = learn(corpus, settings.lang, packs, workers)
+        for tokens, links in zip(corpus.tokens, align_corpus(corpus, model, workers), strict=True):
+            yield from _by_pair(tokens.offsets, links.partners)
 
 
-def _link_shard(shard: Shard, shared: tuple[FormTable, Model]) -> list[TokenLinks]:
-    offsets, partners = shard.tokens.offsets, link_tokens(shard.tokens, *shared).partners
+def _by_pair(offsets: Ints, partners: Ints) -> list[TokenLinks]:
     linked = np.flatnonzero(partners != UNLINKED)
     sources, targets = np.unique(np.sort(np.stack([linked, partners[linked]]), axis=0), axis=1)
     texts = owners(offsets)[sources]
     links = list(zip((sources - offsets[texts]).tolist(), (targets - offsets[texts + 1]).tolist(), strict=True))
     bounds = np.searchsorted(sources, offsets[::2]).tolist()
-    return [links[bounds[pair] : bounds[pair + 1]] for pair in range(len(shard.places))]
+    return [links[start:end] for start, end in pairwise(bounds)]

@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ncm.errors import NcmError, checked_text
-from ncm.lexicon.pack import read_packs
+from ncm.lexicon.pack import merge_packs, read_pack
 from ncm.match.pairing.direction import Directions, pair_of
-from ncm.readers.files import check_readable
 from ncm.readers.layout import Layout
 from ncm.readers.pairs.reading import frame_links, read_links
 from ncm.readers.tabular.objects import cell_text
@@ -34,9 +33,7 @@ def read_versions(path: AnyPath, settings: Settings | None = None) -> list[Versi
 
 def layout_of(settings: Settings) -> Layout:
     """Say how to read versions, also by the names of books in the user's packs."""
-    for pack in (packs := [*map(Path, settings.packs)]):
-        check_readable(pack)
-    return replace(settings.layout(), books=read_packs(packs).books)
+    return replace(settings.layout(), books=merge_packs([read_pack(Path(pack)) for pack in settings.packs]).books)
 
 
 def reading_notes(versions: Iterable[Version]) -> list[str]:

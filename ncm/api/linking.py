@@ -1,6 +1,7 @@
 """Find the pairs between two texts, or within one collection."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -8,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from ncm.api.inputs import AnyPath, checked_version, layout_of, reading_notes
-from ncm.api.normalizing import Goal, load_normalizer
 from ncm.core.arrays import Flags, Ints
 from ncm.core.workers import Execution, Workers, start_workers
 from ncm.errors import NcmError
+from ncm.lexicon.analysis import settle_language
 from ncm.lexicon.language import Language
 from ncm.match.linking.feedback import Round, link_in_rounds
 from ncm.match.linking.options import Linking
 from ncm.match.linking.preprocessing import preprocess
 from ncm.match.units import Units, units_of
 from ncm.normalize.dictionary import ADDITIONS
-from ncm.pipeline import settle_language
+from ncm.normalize.loading import Goal, load_normalizer
 from ncm.readers.versions.reading import read_version
 from ncm.run import open_run
 from ncm.settings import Settings
@@ -75,18 +76,23 @@ def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Versio
 
 
 def segmented(source: Text, target: Text | None, linking: Linking, settings: Settings, workers: Workers) -> Segmented:
-    dictionary = _dictionary(linking.dictionary) if linking.dictionary else {}
+    dictionary, packs, tokenizer = {}, settings.own_packs(), settings.tokenizer()
+    if linking.dictionary:
+        run = open_run(linking.dictionary)
+        table = load_normalizer(run, Goal(add=(*ADDITIONS,))).dictionary
+        dictionary = dict(zip(table["source"], table["target"], strict=True))
+        tokenizer = replace(tokenizer, lacunae=tokenizer.lacunae + run.store.forms.tokenizer.lacunae)
     versions = versions_of([source, target], settings)
     for note in reading_notes(versions):
         workers.progress.say(note)
     segment = linking.segment or usual_segment(versions)
-    pieces = [segments(version, segment, linking.window) for version in versions]
+    pieces = [segments(version, segment, linking.window, tokenizer) for version in versions]
     sides = [[unit for passage in text for unit in passage] for text in pieces]
     if empty := [version.name for version, side in zip(versions, sides, strict=True) if not side]:
         raise NcmError(f"{empty[0]} has no passage")
     sizes = [len(passage) for text in pieces for passage in text]
     written = [[unit.text for unit in side] for side in sides]
-    units = units_of(written[0], None if target is None else written[1])
+    units = units_of(written[0], None if target is None else written[1], tokenizer)
     for version, side in zip(versions, (units.sources, units.targets), strict=False):
         if not units.counts(side).any():
             raise NcmError(f"{version.name} has no words")
@@ -95,7 +101,7 @@ def segmented(source: Text, target: Text | None, linking: Linking, settings: Set
         [unit for side in sides for unit in side],
         np.repeat(np.arange(len(sizes)), sizes),
         units,
-        settle_language(units.forms(), units.counts(), settings, workers),
+        settle_language(units.forms(), units.counts(), settings.lang, packs, workers.progress),
         dictionary,
     )
 
@@ -114,8 +120,3 @@ def link_units(texts: Segmented, linking: Linking, workers: Workers) -> Round:
         figures = f"{len(last.bits):,} links, {last.rules:,} rules, {last.bits.sum():,.0f} bits saved"
         workers.progress.say(f"Round {number}: {figures}")
     return last
-
-
-def _dictionary(run: AnyPath) -> dict[str, str]:
-    table = load_normalizer(open_run(run), Goal(add=(*ADDITIONS,))).dictionary
-    return dict(zip(table["source"], table["target"], strict=True))

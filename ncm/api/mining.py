@@ -1,9 +1,8 @@
 """Mine versions or pairs into a run."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -11,23 +10,21 @@ from typing import Unpack
 import pandas as pd
 
 from ncm.api.inputs import AnyPath, Pairs, links_of, numbered_links, reading_notes, versions_to_mine
-from ncm.core.workers import Execution, Workers, start_workers
+from ncm.core.workers import Execution, start_workers
 from ncm.errors import NcmError
 from ncm.exports.run_tables import finish_run
 from ncm.match.pairing.direction import Directions
-from ncm.pipeline import mine_into, pair_versions
-from ncm.readers.files import check_readable, rereadable
+from ncm.pipeline import mine_texts
+from ncm.readers.files import rereadable
 from ncm.readers.pairs.tracer import read_tracer
 from ncm.readers.word_pairs import frame_word_pairs, read_word_pairs
 from ncm.resources import shipped_folder
 from ncm.run import Run, open_run
 from ncm.settings import Settings
-from ncm.store import schema
 from ncm.store.folder import writing_run
 from ncm.store.manifest import describe_input
 from ncm.store.verdicts import stored_verdicts
-from ncm.text.columns import VERSIONS
-from ncm.text.passages import LACUNA, LinkedTexts, Pair, Version
+from ncm.text.passages import LACUNA, LinkedTexts, Version
 from ncm.variants.review.verdicts import verdict_table
 
 SAMPLE = ("tyndale", "kjv", "asv", "web")
@@ -50,13 +47,9 @@ def mine(
     with _input_paths(given) as inputs, _input_paths(settings.packs) as packs:
         paths, settings = iter(inputs), replace(settings, packs=tuple(packs))
         read = versions_to_mine([item if isinstance(item, Version) else next(paths) for item in given], settings)
-        directions = Directions(settings.order, settings.base)
-        if not (compared := directions.compare(read)):
-            raise NcmError("mining needs at least two versions with a passage in common; for pairs use --pairs")
         if any(version.has_lacunae for version in read) and LACUNA not in settings.lacunae:
             settings = replace(settings, lacunae=(*settings.lacunae, LACUNA))
-        pairs = partial(pair_versions, compared, settings)
-        return _write_run(pairs, directions, inputs, Path(out), settings, execution, reading_notes(read))
+        return _write_run(read, inputs, Path(out), settings, execution)
 
 
 def mine_pairs(
@@ -69,7 +62,7 @@ def mine_pairs(
     settings = settings or Settings()
     with _input_paths([pairs]) as inputs:
         links = links_of(inputs[0] if inputs else pairs, settings, Directions(settings.order, settings.base))
-        return _mine_links(links, inputs, Path(out), settings, execution)
+        return _write_run(links, inputs, Path(out), settings, execution)
 
 
 def mine_corpus(
@@ -82,7 +75,7 @@ def mine_corpus(
     """Mine a corpus with a list of links, as TRACER writes them."""
     settings = settings or Settings()
     with _input_paths([corpus, links]) as inputs:
-        return _mine_links(read_tracer(inputs[0], inputs[1], settings.layout()), inputs, Path(out), settings, execution)
+        return _write_run(read_tracer(inputs[0], inputs[1], settings.layout()), inputs, Path(out), settings, execution)
 
 
 def mine_word_pairs(
@@ -97,7 +90,7 @@ def mine_word_pairs(
         if isinstance(pairs, pd.DataFrame):
             pairs = frame_word_pairs(pairs)
         words = read_word_pairs(inputs[0], trusted.encoding) if isinstance(pairs, str | PathLike) else pairs
-        return _mine_links(numbered_links(words, "old", "new"), inputs, Path(out), trusted, execution)
+        return _write_run(numbered_links(words, "old", "new"), inputs, Path(out), trusted, execution)
 
 
 def demo(out: AnyPath = "demo-run", **execution: Unpack[Execution]) -> Run:
@@ -113,25 +106,12 @@ def _input_paths(given: Iterable[object]) -> Iterator[list[Path]]:
         yield [stack.enter_context(rereadable(Path(item))) for item in given if isinstance(item, str | PathLike)]
 
 
-def _mine_links(
-    links: Iterable[LinkedTexts],
-    inputs: Sequence[Path],
-    out: Path,
-    settings: Settings,
-    execution: Execution,
-) -> Run:
-    directions = Directions(settings.order, settings.base)
-    return _write_run(lambda _: directions.orient(links), directions, inputs, out, settings, execution)
-
-
 def _write_run(
-    pairs: Callable[[Workers], Iterable[Pair]],
-    directions: Directions,
+    texts: list[Version] | Iterator[LinkedTexts],
     inputs: Sequence[Path],
     out: Path,
     settings: Settings,
     execution: Execution,
-    notes: Sequence[str] = (),
 ) -> Run:
     with (
         _input_paths(settings.packs) as packs,
@@ -140,22 +120,11 @@ def _write_run(
         start_workers(**execution) as workers,
     ):
         settings = replace(settings, packs=tuple(packs), word_lists=tuple(word_lists))
-        for path in settings.files():
-            check_readable(path)
         verdicts = verdict_table(stored_verdicts(out))
-        manifest = mine_into(folder, pairs(workers), settings, workers)
-        manifest["directed"] = not directions.undirected
+        manifest = mine_texts(folder, texts, settings, workers)
         manifest["inputs"] = [describe_input(path) for path in (*inputs, *settings.files())]
-        manifest["reading"] = [*notes]
-        _store_directions(folder, directions)
+        manifest["reading"] = reading_notes(texts) if isinstance(texts, list) else []
         workers.progress.step("Writing tables", 0, None)
         finish_run(folder, verdicts, manifest)
         workers.progress.step("Writing tables", 1, 1)
     return open_run(out)
-
-
-def _store_directions(folder: Path, directions: Directions) -> None:
-    comparisons = schema.read_table(folder, "comparisons")
-    names = zip(*(comparisons[side].tolist() for side in VERSIONS), strict=True)
-    comparisons["directed"] = [pair not in directions.undirected for pair in names]
-    schema.write_table(folder, "comparisons", comparisons)

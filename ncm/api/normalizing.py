@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
@@ -14,66 +13,15 @@ from ncm.api.outputs import check_output
 from ncm.core.output import replacing
 from ncm.errors import NcmError, file_error
 from ncm.exports.spreadsheets import WRITERS, file_type
-from ncm.lexicon.language import load_language, with_word_lists
-from ncm.normalize.dictionary import chosen_types
-from ncm.normalize.gathering import read_training_data
 from ncm.normalize.normalizer import Normalizer, apply_changes
-from ncm.options import make_tuples
 from ncm.readers.file_types import office_format
 from ncm.readers.files import rereadable
 from ncm.readers.tabular.records import TEXT_NAMES, column_name
 from ncm.readers.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_pieces
-from ncm.readers.word_lists import names_a_file, read_word_list
-from ncm.run import Run, open_run
+from ncm.run import open_run
 
 _BATCH_CHARACTERS = 500_000
 _CHANGE_COLUMNS = ["line", "start", "end", "old", "new", "reason", "confidence"]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Goal:
-    """What to normalise towards, and how far."""
-
-    to: str | None = None
-    """A version of the run; by default the last."""
-
-    sources: tuple[str, ...] = ()
-    """The versions to learn from; by default all others."""
-
-    add: tuple[str, ...] = ()
-    """Beyond spelling: any of archaic, inflections and synonyms."""
-
-    protect: tuple[str | PathLike[str], ...] = ()
-    """Words that stay as they are, or files of them, such as names.txt."""
-
-    lexicons: tuple[str | PathLike[str], ...] = ()
-    """Files of further words of the target."""
-
-    encoding: str | None = None
-    """That of these files, if it cannot be told."""
-
-    def __post_init__(self) -> None:
-        make_tuples(self)
-
-    def files(self) -> list[Path]:
-        return [Path(path) for path in (*self.lexicons, *filter(names_a_file, self.protect))]
-
-
-def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
-    goal = goal or Goal()
-    listed = [[word] for path in goal.lexicons for word in _words_in(path, goal)]
-    protected = [
-        word for item in goal.protect for word in (_words_in(item, goal) if names_a_file(item) else [str(item)])
-    ]
-    language = with_word_lists(
-        load_language(run.manifest["language"]["code"]), [*listed, *([word] for word in run.store.own_words())]
-    )
-    training = read_training_data(run, goal.to, goal.sources, chosen_types(goal.add), language)
-    return Normalizer(training, protected, run.folder.resolve(), [path.resolve() for path in goal.files()])
-
-
-def _words_in(path: str | PathLike[str], goal: Goal) -> list[str]:
-    return [word for row in read_word_list(Path(path), goal.encoding) for word in row]
 
 
 def normalize_file(

@@ -8,7 +8,8 @@ from typing import Any
 from ncm.core.output import check_writable
 from ncm.errors import NcmError, file_error
 from ncm.run import Run
-from ncm.store.manifest import MANIFEST, STORE, file_hash, is_intact, location_hash, read_manifest
+from ncm.store.manifest import MANIFEST, file_hash, is_intact, location_hash, read_manifest
+from ncm.store.schema import STORE
 from ncm.store.verdicts import stored_verdicts
 from ncm.variants.review.sheet import ANY_BYTES, own_work_in, read_marks, review_columns
 from ncm.variants.review.verdicts import listed_pairs, marked_verdicts, merged
@@ -66,7 +67,7 @@ def _was_mined(path: Path, inputs: Sequence[Mapping[str, Any]]) -> bool:
 def _check_marks(path: Path, columns: Set[str], run: Run | None) -> None:
     """Refuse a sheet with more than the run has. What cannot be understood in it is the user's work too."""
     taken = stored_verdicts(run.folder) if run else {}
-    listed = listed_pairs(run.store.table("candidates"), taken) if run else {}
+    listed = listed_pairs(run.store.tables.frame("candidates"), taken) if run else {}
     if own := own_work_in(path, columns):
         raise file_error(path, f"this sheet holds marks that no review takes in: {own} of your own; name another file")
     try:

@@ -1,7 +1,7 @@
 """Take a user's verdicts into a run."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
@@ -13,10 +13,10 @@ from ncm.errors import file_error
 from ncm.exports.run_tables import finish_run
 from ncm.readers.files import rereadable
 from ncm.run import Run, open_run
-from ncm.store import schema
 from ncm.store.folder import unused_name, writing_run
-from ncm.store.manifest import STORE, file_hash, is_intact, read_manifest
+from ncm.store.manifest import file_hash, is_intact, read_manifest
 from ncm.store.reader import Store
+from ncm.store.schema import MINED, STORE, file_name
 from ncm.store.verdicts import stored_verdicts
 from ncm.variants.review.sheet import read_marks
 from ncm.variants.review.verdicts import listed_pairs, marked_verdicts, merged, verdict_table
@@ -35,13 +35,16 @@ def review(run: Run, file: str | PathLike[str], *, encoding: str | None = None) 
     `encoding` is that of the file, if it cannot be told.
     """
     path, manifest = Path(file), read_manifest(run.folder)
-    listed = listed_pairs(run.store.table("candidates"), stored_verdicts(run.folder))
+    listed = listed_pairs(run.store.tables.frame("candidates"), stored_verdicts(run.folder))
     with rereadable(path) as readable:
         verdicts, digest = marked_verdicts(path, read_marks(readable, encoding), listed), file_hash(readable)
     if not verdicts:
         cause = "no row has a verdict; write accepted, rejected or reclassified in a column named verdict"
         raise file_error(path, cause)
-    with _moved_out(path, run.store) as kept_as, writing_run(run.folder, keeps_added=True) as folder:
+    with (
+        _moved_out(path, run.folder, manifest["files"]) as kept_as,
+        writing_run(run.folder, keeps_added=True) as folder,
+    ):
         _copy_mined_files(run.store, folder)
         # A changed type is told from the run's own, so the same sheet would be read otherwise a second time.
         stored = stored_verdicts(run.folder)
@@ -54,16 +57,16 @@ def review(run: Run, file: str | PathLike[str], *, encoding: str | None = None) 
 def _copy_mined_files(store: Store, folder: Path) -> None:
     """Each is checked on the way, since the new manifest would vouch for a damaged one."""
     (folder / STORE).mkdir()
-    for name in schema.mined_files(store.hashes):
-        with store.open(name) as file, (folder / name).open("wb") as copy:
+    for name in MINED:
+        with store.tables.open(name) as file, (folder / file_name(name)).open("wb") as copy:
             shutil.copyfileobj(file, copy)
 
 
 @contextmanager
-def _moved_out(path: Path, store: Store) -> Iterator[Path | None]:
+def _moved_out(path: Path, folder: Path, hashes: Mapping[str, str]) -> Iterator[Path | None]:
     """Move a table of the run that was edited in its place next to the run, since it is about to be written again."""
-    folder, path = store.folder.resolve(), path.resolve()
-    if path.parent != folder or path.name not in store.hashes or is_intact(path, store.hashes[path.name]):
+    folder, path = folder.resolve(), path.resolve()
+    if path.parent != folder or path.name not in hashes or is_intact(path, hashes[path.name]):
         yield None
         return
     kept_as = path.rename(unused_name(folder, "reviewed", path.suffix))

@@ -9,11 +9,12 @@ from scipy import sparse
 
 from ncm.audits.concepts import subjects
 from ncm.audits.meanings import Meanings
-from ncm.audits.mined import ACCIDENTAL, Batch, MinedCorpus, StoredEdits
+from ncm.audits.mined import Batch, MinedCorpus, StoredEdits
 from ncm.audits.sections import id_ranges
-from ncm.core.arrays import Flags, Floats, Ints, ranges
+from ncm.core.arrays import Flags, Floats, Ints, Spans, ranges
 from ncm.core.hashing import number_keys, pack_all
 from ncm.core.matrices import cells_of
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.columns import IDS
 from ncm.text.passages import Pairing
 
@@ -34,7 +35,9 @@ class WordPrices(NamedTuple):
 
 def find_changes(mined: MinedCorpus, meanings: Meanings, prices: WordPrices, moved: Sequence[Ints]) -> pd.DataFrame:
     """Heaviest first. `moved` holds the runs of pairs that stand in another place."""
-    is_substantive = ~mined.has_type(ACCIDENTAL) & ~(prices.is_policy & mined.is_paired[mined.edits.pairs])
+    is_substantive = ~mined.has_type(types_that(Is.ACCIDENTAL)) & ~(
+        prices.is_policy & mined.is_paired[mined.edits.pairs]
+    )
     parts = [_moved_passages(mined, moved)]
     for batch in mined.batches():
         rows = batch.edits.start + np.flatnonzero(is_substantive[batch.edits])
@@ -57,7 +60,7 @@ def _batch_changes(
 
     numbers = meanings.changed_numbers(edits.take(is_shared & ~is_move))
     in_number = _inside(edits, numbers) & ~is_move
-    yield _rows(mined, numbers, "number", _written_bits(mined, numbers), np.zeros(len(numbers.pairs)))
+    yield _rows(mined, numbers, "number", mined.written_bits(numbers), np.zeros(len(numbers.pairs)))
     is_name = is_shared & ~is_move & meanings.changes_name(edits)
     yield _rows(mined, edits.take(is_name), "name", bits[is_name], weights[is_name])
 
@@ -67,7 +70,7 @@ def _batch_changes(
         mined, batch.pairs.start + np.flatnonzero(regions >= 0), regions[regions >= 0], bits, weights, owners
     )
     chosen = is_move & (owners < 0)
-    yield _rows(mined, edits.take(chosen), "move", _written_bits(mined, edits.take(chosen)) / 2, weights[chosen])
+    yield _rows(mined, edits.take(chosen), "move", mined.written_bits(edits.take(chosen)) / 2, weights[chosen])
     chosen = ~(is_move | is_name | in_number) & (owners < 0)
     yield _stretches(mined, meanings, edits.take(chosen), bits[chosen], weights[chosen])
 
@@ -93,10 +96,6 @@ def _inside(edits: StoredEdits, spans: StoredEdits) -> Flags:
     own, span = edits.take(found), spans.take(at[found])
     found[found] = (own.pairs == span.pairs) & (own.ends <= span.ends) & (own.target_ends <= span.target_ends)
     return found
-
-
-def _written_bits(mined: MinedCorpus, spans: StoredEdits) -> Floats:
-    return mined.texts.bits(*spans.source) + mined.texts.bits(*spans.target)
 
 
 def _stretches(
@@ -201,5 +200,5 @@ def _moved_passages(mined: MinedCorpus, runs: Sequence[Ints]) -> pd.DataFrame:
     pairs = np.concatenate([np.empty(0, np.int64), *runs])
     groups = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
     sources, offsets = mined.column("source")[pairs], mined.texts.tokens.offsets
-    bits = mined.texts.bits(offsets[sources], offsets[sources + 1] - 1)
+    bits = mined.texts.information.of(Spans(offsets[sources], offsets[sources + 1] - 1))
     return _passages(mined, pairs, groups, bits, np.zeros(len(pairs)), groups).assign(kind="moved passage")

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ncm.audits.mined import ACCIDENTAL, MinedCorpus
+from ncm.audits.mined import MinedCorpus
 from ncm.core.arrays import Ints, ranges
 from ncm.core.matrices import cells_of, count_matrix
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.thesaurus import Thesaurus
 
 _RELATED_SHARE = 0.5
@@ -38,7 +39,7 @@ def concept_weights(mined: MinedCorpus, thesaurus: Thesaurus) -> sparse.csr_arra
 def key_terms(mined: MinedCorpus, weights: sparse.csr_array) -> pd.DataFrame:
     """Only substantive edits count, so that another spelling of a word is neither a gain nor a loss."""
     texts, sections = mined.texts, mined.column("section")
-    edits = mined.edits.take(~mined.has_type(ACCIDENTAL) & ~mined.is_move)
+    edits = mined.edits.take(~mined.has_type(types_that(Is.ACCIDENTAL)) & ~mined.is_move)
     sides = []
     for starts, ends in (edits.source, edits.target):
         lemmas, owners = texts.lemmas[ranges(starts, ends)], np.repeat(sections[edits.pairs], ends - starts)

@@ -1,10 +1,4 @@
-"""How far versions are from each other, in bits for each word.
-
-A run's own code goes one way, and flatters a version that merges words: thou → you and ye → you cost
-nothing, while the way back is a guess. So the same edits are priced again in both directions. In each, a rule
-costs the bits for choosing it at its word, its share of those for leaving that word alone elsewhere, and once
-the bits for writing down its result.
-"""
+"""How far versions are from each other, in two-way bits for each word, and their tree by average linkage."""
 
 import numpy as np
 import pandas as pd
@@ -12,41 +6,27 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from ncm.audits.mined import MinedCorpus
-from ncm.core.arrays import Floats, Ints
-from ncm.core.hashing import number_keys, pack_all
-from ncm.core.matrices import cells_of
+from ncm.bits.distance import Reads, two_way_bits
+from ncm.core.arrays import Floats
+from ncm.core.hashing import number_keys
 from ncm.lexicon.edit_types import CLASS_TYPES
 from ncm.text.columns import VERSIONS
 
 _MAX_LEAVES = 200
-_MOVE_BITS = 5.0  # for saying how long a block is, or where it lands
 
 
 def edit_bits(mined: MinedCorpus) -> Floats:
-    """For each edit, the bits of both directions together. In a passage that is not shared, those of its words."""
-    edits, texts = mined.edits, mined.texts
-    bits = texts.bits(edits.starts, edits.ends) + texts.bits(edits.target_starts, edits.target_ends)
-    shared = np.flatnonzero(mined.is_paired[edits.pairs])
+    """Price each edit in both directions together. In a passage that is not shared, it costs what its words do."""
+    edits, forms, paired = mined.edits, mined.texts.tokens.forms, mined.is_paired
+    bits, shared = mined.written_bits(edits), np.flatnonzero(paired[edits.pairs])
     numbers, firsts = number_keys(edits.rules[shared].astype(np.int64))
-    rules, counts, is_move = edits.take(shared[firsts]), np.bincount(numbers), mined.is_move[shared[firsts]]
-    totals = np.where(is_move, 2 * _MOVE_BITS * counts, bits[shared[firsts]])
-    comparisons = mined.column("comparison")[rules.pairs]
-    totals += _choice_bits(mined, "source", comparisons, rules.starts, rules.ends, counts)
-    totals += _choice_bits(mined, "target", comparisons, rules.target_starts, rules.target_ends, counts)
-    bits[shared] = (totals / counts)[numbers]
+    shown, comparisons, directions = edits.take(shared[firsts]), mined.column("comparison"), []
+    for side, (starts, ends) in (("source", shown.source), ("target", shown.target)):
+        seen = mined.texts.counts(comparisons[paired], mined.column(side)[paired], forms)
+        directions.append(Reads(comparisons[shown.pairs], np.where(ends > starts, forms[starts], -1), seen))
+    prices = two_way_bits(np.bincount(numbers), bits[shared[firsts]], mined.is_move[shared[firsts]], directions)
+    bits[shared] = prices[numbers]
     return bits
-
-
-def _choice_bits(mined: MinedCorpus, side: str, comparisons: Ints, starts: Ints, ends: Ints, counts: Ints) -> Floats:
-    """A rule is chosen at the first token that it reads; one that reads nothing, at any token."""
-    forms, paired = mined.texts.tokens.forms, mined.is_paired
-    seen = mined.texts.counts(mined.column("comparison")[paired], mined.column(side)[paired], forms)
-    reads = np.where(ends > starts, forms[starts], -1)
-    contexts, _ = number_keys(pack_all(comparisons, reads + 1))
-    applied = np.bincount(contexts, counts)[contexts]
-    visits = np.where(reads >= 0, cells_of(seen, comparisons, reads), seen.sum(axis=1)[comparisons]).clip(applied)
-    copies = visits - applied
-    return np.asarray(counts * (np.log2(visits / counts) + copies / applied * np.log2(visits / copies.clip(1))))
 
 
 def distances(mined: MinedCorpus, bits: Floats) -> pd.DataFrame:

@@ -1,30 +1,37 @@
 """All findings of an audit, each worked out when it is first asked for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from ncm.audits import changes, concepts, distances, fingerprints, positions, slips
-from ncm.audits.breaks import find_breaks
 from ncm.audits.fingerprints import Rates
 from ncm.audits.meanings import Meanings
-from ncm.audits.mined import MinedCorpus
+from ncm.audits.mined import MinedCorpus, read_mined
 from ncm.audits.policies import Policies, find_policies
 from ncm.audits.shared_readings import shared_readings
 from ncm.audits.trials import Habits, find_habits, follow_habits
 from ncm.core.arrays import Floats
 from ncm.errors import NcmError
 from ncm.lexicon.language import Language
+from ncm.run import Run
+from ncm.store.schema import file_name
 
-TABLE_NAMES = (
-    *("distances", "tree", "fidelity", "gaps", "policies", "exceptions", "changes", "terms"),
-    *("slips", "shared_readings", "fingerprints", "telltales", "breaks", "heat", "dots"),
-)
 _DIGITS = 3
+
+Finding = Callable[["Audit"], pd.DataFrame]
+FINDINGS: dict[str, Finding] = {}
+"""What works out each table of the audit. The exports and the report take their names from here."""
+
+
+def _finding(method: Finding) -> Finding:
+    """Enter a method of Audit in FINDINGS, and let it work out its table only once."""
+    FINDINGS[method.__name__] = method
+    return wraps(method)(lambda audit: audit.table(method.__name__))
 
 
 @dataclass(frozen=True)
@@ -35,66 +42,86 @@ class Audit:
     words: pd.DataFrame
     language: Language
     origin: str  # tells the pairs that it was made from
+    _tables: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
 
+    @_finding
     def distances(self) -> pd.DataFrame:
         """How far each version is from each other one on their shared passages, in all and by class."""
-        return self.table("distances")
+        return distances.distances(self.mined, self._bits)
 
+    @_finding
     def tree(self) -> pd.DataFrame:
         """The steps that join the versions to a tree, nearest first."""
-        return self.table("tree")
+        return distances.tree(self.distances())
 
+    @_finding
     def fidelity(self) -> pd.DataFrame:
         """How closely each version follows its sources: who quotes most faithfully."""
-        return self.table("fidelity")
+        return distances.fidelity(self.mined, self._bits)
 
+    @_finding
     def gaps(self) -> pd.DataFrame:
         """The books and other large parts that a version lacks. They are in no other finding."""
-        return self.table("gaps")
+        return positions.gaps(self.mined)
 
+    @_finding
     def policies(self) -> pd.DataFrame:
         """The rules that a version applies at most of its chances."""
-        return self.table("policies")
+        return self._followed.policies
 
+    @_finding
     def exceptions(self) -> pd.DataFrame:
         """Each place where a policy was not applied."""
-        return self.table("exceptions")
+        return self._followed.exceptions
 
+    @_finding
     def changes(self) -> pd.DataFrame:
         """The substantive changes, heaviest first."""
-        return self.table("changes")
+        is_policy = np.isin(self._habits.of_edits, self.located("policies")["habit"])
+        prices = changes.WordPrices(self._bits, self._concepts, is_policy)
+        return changes.find_changes(
+            self.mined, Meanings(self.mined, self.language), prices, positions.moved_pairs(self.mined)
+        )
 
+    @_finding
     def terms(self) -> pd.DataFrame:
         """The key terms that each section gains and loses."""
-        return self.table("terms")
+        return concepts.key_terms(self.mined, self._concepts)
 
+    @_finding
     def slips(self) -> pd.DataFrame:
         """Readings that go against a strict policy, or that make a non-word."""
-        return self.table("slips")
+        return slips.find_slips(self.mined, self._followed, self.words)
 
+    @_finding
     def shared_readings(self) -> pd.DataFrame:
         """Rare words that just two versions have at a place."""
-        return self.table("shared_readings")
+        return shared_readings(self.mined, self.words)
 
+    @_finding
     def fingerprints(self) -> pd.DataFrame:
         """Each version's most characteristic rules."""
-        return self.table("fingerprints")
+        return fingerprints.fingerprints(self._rates)
 
+    @_finding
     def telltales(self) -> pd.DataFrame:
         """The smallest set of rules that tells the versions apart, with its score on held-out sections."""
-        return self.table("telltales")
+        return fingerprints.telltales(self._rates)
 
+    @_finding
     def breaks(self) -> pd.DataFrame:
         """The places where the rate of a rule changes, surest first."""
-        return self.table("breaks")
+        return self._followed.breaks
 
+    @_finding
     def heat(self) -> pd.DataFrame:
         """The amount of change along the text."""
-        return self.table("heat")
+        return positions.heat(self.mined, self._bits)
 
+    @_finding
     def dots(self) -> pd.DataFrame:
         """Where the two sides of each link stand, for texts that were not joined by id."""
-        return self.table("dots")
+        return positions.dots(self.mined)
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the tables above, by its name."""
@@ -102,44 +129,11 @@ class Audit:
 
     def located(self, name: str) -> pd.DataFrame:
         """The same, with the number of the pair of the mined that each row is about, where it has one."""
-        if name not in TABLE_NAMES:
-            raise NcmError(f"the audit has no table {name!r}; there are {', '.join(TABLE_NAMES)}")
+        if name not in FINDINGS:
+            raise NcmError(f"the audit has no table {name!r}; there are {', '.join(FINDINGS)}")
         if name not in self._tables:
-            self._tables[name] = self._makers()[name]().round(_DIGITS).reset_index(drop=True)
+            self._tables[name] = FINDINGS[name](self).round(_DIGITS).reset_index(drop=True)
         return self._tables[name]
-
-    def _makers(self) -> dict[str, Callable[[], pd.DataFrame]]:
-        mined = self.mined
-        return {
-            "distances": lambda: distances.distances(mined, self._bits),
-            "tree": lambda: distances.tree(self.distances()),
-            "fidelity": lambda: distances.fidelity(mined, self._bits),
-            "gaps": lambda: positions.gaps(mined),
-            "policies": lambda: self._followed[0].policies,
-            "exceptions": lambda: self._followed[0].exceptions,
-            "changes": self._changes,
-            "terms": lambda: concepts.key_terms(mined, self._concepts),
-            "slips": lambda: slips.find_slips(mined, self._followed[0], self.words),
-            "shared_readings": lambda: shared_readings(mined, self.words),
-            "fingerprints": lambda: fingerprints.fingerprints(self._rates),
-            "telltales": lambda: fingerprints.telltales(self._rates),
-            "breaks": lambda: self._followed[1],
-            "heat": lambda: positions.heat(mined, self._bits),
-            "dots": lambda: positions.dots(mined),
-        }
-
-    def _changes(self) -> pd.DataFrame:
-        is_policy = np.isin(self._habits.of_edits, self._followed[0].policies["habit"])
-        return changes.find_changes(
-            self.mined,
-            Meanings(self.mined, self.language),
-            changes.WordPrices(self._bits, self._concepts, is_policy),
-            positions.moved_pairs(self.mined),
-        )
-
-    @cached_property
-    def _tables(self) -> dict[str, pd.DataFrame]:
-        return {}
 
     @cached_property
     def _bits(self) -> Floats:
@@ -158,16 +152,22 @@ class Audit:
         return find_habits(self.mined)
 
     @cached_property
-    def _followed(self) -> tuple[Policies, pd.DataFrame]:
+    def _followed(self) -> Policies:
         """The policies with their exceptions, and the breaks, from one pass over the chances of all habits."""
         mined, habits = self.mined, self._habits
-        parts = [
-            (*find_policies(mined, habits, trials), find_breaks(mined, habits, trials))
-            for trials in follow_habits(mined, habits)
-        ]
+        parts = [find_policies(mined, habits, trials) for trials in follow_habits(mined, habits)]
         policies, exceptions, breaks = (pd.concat(tables, ignore_index=True) for tables in zip(*parts, strict=True))
         comparisons = habits.table["comparison"].to_numpy()[policies["habit"]]
         policies = policies.iloc[np.lexsort((-policies["applied"], comparisons))]
         ranks = pd.Index(policies["habit"]).get_indexer(pd.Index(exceptions["habit"]))
         exceptions = exceptions.iloc[np.lexsort((exceptions["outcome"] != "kept", ranks))]
-        return Policies(policies, exceptions), breaks.sort_values("bits", ascending=False, kind="stable")
+        return Policies(policies, exceptions, breaks.sort_values("bits", ascending=False, kind="stable"))
+
+
+def audit(run: Run) -> Audit:
+    """The findings of the editorial audit. Each is worked out when it is first asked for."""
+    return Audit(read_mined(run.store), run.store.words, run.store.language(), origin_of(run))
+
+
+def origin_of(run: Run) -> str:
+    return run.store.tables.hashes[file_name("pairs")]

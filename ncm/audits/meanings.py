@@ -12,6 +12,7 @@ import pandas as pd
 from ncm.audits.mined import MinedCorpus, StoredEdits
 from ncm.core.arrays import Flags, Ints, Spans, ranges
 from ncm.core.hashing import pack_all
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.language import Language
 from ncm.lexicon.numbers import in_figures, in_words
 from ncm.text.keys import without_diacritics
@@ -19,7 +20,6 @@ from ncm.text.keys import without_diacritics
 _SHORTEST_NAME = 3  # letters; O and Oh have capitals too
 _LONGEST_NAME = 2  # words
 _RARE, _SYSTEMATIC = 2, 20
-_MAX_NAMES, _USES_FOR_EACH_ARTICLE = 0.35, 10  # the first is a share of the content words
 _QUIET_WORDS = 6
 _NEAR = 4  # tokens
 
@@ -40,7 +40,7 @@ class Meanings:
         negations = texts.has_role("negation") & np.array([*map(self._may_negate, texts.forms.keys)])[texts.keys]
         may_name = np.array([*map(_may_name, texts.forms.written)])[texts.tokens.forms]
         flags = {
-            "name": self._names() & may_name,
+            "name": texts.has_role("name") & may_name,
             "number": self._is_number,
             "content": texts.lemmas >= 0,
             "negation": negations,
@@ -51,7 +51,7 @@ class Meanings:
     def changes_name(self, edits: StoredEdits) -> Flags:
         """One name for another, not as a habit, if the two are swapped or neither is on the other side."""
         texts, offsets, rules = self._mined.texts, self._mined.texts.tokens.offsets, self._mined.rules
-        found = np.array((rules["count"] < _SYSTEMATIC) & ~rules["type"].isin(["inflection", "prefix", "suffix"]))
+        found = np.array((rules["count"] < _SYSTEMATIC) & ~rules["type"].isin(types_that(Is.OTHER_FORM | Is.AFFIXED)))
         found = found[edits.rules]
         for starts, ends in (edits.source, edits.target):
             names = self._count("name", starts, ends)
@@ -175,16 +175,6 @@ class Meanings:
             if low == high or high < 20 or (high < 100 and (low >= 20 or (first == low and next_at == at + 1))):
                 return None
         return in_words(" ".join(words), self._language)
-
-    def _names(self) -> Flags:
-        """Where every noun has a capital, as in German, a name is a common word that hardly ever takes an article."""
-        texts = self._mined.texts
-        names = texts.has_role("name")
-        if names.sum() <= _MAX_NAMES * (texts.lemmas >= 0).sum():
-            return names
-        is_article = np.array([self._language.grammar.get(word) == "articles" for word in texts.forms.keys])
-        counts, articles = (np.bincount(texts.keys, w) for w in (None, np.roll(is_article[texts.keys], 1)))
-        return np.asarray(names & (counts >= _USES_FOR_EACH_ARTICLE * (articles + 1))[texts.keys])
 
     def _may_negate(self, key: str) -> bool:
         """Roles go by bare letters, but οὗ is not οὐ."""

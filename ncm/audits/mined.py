@@ -8,26 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.audits.sections import divide
-from ncm.audits.texts import Texts, split_texts
-from ncm.core.arrays import Flags, Ints, Spans, offsets_of, ranges
+from ncm.audits.texts import Texts
+from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, ranges
 from ncm.core.hashing import number_keys, pack_all
-from ncm.lexicon.edit_types import CLASS_TYPES
+from ncm.store.reader import Store
 from ncm.text.columns import IDS, SPANS, VERSIONS
-from ncm.text.tokens import Tokenizer
 
-ACCIDENTAL = (
-    *CLASS_TYPES["spelling"],
-    *CLASS_TYPES["dialect"],
-    "case",
-    "hyphen",
-    "word-division",
-    "punctuation",
-    "number",
-)
 _BATCH_SIZE = 30_000
 
 
@@ -89,6 +78,10 @@ class MinedCorpus:
     def has_type(self, types: Iterable[str]) -> Flags:
         return np.asarray(self.rules["type"].isin(types))[self.edits.rules]
 
+    def written_bits(self, edits: StoredEdits) -> Floats:
+        """Sum the self-information of both sides of each edit."""
+        return self.texts.information.of(edits.source) + self.texts.information.of(edits.target)
+
     def batches(self) -> Iterator[Batch]:
         """Work on one at a time needs no memory for the others."""
         comparisons = self.column("comparison")
@@ -107,19 +100,11 @@ class MinedCorpus:
         return self.versions_of(self.column("comparison")[pairs], **ids, **columns, pair=pairs)
 
 
-def read_mined(
-    shards: Iterable[pa.Table],
-    comparisons: pd.DataFrame,
-    rules: pd.DataFrame,
-    words: pd.DataFrame,
-    tokenizer: Tokenizer,
-) -> MinedCorpus:
+def read_mined(store: Store) -> MinedCorpus:
     """From the stored tables of a run. Edits that stand for lost text are left out."""
-    stored = pa.concat_tables(shards)
-    sides = pa.chunked_array([*stored["source"].chunks, *stored["target"].chunks]).cast(pa.large_string())
-    encoded = sides.combine_chunks().dictionary_encode()
-    texts = split_texts(encoded.dictionary, tokenizer, words)
-    sources, targets = np.array(encoded.indices).reshape(2, -1)
+    stored, rules, comparisons = store.tables.read("pairs"), store.rules, store.comparisons
+    strings, tokens, sources, targets = store.distinct_texts(stored)
+    texts = Texts(strings, tokens, store.forms, store.lexicon[: len(store.forms.keys)])
     pairs = stored.select(
         ["comparison", "place", "status", "pairing", *IDS, "source_words", "target_words"]
     ).to_pandas()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ncm.audits.breaks import find_breaks
 from ncm.audits.mined import MinedCorpus
 from ncm.audits.trials import Habits, Outcome, Trials, describe_habits
 from ncm.core.arrays import Floats, Ints
@@ -17,6 +18,7 @@ _SURE_RATE, _Z = 0.5, 1.96
 class Policies(NamedTuple):
     policies: pd.DataFrame
     exceptions: pd.DataFrame
+    breaks: pd.DataFrame
 
 
 def find_policies(mined: MinedCorpus, habits: Habits, trials: Trials) -> Policies:
@@ -30,7 +32,7 @@ def find_policies(mined: MinedCorpus, habits: Habits, trials: Trials) -> Policie
     results = mined.edits.target_starts[habits.table["edit"].to_numpy()[numbers]]
     policies = describe_habits(mined, habits, numbers).assign(**counts, token=results)[is_policy]
     missed = Trials(*(field[is_policy[rows] & (trials.outcomes != Outcome.APPLIED)] for field in trials))
-    return Policies(policies, _exceptions(mined, habits, missed))
+    return Policies(policies, _exceptions(mined, habits, missed), find_breaks(mined, habits, trials))
 
 
 def _lower_bound(rates: Floats, chances: Ints) -> Floats:

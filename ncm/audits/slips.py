@@ -7,12 +7,12 @@ import pandas as pd
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from ncm.audits.mined import ACCIDENTAL, MinedCorpus
+from ncm.audits.mined import MinedCorpus
 from ncm.audits.policies import Policies
 from ncm.audits.texts import Texts
 from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.hashing import look_up_all, pack_all, table_of, tally
-from ncm.lexicon.edit_types import CLASS_TYPES
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.columns import VERSIONS
 from ncm.text.keys import letters_of
 from ncm.text.letter_edits import letter_changes
@@ -48,7 +48,9 @@ def _missed(mined: MinedCorpus, found: Policies) -> pd.DataFrame:
     misses = policies["chances"] - policies["applied"]
     strict = policies[(policies["applied"] >= _USES_FOR_EACH_SLIP * misses) & (policies["kept"] <= _MAX_SLIPS)]
     kept = found.exceptions[(found.exceptions["outcome"] == "kept") & found.exceptions["habit"].isin(strict.index)]
-    kept = kept[kept["type"].isin(ACCIDENTAL) | _is_revision(mined)[mined.column("comparison")[kept["pair"]]]]
+    kept = kept[
+        kept["type"].isin(types_that(Is.ACCIDENTAL)) | _is_revision(mined)[mined.column("comparison")[kept["pair"]]]
+    ]
     kept = kept.join(strict[["applied", "chances"]].assign(result=strict["token"]), on="habit")
     kept = kept[~_cannot_follow(texts, kept["token"].to_numpy() - 1, kept["result"].to_numpy())]
     targets = mined.column("target")[kept["pair"]]
@@ -72,7 +74,7 @@ def _missed(mined: MinedCorpus, found: Policies) -> pd.DataFrame:
 def _is_revision(mined: MinedCorpus) -> Flags:
     """For each comparison: are few words changed? Whoever translates afresh chooses each word for its place."""
     comparisons, count = mined.column("comparison"), len(mined.comparisons)
-    changes = np.bincount(comparisons[mined.edits.pairs], ~mined.has_type(ACCIDENTAL), count)
+    changes = np.bincount(comparisons[mined.edits.pairs], ~mined.has_type(types_that(Is.ACCIDENTAL)), count)
     return np.asarray(changes <= _CHANGES_IN_A_REVISION * np.bincount(comparisons, mined.column("source_words"), count))
 
 
@@ -165,7 +167,9 @@ def _non_words(mined: MinedCorpus, swaps: pd.DataFrame, words: pd.DataFrame, sid
     parts = odd[other].str.split().explode()
     wanted = pd.MultiIndex.from_arrays([odd[f"{side}_version"][parts.index], parts])
     odd = odd.assign(uses=uses.reindex(wanted).fillna(0).groupby(parts.index).min().astype(np.int64))
-    odd = odd[(odd["uses"] >= _MIN_USES) & odd["type"].isin(["letters", "other", "word-division", "prefix", "suffix"])]
+    odd = odd[
+        (odd["uses"] >= _MIN_USES) & odd["type"].isin(["letters", "other", "word-division", *types_that(Is.AFFIXED)])
+    ]
     letters = [[letters_of(word).replace(" ", "") for word in odd[name]] for name in (own, other)]
     apart = cpdist(*letters, scorer=OSA.distance)
     # Two words run together are a slip if they often stand side by side, and one is too slight to make a compound.
@@ -174,9 +178,7 @@ def _non_words(mined: MinedCorpus, swaps: pd.DataFrame, words: pd.DataFrame, sid
         (apart == 0) & (is_slight[firsts] | is_slight[firsts + 1]) & (_meetings(texts, firsts, firsts + 1) >= _MIN_USES)
     )
     odd = odd[np.where(odd[other].str.contains(" "), is_glued, apart == 1)]
-    spelt = swaps[
-        swaps["type"].isin([*CLASS_TYPES["spelling"], "regional"]) & swaps["comparison"].isin(odd["comparison"])
-    ]
+    spelt = swaps[swaps["type"].isin(types_that(Is.RESPELLING)) & swaps["comparison"].isin(odd["comparison"])]
     habits = Counter(
         change for changes in _changes(spelt.drop_duplicates(["comparison", "old", "new"])) for change in changes
     )

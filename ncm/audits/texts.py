@@ -8,15 +8,14 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from ncm.bits.information import Information, information_of
 from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners
 from ncm.core.hashing import pack_all
 from ncm.core.matrices import count_matrix
 from ncm.core.strings import substrings
 from ncm.text.keys import Kind, plain_typography
-from ncm.text.tokens import Tokenizer
-from ncm.text.vocabulary import Forms, Tokens, Vocabulary, add_tokens, describe_forms, number_strings, tokenize
+from ncm.text.vocabulary import Forms, Tokens, number_strings
 
-_BATCH_SIZE = 20_000
 _CONTENT_ROLES = ("content", "name", "number")
 # A capital is the word's own if it is found inside clauses at least this often: the Lord, but not And.
 _OWN_CAPITAL = 0.3
@@ -78,10 +77,6 @@ class Texts:
     def word_count(self, starts: Ints, ends: Ints) -> Ints:
         return np.asarray(self._words_before[ends] - self._words_before[starts])
 
-    def bits(self, starts: Ints, ends: Ints) -> Floats:
-        """What it takes to write spans down, if each token costs what its frequency says."""
-        return np.asarray(self._bits_before[ends] - self._bits_before[starts])
-
     def token_at(self, texts: Ints, characters: Ints) -> Ints:
         """The first token that starts at or after a place in a text."""
         return np.searchsorted(self._places, pack_all(texts, characters)).astype(np.int32)
@@ -113,22 +108,6 @@ class Texts:
         return offsets_of(self.is_word.astype(np.int8))
 
     @cached_property
-    def _bits_before(self) -> Floats:
-        prices = np.log2(len(self.keys) / np.bincount(self.keys).clip(1))
-        # In 1024ths of a bit, so that a span's sum does not depend on what stands before it.
-        return offsets_of(np.rint(prices * 1024).astype(np.int64)[self.keys]) / 1024
-
-
-def split_texts(strings: pa.Array, tokenizer: Tokenizer, words: pd.DataFrame) -> Texts:
-    """`words` is the run's table of words."""
-    vocabulary = Vocabulary()
-    parts = [
-        add_tokens(vocabulary, tokenize(strings[at : at + _BATCH_SIZE].to_pylist(), tokenizer))
-        for at in range(0, len(strings), _BATCH_SIZE)
-    ]
-    forms, gaps, starts, ends = (np.concatenate([part[field] for part in parts]) for field in range(4))
-    offsets = offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
-    described = describe_forms(vocabulary, tokenizer)
-    by_key = words.drop_duplicates("word").set_index("word").reindex(described.keys)
-    facts = {"lemma": by_key["lemma"].fillna(""), "role": by_key["role"].fillna(""), "known": by_key["known"].eq(True)}
-    return Texts(strings, Tokens(forms, gaps, starts, ends, offsets), described, pd.DataFrame(facts))
+    def information(self) -> Information:
+        """What it takes to write spans down, if each token costs what its frequency says."""
+        return information_of((np.bincount(self.keys) / len(self.keys))[self.keys])

@@ -7,12 +7,15 @@ import numpy as np
 import pyarrow as pa
 
 from ncm.alignment.links import UNLINKED
+from ncm.bits.pooling import Codebooks
 from ncm.core.arrays import Ints, offsets_of, owners, ranges
 from ncm.core.hashing import Tally, add_tallies, mix_all, number_keys, pack_all, tally
+from ncm.core.spool import Spool, sum_as_they_come
 from ncm.core.strings import substrings
+from ncm.core.workers import Workers
 from ncm.edits.operations import Op
 from ncm.edits.programs import Programs
-from ncm.text.corpus import STATUS_CODES
+from ncm.text.corpus import STATUS_CODES, Corpus
 from ncm.text.keys import Kind
 from ncm.text.passages import Status
 
@@ -47,8 +50,8 @@ class Usage(NamedTuple):
     gaps: Tally
 
 
-def list_choices(programs: Programs, kinds: Ints) -> Choices:
-    tokens, codebooks, statuses = programs.shard.tokens, programs.shard.codebooks, programs.shard.statuses
+def list_choices(programs: Programs, codebooks: Ints, kinds: Ints) -> Choices:
+    tokens, statuses = programs.shard.tokens, programs.shard.labels.statuses
     texts, origins = owners(tokens.offsets), programs.origins
     targets = np.flatnonzero((texts % 2 == 1) & (statuses[texts // 2] != STATUS_CODES[Status.GAP]))
     pairs, here, before = texts[targets] // 2, origins[targets], origins[targets - 1]
@@ -61,13 +64,13 @@ def list_choices(programs: Programs, kinds: Ints) -> Choices:
     return Choices(pack_all(codebooks[pairs[copied]], tokens.forms[here[copied]]), pairs[copied], gaps, pairs)
 
 
-def rule_keys(programs: Programs) -> Ints:
-    return mix_all(programs.features.rules, programs.shard.codebooks[programs.pairs])
+def rule_keys(programs: Programs, codebooks: Ints) -> Ints:
+    return mix_all(programs.features.rules, codebooks[programs.pairs])
 
 
-def edit_contexts(programs: Programs) -> Ints:
+def edit_contexts(programs: Programs, codebooks: Ints) -> Ints:
     """For each edit, its codebook and the form that the decoder stands at."""
-    return pack_all(programs.shard.codebooks[programs.pairs], programs.shard.tokens.forms[programs.edits.starts])
+    return pack_all(codebooks[programs.pairs], programs.shard.tokens.forms[programs.edits.starts])
 
 
 def landing_bits(programs: Programs) -> Ints:
@@ -94,18 +97,27 @@ def character_spans(programs: Programs) -> tuple[Ints, Ints, Ints, Ints]:
     )
 
 
-def count_usage(programs: Programs, texts: pa.ChunkedArray, kinds: Ints) -> Usage:
-    edits, features, keys = programs.edits, programs.features, rule_keys(programs)
+def count_usage(corpus: Corpus, programs: Spool[Programs], codebooks: Codebooks, workers: Workers) -> Usage:
+    """Count the rules and the other choices of all programs, for each codebook."""
+    shards, shared = zip(programs, corpus.texts, strict=True), (codebooks.numbers, corpus.forms.table.kinds)
+    parts = workers.map("Counting rules", _usage_of, shards, shared, len(programs))
+    return sum_as_they_come(parts, _add_usage, lambda part: len(part.rules))
+
+
+def _usage_of(shard: tuple[Programs, pa.Table], shared: tuple[Ints, Ints]) -> Usage:
+    (programs, texts), (by_comparison, kinds) = shard, shared
+    codebooks = by_comparison[programs.shard.labels.comparisons]
+    edits, features, keys = programs.edits, programs.features, rule_keys(programs, codebooks)
     numbers, firsts = number_keys(keys)
     start, end, target_start, target_end = (span[firsts] for span in character_spans(programs))
     sources, is_move = 2 * programs.pairs[firsts], edits.ops[firsts] == Op.MOVE
     sides = substrings(
-        texts,
+        texts["text"],
         np.concatenate([sources, sources + ~is_move]),
         np.concatenate([start, np.where(is_move, start, target_start)]),
         np.concatenate([end, np.where(is_move, end, target_end)]),
     )
-    tokens, codebooks, statuses = programs.shard.tokens, programs.shard.codebooks, programs.shard.statuses
+    tokens, statuses = programs.shard.tokens, programs.shard.labels.statuses
     written_starts = edits.target_starts[firsts]
     written_ends = np.where(is_move, written_starts, edits.target_ends[firsts])
     written = tokens.forms[ranges(written_starts, written_ends)]
@@ -123,14 +135,17 @@ def count_usage(programs: Programs, texts: pa.ChunkedArray, kinds: Ints) -> Usag
         "form": tokens.forms[edits.starts[firsts]],
         "written": pa.LargeListArray.from_arrays(offsets_of(written_ends - written_starts), written),
     }
-    choices, insertions = list_choices(programs, kinds), edit_contexts(programs)[edits.ops == Op.INSERT]
+    choices, insertions = (
+        list_choices(programs, codebooks, kinds),
+        edit_contexts(programs, codebooks)[edits.ops == Op.INSERT],
+    )
     owner = owners(tokens.offsets)
     seen, compared = pack_all(codebooks[owner // 2], tokens.forms), statuses[owner // 2] != STATUS_CODES[Status.GAP]
     in_sources, in_targets = (tally(seen[compared & (owner % 2 == side)]) for side in (0, 1))
     return Usage(pa.table(rules), in_sources, in_targets, tally(choices.copies), tally(insertions), tally(choices.gaps))
 
 
-def add_usage(parts: Sequence[Usage]) -> Usage:
+def _add_usage(parts: Sequence[Usage]) -> Usage:
     rules = pa.concat_tables(part.rules for part in parts)
     numbers, firsts = number_keys(np.array(rules["rule"]))
     merged = rules.take(firsts)

@@ -40,12 +40,12 @@ def set_prices(usage: Usage) -> tuple[Prices, Floats]:
     return Prices(copies, insertions, table_of(usage.gaps.keys, np.log2(gap_visits / usage.gaps.sums))), rule_bits
 
 
-def price_shard(programs: Programs, prices: Prices, rule_bits: Floats, kinds: Ints) -> PricedShard:
+def price_shard(programs: Programs, codebooks: Ints, prices: Prices, rule_bits: Floats, kinds: Ints) -> PricedShard:
     """`rule_bits` has the price of each edit's rule."""
-    choices, pairs = list_choices(programs, kinds), len(programs.shard.places)
+    choices, pairs = list_choices(programs, codebooks, kinds), len(codebooks)
     edit_bits = rule_bits + landing_bits(programs)
     is_insertion = programs.edits.ops == Op.INSERT
-    edit_bits[is_insertion] += look_up_all(prices.insertions, edit_contexts(programs)[is_insertion])
+    edit_bits[is_insertion] += look_up_all(prices.insertions, edit_contexts(programs, codebooks)[is_insertion])
     pair_bits = (
         np.bincount(programs.pairs, edit_bits, pairs)
         + np.bincount(choices.copy_pairs, look_up_all(prices.copies, choices.copies), pairs)

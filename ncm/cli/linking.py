@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import ncm
-from ncm.cli.options import PATH, Command, lang_option, layout_options, split_commas, threads_option
+from ncm.cli.options import PATH, Command, layout_options, settings_options, split_commas, threads_option
 from ncm.match.linking.options import FOLDS, RANDOMIZERS, SCORES, SEGMENTS, Linking
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def linking_options(command: Command) -> Command:
             click.option("--density", default=_USUAL.density, show_default=True, help="Share of features to keep."),
             click.option("--score", type=click.Choice(SCORES), default=_USUAL.score, show_default=True),
             click.option("--threshold", type=float, help="The lowest score. Default: chosen from the scores."),
-            lang_option,
+            settings_options,
             layout_options,
             threads_option,
         )

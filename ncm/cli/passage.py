@@ -10,10 +10,11 @@ from rich.text import Text
 
 from ncm.cli.terminal import results_console
 from ncm.collate.apparatus import Collation, collate
-from ncm.collate.witnesses import Compared, Witness, siglum
+from ncm.collate.stored import compared_pairs
+from ncm.collate.witnesses import related_pairs, siglum
 from ncm.edits.replay import Edit
 from ncm.edits.segments import Segment, segments
-from ncm.store.reader import MinedPair
+from ncm.store.reader import MinedPair, Store
 
 _STYLES = {"spelling": "cyan", "dialect": "green", "paradigmatic": "yellow", "editorial": "magenta"}
 _NOTES = {"mismatched": "the sides do not match", "gap": "in a part that one version lacks; not compared"}
@@ -29,9 +30,17 @@ class _Branch(NamedTuple):
     sigla: str
 
 
-def print_passage(pairs: Sequence[MinedPair]) -> None:
+def print_passage(store: Store, passage_id: str) -> None:
+    """Print each place that has this id. Pairs of unrelated works are not laid over each other."""
+    rows = store.rows_at(passage_id)
+    stored = store.take_pairs(rows)
+    pairs, compared = store.mined_pairs(stored), compared_pairs(store, rows, stored, store.edits_of(stored))
+    for members in related_pairs(compared, stored["place"].to_pylist()):
+        _print_place([pairs[at] for at in members], collate([compared[at] for at in members]))
+
+
+def _print_place(pairs: Sequence[MinedPair], collation: Collation) -> None:
     console = results_console()
-    collation = collate([_compared(pair) for pair in pairs])
     if len(collation.witnesses) > 2:
         _print_branches(console, collation)
         for pair in pairs:
@@ -48,11 +57,6 @@ def print_passage(pairs: Sequence[MinedPair]) -> None:
         if pair.program.edits:
             console.print(_program_table(pair))
             console.print()
-
-
-def _compared(pair: MinedPair) -> Compared:
-    source = Witness(pair.source_version, pair.source_id, pair.source)
-    return Compared(source, Witness(pair.target_version, pair.target_id, pair.target), pair.status, pair.program.edits)
 
 
 def _heading(pair: MinedPair) -> str:

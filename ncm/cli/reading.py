@@ -17,7 +17,7 @@ def show(run: Path, passage_id: str) -> None:
     """Show one passage in all versions, with its programs."""
     from ncm.cli.passage import print_passage
 
-    print_passage(ncm.open_run(run).passage(passage_id))
+    print_passage(ncm.open_run(run).store, passage_id)
 
 
 @click.command()
@@ -50,9 +50,20 @@ def review(run: Path, file: Path, encoding: str | None) -> None:
         click.echo(f"Your edited file is now {done.kept_as}.", err=True)
 
 
-@click.command()
+class _ListingFormats(click.Command):
+    """Asks for the formats only when its help is shown, since they load every library."""
+
+    def format_epilog(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        from ncm.exports.registry import EXPORTS
+
+        for heading in dict.fromkeys(export.heading for export in EXPORTS.values()):
+            with formatter.section(heading):
+                formatter.write_text(", ".join(name for name, export in EXPORTS.items() if export.heading == heading))
+
+
+@click.command(cls=_ListingFormats)
 @run_argument
-@click.option("--format", "name", required=True, metavar="NAME", help="See above.")
+@click.option("--format", "name", required=True, metavar="NAME", help="See below.")
 @click.option("-o", "--out", type=PATH, required=True, metavar="FILE")
 @click.option("--class", "classes", multiple=True, callback=split_commas, metavar="CLASS", help="Only these classes.")
 @click.option("--type", "types", multiple=True, callback=split_commas, metavar="TYPE", help="Only these types.")
@@ -61,20 +72,7 @@ def review(run: Path, file: Path, encoding: str | None) -> None:
 @click.option("--references", is_flag=True, help="Add every place of each variant.")
 @goal_options
 def export(run: Path, name: str, out: Path, references: bool, **choices: Any) -> None:
-    """Write a run's results in another format.
-
-    \b
-    The variant list:  csv, xlsx, jsonl, tsv
-    A table, in the file type that FILE ends in:
-        variants, rules, edits, pairs, letter_rules, spelling_clusters,
-        synonym_sets, comparisons, coverage, review, mappings, pharaoh
-    A table of the audit, likewise:
-        distances, tree, fidelity, gaps, policies, exceptions, changes, terms,
-        slips, shared_readings, fingerprints, telltales, breaks, heat, dots
-    The versions, collated:  tei, collatex
-    The dictionary (mappings has its counts):
-        dictionary, solr, tracer-lemmas, tracer-synonyms, norma-training, norma-mapper
-    """
+    """Write a run's results in another format."""
     goal = ncm.Goal(**{field.name: choices.pop(field.name) for field in fields(ncm.Goal)})
     if note := ncm.export(ncm.open_run(run), name, out, ncm.Selection(**choices), references=references, goal=goal):
         click.echo(note, err=True)

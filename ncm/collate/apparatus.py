@@ -6,14 +6,7 @@ from typing import NamedTuple
 
 from ncm.collate.columns import Column, Grid, align_witnesses
 from ncm.collate.witnesses import Compared, Witness, seat_sides
-from ncm.lexicon.edit_types import CLASS_OF_TYPE, CLASS_TYPES
-
-_ONE_SIDED = ("addition", "omission", "one-sided")
-# Where several changes meet, the deepest names the class.
-_BY_DEPTH = (
-    *("rewrite", *CLASS_TYPES["paradigmatic"], *_ONE_SIDED, "transposition"),
-    *(*CLASS_TYPES["dialect"], *CLASS_TYPES["spelling"], *CLASS_TYPES["editorial"], "lacuna"),
-)
+from ncm.lexicon.edit_types import BY_DEPTH, CLASS_OF_TYPE, Is, types_that
 
 
 class Reading(NamedTuple):
@@ -77,15 +70,19 @@ def _column_stretches(grid: Grid, witnesses: Sequence[Witness], present: Sequenc
 
 def _column_type(grid: Grid, column: Column, count: int) -> str:
     types = {type_ for witness, token in column.items() for type_ in grid.types[witness][token]}
-    if len(column) == count and types.intersection(_ONE_SIDED) and types.issubset(_ONE_SIDED):
+    if (
+        len(column) == count
+        and types.intersection(types_that(Is.ONE_SIDED))
+        and types.issubset(types_that(Is.ONE_SIDED))
+    ):
         return "rewrite"
     if len(column) == count:  # whatever one pair made of it, no witness lacks anything here
-        types = types.difference(_ONE_SIDED, ["transposition"]) or types
+        types = types.difference(types_that(Is.ONE_SIDED), ["transposition"]) or types
     return _deepest(types) if types else "transposition"
 
 
 def _deepest(types: set[str]) -> str:
-    return next((type_ for type_ in _BY_DEPTH if type_ in types), "rewrite")
+    return next((type_ for type_ in (*BY_DEPTH, "lacuna") if type_ in types), "rewrite")
 
 
 def _tie_phrases(grid: Grid, stretches: Iterable[Stretch]) -> Iterator[Stretch]:

@@ -4,19 +4,15 @@ Witnesses are added one by one. Each pair that a new one has with those before i
 of each of its tokens, so the table agrees with the programs as far as one order of columns can.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import regex
-
-from ncm.collate.links import Split, split_at, token_links
-from ncm.collate.witnesses import Compared, Seat, Witness
+from ncm.collate.links import span_links
+from ncm.collate.witnesses import Compared, Seat, Split, Witness
 from ncm.core.graphs import heaviest_chain
 
-# Close to the tokens of mining, whose compiled tokeniser takes longer to load than a passage takes to show.
-_LETTERS = r"[[\p{L}\p{M}\p{N}]--[\p{lb=ID}\p{lb=SA}]]+"
-_TOKEN = regex.compile(rf"{_LETTERS}(?:[-'’]{_LETTERS})*|\S\p{{M}}*", regex.V1)
 _COPIED, _REPLACED, _IN_PHRASE, _MOVED = 3.0, 2.0, 1.0, 0.5
 _LOOK_AHEAD = 20
 
@@ -28,14 +24,22 @@ _Votes = dict[tuple[int, int], list[tuple[int, int, float]]]
 
 class Grid(NamedTuple):
     splits: list[Split]
+    tokens: list[list[str]]
     columns: list[Column]
     types: list[list[list[str]]]  # for each token of each witness, the types of the edits that touch it
     tied: set[tuple[int, int]]  # the witnesses' tokens that go on with a phrase which is replaced as a whole
 
 
 def align_witnesses(witnesses: Sequence[Witness], seats: Mapping[Witness, Seat], pairs: Sequence[Compared]) -> Grid:
-    splits = [split_at(text, [match.span() for match in _TOKEN.finditer(text)]) for _, _, text in witnesses]
-    grid = Grid(splits, [], [[[] for _ in split.tokens] for split in splits], set())
+    splits = [Split([], []) for _ in witnesses]
+    sides = {side: split for p in pairs for side, split in ((p.source, p.source_split), (p.target, p.target_split))}
+    for side in sorted(seats, key=seats.__getitem__):
+        (witness, offset), (starts, ends) = seats[side], sides[side]
+        first = bisect_left(starts, max(splits[witness].ends[-1:], default=0) - offset)  # sides may overlap
+        splits[witness].starts.extend(offset + start for start in starts[first:])
+        splits[witness].ends.extend(offset + end for end in ends[first:])
+    tokens = [split.tokens(witness.text) for split, witness in zip(splits, witnesses, strict=True)]
+    grid = Grid(splits, tokens, [], [[[] for _ in own] for own in tokens], set())
     votes: _Votes = defaultdict(list)
     for pair in pairs:
         if pair.source.id and pair.target.id:
@@ -52,37 +56,31 @@ def align_witnesses(witnesses: Sequence[Witness], seats: Mapping[Witness, Seat],
 
 
 def _read_pair(grid: Grid, seats: Mapping[Witness, Seat], pair: Compared, votes: _Votes) -> None:
-    one, other = seats[pair.source].witness, seats[pair.target].witness
-    (source, shift), (target, other_shift) = (_part(grid, seats[side], side) for side in (pair.source, pair.target))
+    """Note the types of a pair's edits at their tokens, and let its links vote."""
+    (one, offset), (other, other_offset) = seats[pair.source], seats[pair.target]
     for edit in pair.edits:
-        for at in source.within(edit.source_start, edit.source_end):
-            grid.types[one][shift + at].append(edit.type)
-        for at in target.within(edit.target_start, edit.target_end):
-            grid.types[other][other_shift + at].append(edit.type)
+        for at in grid.splits[one].within(offset + edit.source_start, offset + edit.source_end):
+            grid.types[one][at].append(edit.type)
+        for at in grid.splits[other].within(other_offset + edit.target_start, other_offset + edit.target_end):
+            grid.types[other][at].append(edit.type)
+    # The number of each of a side's tokens among those of its witness.
+    sources = [bisect_left(grid.splits[one].ends, offset + end) for end in pair.source_split.ends]
+    targets = [bisect_left(grid.splits[other].ends, other_offset + end) for end in pair.target_split.ends]
     cast = votes[min(one, other), max(one, other)]
-    for link in token_links(source, target, pair.edits):
+    for link in span_links(pair):
         is_phrase = len(link.source) + len(link.target) > 2
-        weight = _MOVED if link.is_moved else _IN_PHRASE if is_phrase else _REPLACED if link.edit else _COPIED
+        weight = _MOVED if link.is_moved else _IN_PHRASE if is_phrase else _COPIED if link.is_copy else _REPLACED
         if is_phrase and not link.is_moved:
-            grid.tied.update((one, shift + at) for at in link.source[1:])
-            grid.tied.update((other, other_shift + at) for at in link.target[1:])
+            grid.tied.update((one, sources[at]) for at in link.source[1:])
+            grid.tied.update((other, targets[at]) for at in link.target[1:])
         for at, other_at in zip(link.source, link.target, strict=False):
-            ends = shift + at, other_shift + other_at
-            cast.append((*ends, weight) if one < other else (ends[1], ends[0], weight))
-
-
-def _part(grid: Grid, seat: Seat, side: Witness) -> tuple[Split, int]:
-    """The tokens of a side, and the number of the first among those of its witness."""
-    whole = grid.splits[seat.witness]
-    span = whole.within(seat.offset, seat.offset + len(side.text))
-    if len(span) == len(whole.tokens) and not seat.offset:
-        return whole, 0
-    spans = [(whole.starts[at] - seat.offset, whole.ends[at] - seat.offset) for at in span]
-    return split_at(side.text, spans), span.start
+            cast.append(
+                (sources[at], targets[other_at], weight) if one < other else (targets[other_at], sources[at], weight)
+            )
 
 
 def _with_witness(grid: Grid, witness: int, anchors: Sequence[tuple[int, int]]) -> list[Column]:
-    tokens, columns = grid.splits[witness].tokens, grid.columns
+    tokens, columns = grid.tokens[witness], grid.columns
     merged: list[Column] = []
     first = at = 0
     for anchor, limit in (*anchors, (len(tokens), len(columns))):
@@ -103,11 +101,11 @@ def _with_witness(grid: Grid, witness: int, anchors: Sequence[tuple[int, int]]) 
 def _free_column(grid: Grid, token: str, choices: range) -> int | None:
     """For a token without a link: a column that has the same, or else the next if words stay with words."""
     for at in choices:
-        others = [grid.splits[witness].tokens[number] for witness, number in grid.columns[at].items()]
+        others = [grid.tokens[witness][number] for witness, number in grid.columns[at].items()]
         if token in others:
             return at
     if choices:
         witness, number = next(iter(grid.columns[choices.start].items()))
-        if grid.splits[witness].tokens[number][0].isalnum() == token[0].isalnum():
+        if grid.tokens[witness][number][0].isalnum() == token[0].isalnum():
             return choices.start
     return None

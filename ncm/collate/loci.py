@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from ncm.collate.witnesses import Compared, Witness, id_keys
 from ncm.core.arrays import Ints
-from ncm.core.graphs import heaviest_chain
+from ncm.core.graphs import components, heaviest_chain
 from ncm.text.passages import Pairing
 
 _Key = tuple[int, ...]
@@ -38,7 +36,7 @@ def find_loci(pairs: pd.DataFrame) -> Ints:
     """
     passages = _passages(pairs)
     nodes = len(pairs) + np.array(passages.groupby(["version", "id"], sort=False).ngroup(), np.int64)
-    loci = _components(passages["pair"].to_numpy(), nodes, len(pairs))
+    loci = components(passages["pair"].to_numpy(), nodes, len(pairs) + len(nodes))[: len(pairs)]
     repeated = passages["pair"][passages.duplicated(["comparison", "version", "id"])].to_numpy()
     quoting_itself = np.flatnonzero(pairs["source_version"] == pairs["target_version"])
     is_reuse = np.isin(loci, loci[np.append(repeated, quoting_itself)])
@@ -57,7 +55,7 @@ def close_loci(pairs: pd.DataFrame, loci: Ints) -> Ints:
         inside = np.flatnonzero((at.groupby([versions, row]).transform("max").cummax() > at)[:-1] & (np.diff(row) != 0))
         if not len(inside):
             return loci
-        loci = _components(row[inside], row[inside + 1], len(loci))[loci]
+        loci = components(row[inside], row[inside + 1], len(loci))[loci]
 
 
 def order_loci(pairs: pd.DataFrame, loci: Ints) -> list[LocusEntry]:
@@ -96,13 +94,6 @@ def id_ranks(ids: "pd.Series[str]") -> Ints:
 
 def _paired_by_content(pairs: pd.DataFrame) -> bool:
     return bool((pairs["pairing"] != Pairing.GIVEN).any())
-
-
-def _components(nodes: Ints, others: Ints, count: int) -> Ints:
-    """For each of the first `count` nodes of a graph, the number of its component."""
-    size = max(int(others.max(initial=0)) + 1, count)
-    edges = coo_array((np.ones(len(nodes), bool), (nodes, others)), shape=(size, size))
-    return np.asarray(connected_components(edges, directed=False)[1][:count])
 
 
 def _passages(pairs: pd.DataFrame) -> pd.DataFrame:

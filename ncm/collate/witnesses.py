@@ -1,10 +1,15 @@
 """The texts that meet at one place, and where the sides of each pair stand in them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from ncm.core.arrays import Ints
+from ncm.core.graphs import components
 from ncm.edits.replay import Edit
 
 
@@ -16,13 +21,29 @@ class Witness(NamedTuple):
     text: str
 
 
+class Split(NamedTuple):
+    """Where the tokens of a text start and end."""
+
+    starts: list[int]
+    ends: list[int]
+
+    def within(self, start: int, end: int) -> range:
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end)) if start < end else range(0)
+
+    def tokens(self, text: str) -> list[str]:
+        return [text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
+
+
 class Compared(NamedTuple):
     """A mined pair."""
 
     source: Witness
     target: Witness
     status: str
-    edits: Sequence[Edit]
+    edits: Sequence[Edit] = ()
+    source_split: Split = Split([], [])
+    target_split: Split = Split([], [])
+    links: Sequence[int] = ()  # for each token of the source, its partner in the target, or -1
 
 
 class Seat(NamedTuple):
@@ -44,14 +65,25 @@ def id_keys(ids: Iterable[str]) -> list[tuple[int, tuple[tuple[int, str], ...]]]
 
 def repeats_a_passage(pairs: Sequence[Compared]) -> bool:
     """As quotations do. In versions of a whole text, a passage has one counterpart in each other version."""
-    uses = [(side, other.version) for a, b, _, _ in pairs for side, other in ((a, b), (b, a)) if side.id]
+    uses = [(side, other.version) for a, b, *_ in pairs for side, other in ((a, b), (b, a)) if side.id]
     return len(set(uses)) < len(uses) or any(side.version == other for side, other in uses)
+
+
+def related_pairs(pairs: Sequence[Compared], places: Sequence[int]) -> list[Ints]:
+    """Group the numbers of pairs that share their place or a passage, also through others."""
+    if len(set(places)) == 1:
+        return [np.arange(len(pairs))]
+    nodes: dict[object, int] = {}
+    own = [nodes.setdefault(place, len(nodes)) for place in places]
+    sides = [nodes.setdefault(side, len(nodes)) for pair in pairs for side in (pair.source, pair.target)]
+    labels = components(np.repeat(own, 2), np.array(sides), len(nodes))[own]
+    return [np.flatnonzero(labels == label) for label in dict.fromkeys(labels.tolist())]
 
 
 def seat_sides(pairs: Sequence[Compared]) -> tuple[list[Witness], dict[Witness, Seat]]:
     """One witness for each version, if its sides can be put together to one text; otherwise one for each side."""
     sides: dict[str, dict[str, list[Witness]]] = defaultdict(lambda: defaultdict(list))
-    for source, target, status, _ in pairs:
+    for source, target, status, *_ in pairs:
         for side, other in ((source, target), (target, source)):
             if side.id or status != "gap":
                 sides[side.version][other.version] += [side] if side.id else []

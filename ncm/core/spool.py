@@ -1,12 +1,14 @@
-"""A list on disk, so that memory does not grow with the number of pairs."""
+"""Keep memory from growing with the number of shards: a list on disk, and a sum of results as they come."""
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from tempfile import TemporaryFile
 from types import TracebackType
 from typing import Generic, Self, TypeVar
 
 Item = TypeVar("Item")
+
+_SMALLEST_BATCH = 1_000_000
 
 
 class Spool(Generic[Item]):
@@ -40,3 +42,14 @@ class Spool(Generic[Item]):
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self._file.close()
+
+
+def sum_as_they_come(parts: Iterable[Item], add: Callable[[Sequence[Item]], Item], size: Callable[[Item], int]) -> Item:
+    """Add up parts in their order. They wait until they outweigh the sum so far, so that no row is added often."""
+    held: list[Item] = []
+    waiting = 0
+    for part in parts:
+        held.append(part)
+        if (waiting := waiting + size(part)) > max(_SMALLEST_BATCH, size(held[0])):
+            held, waiting = [add(held)], 0
+    return add(held)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.alignment.links import UNLINKED, WordLinks
-from ncm.alignment.word_features import ARTICLE, NEGATION, NUMBER
 from ncm.core.arrays import Floats, Ints
 from ncm.core.hashing import mix
 from ncm.core.kernels import kernel, leaf
 from ncm.edits.operations import Edits, Op, has_lacuna
 from ncm.edits.spans import LONGEST_PHRASE, TokenFeatures, is_word
+from ncm.lexicon.analysis import ARTICLE, NEGATION, NUMBER
 
 _NEAR = 3
 

@@ -48,7 +48,10 @@ def find_edits(tokens: TokenFeatures, links: WordLinks, offsets: Ints, treatment
     """The edits, and for each target token the source token that it is a copy of, if any."""
     size = len(tokens.forms)
     out = _Writer(
-        np.empty((5, 2 * size), np.int32), np.zeros(1, np.int64), np.full(size, UNLINKED), np.zeros(size, np.bool_)
+        np.empty((5, 2 * size), np.int32),
+        np.zeros(1, np.int64),
+        np.full(size, UNLINKED, np.int32),
+        np.zeros(size, np.bool_),
     )
     for pair, treatment in enumerate(treatments):
         start, middle, end = offsets[2 * pair], offsets[2 * pair + 1], offsets[2 * pair + 2]

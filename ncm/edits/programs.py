@@ -1,19 +1,20 @@
-"""Find the programs of one shard."""
+"""Find the programs of a corpus, a shard at a time."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ncm.alignment.model import Model
-from ncm.alignment.punctuation import link_tokens
+from ncm.alignment.links import UNLINKED, WordLinks
+from ncm.alignment.word_features import WordFeatures
 from ncm.core.arrays import Floats, Ints, owners
+from ncm.core.workers import Workers
 from ncm.edits.features import EditFeatures, describe_edits
-from ncm.edits.mismatch import match_scores
 from ncm.edits.operations import Edits, Treatment, find_edits
+from ncm.edits.published import passes_published_rule
 from ncm.edits.spans import TokenFeatures
-from ncm.text.corpus import PAIRING_CODES, STATUS_CODES, Shard
-from ncm.text.keys import Kind
-from ncm.text.passages import Pairing, Status
+from ncm.text.corpus import Corpus, Shard
+from ncm.text.passages import Status
 from ncm.text.vocabulary import FormTable
 
 _CLOSE_MATCH = 0.6
@@ -21,40 +22,44 @@ _TREATMENTS = {Status.PAIRED: Treatment.ALIGN, Status.GAP: Treatment.SKIP}
 
 
 class Programs(NamedTuple):
-    shard: Shard  # with the pairs that do not match marked
+    shard: Shard
     matches: Floats  # for each pair
     edits: Edits
     features: EditFeatures
     pairs: Ints  # for each edit
     origins: Ints  # for each target token, the source token that it copies
+    partners: Ints  # for each token: its copy, its original, or else its partner by the aligner
 
 
-def find_programs(shard: Shard, forms: FormTable, model: Model, trusted: bool = False) -> Programs:
-    """With `trusted`, the two sides of each pair are known to stand for each other as wholes."""
-    tokens, features = shard.tokens, model.features
-    links = link_tokens(tokens, forms, model)
-    words, texts = forms.words[tokens.forms], owners(tokens.offsets)
-    typed = TokenFeatures(
-        tokens.forms,
-        forms.plains[tokens.forms],
-        forms.keys[tokens.forms],
-        words,
-        forms.kinds[tokens.forms],
-        features.stems[words],
-        features.groups[words],
-    )
-    is_word = typed.kinds <= Kind.CHARACTER
-    by_content = shard.pairings != PAIRING_CODES[Pairing.GIVEN]
-    matches, unlike = match_scores(words[is_word], texts[is_word], links.pmi[is_word], model, by_content)
-    statuses = np.where(unlike & (not trusted), STATUS_CODES[Status.MISMATCHED], shard.statuses).astype(np.int8)
-    treatments = np.array([_TREATMENTS.get(status, Treatment.REPLACE) for status in Status], np.int8)[statuses]
-    if trusted:
-        treatments[treatments == Treatment.ALIGN] = Treatment.TRUST
-    edits, origins = find_edits(typed, links, tokens.offsets, treatments)
-    described, pairs = describe_edits(typed, links, edits), texts[edits.starts] // 2
+def find_programs(
+    corpus: Corpus, links: Iterable[WordLinks], matches: Floats, words: WordFeatures, method: str, workers: Workers
+) -> Iterator[Programs]:
+    """Turn the links of each shard into edits. `matches` says how well the sides of each pair match.
+
+    With the `method` "trusted", they are known to stand for each other as wholes.
+    """
+    shards = ((shard, own, matches[shard.rows]) for shard, own in zip(corpus.shards(), links, strict=True))
+    shared = corpus.forms.table, words.stems, words.groups, method
+    return workers.map("Finding programs", _programs_of, shards, shared, len(corpus.tokens))
+
+
+def _programs_of(linked: tuple[Shard, WordLinks, Floats], shared: tuple[FormTable, Ints, Ints, str]) -> Programs:
+    (shard, links, matches), (table, stems, groups, method) = linked, shared
+    forms, texts = shard.tokens.forms, owners(shard.tokens.offsets)
+    kinds, plains, keys, words = (column[forms] for column in table)
+    tokens = TokenFeatures(forms, plains, keys, words, kinds, stems[words], groups[words])
+    by_status = _TREATMENTS | {Status.PAIRED: Treatment.TRUST} if method == "trusted" else _TREATMENTS
+    treatments = np.array([by_status.get(status, Treatment.REPLACE) for status in Status], np.int8)[
+        shard.labels.statuses
+    ]
+    edits, origins = find_edits(tokens, links, shard.tokens.offsets, treatments)
+    features, pairs = describe_edits(tokens, links, edits), texts[edits.starts] // 2
     # The looser a paraphrase is, the less a shared slot says.
-    described.evidence[:] *= np.minimum(matches[pairs] / _CLOSE_MATCH, 1) ** 0.25 * (
-        treatments[pairs] == Treatment.ALIGN
-    )
-    described.evidence[treatments[pairs] == Treatment.TRUST] = 1
-    return Programs(shard._replace(statuses=statuses), matches, edits, described, pairs, origins)
+    closeness = np.minimum(matches[pairs] / _CLOSE_MATCH, 1) ** 0.25
+    features.evidence[:] *= closeness * (treatments[pairs] == Treatment.ALIGN)
+    features.evidence[treatments[pairs] == Treatment.TRUST] = 1
+    if method == "published":
+        features.evidence[:] = passes_published_rule(tokens, texts, edits, features.shapes)
+    partners, copies = links.partners.copy(), np.flatnonzero(origins != UNLINKED)
+    partners[copies], partners[origins[copies]] = origins[copies], copies
+    return Programs(shard, matches, edits, features, pairs, origins, partners)

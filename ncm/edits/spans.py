@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.alignment.links import UNLINKED, WordLinks
-from ncm.alignment.word_features import ARTICLE, NEGATION, NUMBER
-from ncm.core.arrays import Flags, Floats, Ints
+from ncm.core.arrays import Flags, Ints
+from ncm.core.graphs import chain_links
 from ncm.core.kernels import kernel, leaf
+from ncm.lexicon.analysis import ARTICLE, NEGATION, NUMBER
 from ncm.text.keys import Kind
 
 LONGEST_PHRASE = 4
@@ -56,8 +57,7 @@ def find_spans(tokens: TokenFeatures, links: WordLinks, start: int, middle: int,
     spans = LinkedSpans(
         rows[0, :count], rows[1, :count], rows[2, :count], rows[3, :count], rows[4, :count], rows[5, :count]
     )
-    size = end - middle + 1
-    _choose_backbone(tokens, links, spans, middle, np.zeros(size), np.full(size, -1), np.empty(count, np.int64))
+    _choose_backbone(tokens, links, spans, middle, end - middle + 1)
     _review_moves(tokens, links, spans)
     _mark_taken(spans, taken)
     _complete_moved_phrases(tokens, spans, taken)
@@ -131,42 +131,20 @@ def _widen(tokens: TokenFeatures, links: WordLinks, head: int, partner: int) -> 
     return first, end
 
 
-@leaf
-def _choose_backbone(
-    tokens: TokenFeatures,
-    links: WordLinks,
-    spans: LinkedSpans,
-    middle: int,
-    totals: Floats,
-    lasts: Ints,
-    previous: Ints,
-) -> None:
-    """Keep in order the heaviest spans that can be: rare words outweigh frequent ones, and words outweigh signs.
+_chain_links = leaf(chain_links)
 
-    `totals` and `lasts` are a Fenwick tree over target positions, of the best chain that ends before each.
-    """
-    best, best_total = -1, 0.0
+
+@kernel
+def _choose_backbone(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans, middle: int, size: int) -> None:
+    """Keep in order the heaviest chain of spans: rare words outweigh frequent ones, and words outweigh signs."""
+    weights, previous = np.full(len(spans.heads), _SIGN_WEIGHT), np.empty(len(spans.heads), np.int64)
     for span, head in enumerate(spans.heads):
-        total, previous[span] = 0.0, -1
-        node = spans.target_starts[span] - middle
-        while node > 0:
-            if totals[node] > total:
-                total, previous[span] = totals[node], lasts[node]
-            node &= node - 1
         if is_word(tokens, head):
-            total += 1 + max(links.pmi[head], 0) / 10 + 0.5 * (tokens.groups[head] >= NUMBER)
-        else:
-            total += _SIGN_WEIGHT
-        node = spans.target_ends[span] - middle
-        while node < len(totals):
-            if total > totals[node]:
-                totals[node], lasts[node] = total, span
-            node += node & -node
-        if total > best_total:
-            best, best_total = span, total
-    while best >= 0:
-        spans.states[best] = IN_ORDER
-        best = previous[best]
+            weights[span] = 1 + max(links.pmi[head], 0) / 10 + 0.5 * (tokens.groups[head] >= NUMBER)
+    starts, ends = spans.target_starts - middle, spans.target_ends - middle
+    last = _chain_links(starts, ends, weights, np.zeros(size), np.full(size, -1), previous)
+    while last >= 0:
+        spans.states[last], last = IN_ORDER, previous[last]
 
 
 @leaf

@@ -7,12 +7,12 @@ import pandas as pd
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-from ncm.text.keys import key_of
+from ncm.text.keys import phrase_key
 
 
 def score_words(old: Sequence[str], new: Sequence[str], gold: Sequence[str], is_seen: Sequence[bool]) -> pd.DataFrame:
     """In per cent, without regard to case. `untouched` is the accuracy of leaving every word as it is."""
-    old, new, gold = ([" ".join(key_of(word).split()) for word in words] for words in (old, new, gold))
+    old, new, gold = ([phrase_key(word) for word in words] for words in (old, new, gold))
     errors, lengths = cpdist(new, gold, scorer=Levenshtein.distance), np.array([*map(len, gold)])
     is_right_already, seen = np.array([a == b for a, b in zip(old, gold, strict=True)]), np.array(is_seen)
     rows = [

@@ -8,8 +8,8 @@ import pandas as pd
 
 from ncm.exports.tsv import write_tsv
 from ncm.run import Run, open_run
-from ncm.store import schema
 from ncm.store.manifest import write_manifest
+from ncm.store.parquet import write_table
 
 TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
     "variants": Run.variants,
@@ -25,7 +25,7 @@ TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
 
 def finish_run(folder: Path, verdicts: pd.DataFrame, manifest: Mapping[str, Any]) -> None:
     """Give a folder that holds what was mined its verdicts, its tables and its manifest."""
-    schema.write_table(folder, "review", verdicts)
+    write_table(folder, "review", verdicts)
     write_manifest(folder, manifest, {})  # with which the store can be read
     run = open_run(folder)
     for name, table in TABLES.items():

@@ -1,64 +1,119 @@
-"""Look up every key of a corpus, once."""
+"""The lexicon of a corpus: an entry for each of its words, and what their use shows about them."""
 
-from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ncm.core.arrays import Floats
-from ncm.lexicon.language import Language
+from ncm.core.arrays import Flags, Floats, Ints
+from ncm.core.workers import Progress
+from ncm.lexicon.entries import Entry
+from ncm.lexicon.language import Language, detect_language, load_language
+from ncm.lexicon.pack import UNDETERMINED, PackSource
+from ncm.lexicon.thesaurus import PARTS_OF_SPEECH
 from ncm.text.keys import key_of
-from ncm.text.vocabulary import Forms
+from ncm.text.vocabulary import Forms, Tokens
 
-# Languages with a pack are left out: their dictionaries do better.
-_SNOWBALL = {
-    "ar": "arabic", "da": "danish", "es": "spanish", "fi": "finnish", "fr": "french", "hu": "hungarian",
-    "it": "italian", "nb": "norwegian", "nl": "dutch", "nn": "norwegian", "pt": "portuguese", "ro": "romanian",
-    "ru": "russian", "sv": "swedish",
-}  # fmt: skip
+# Groups of words that tend to replace one another. Grammatical ones run from ARTICLE to just below
+# NUMBER, and the parts of speech follow CONTENT.
+ARTICLE, NEGATION, GRAMMATICAL, NUMBER, CAPITALIZED, CONTENT, GROUPS = 0, 1, 2, 16, 17, 18, 24
 
-
-class Entry(NamedTuple):
-    is_known: bool  # as a word of today's language
-    skeleton: str
-    standard: str  # for an unknown word the commonest known one with its skeleton: sonnes has sons
-    lemmas: tuple[str, ...]  # of the standard; never empty
+# A word that makes up this share of a large text counts as grammatical where no pack says which are.
+_GRAMMATICAL_SHARE = 0.003
+_MAX_NAMES, _USES_FOR_EACH_ARTICLE = 0.35, 10  # the first is a share of the content words
 
 
-def look_up_keys(forms: Forms, form_counts: Floats, language: Language) -> list[Entry]:
-    """An entry for each of `forms.keys`."""
+@dataclass(frozen=True)
+class Lexicon:
+    """Arrays are by word, and a word is described by the entry of its commonest key."""
+
+    language: Language
+    forms: Forms
+    form_counts: Floats
+    entries: Sequence[Entry]  # for each key
+
+    @cached_property
+    def counts(self) -> Floats:
+        return np.bincount(self.forms.table.words, self.form_counts).astype(float)
+
+    @cached_property
+    def words_of_keys(self) -> Ints:
+        return self.forms.table.words[np.unique(self.forms.table.keys, return_index=True)[1]]
+
+    @cached_property
+    def word_entries(self) -> list[Entry]:
+        table, commonest = self.forms.table, np.zeros(len(self.forms.words), np.int64)
+        ascending = np.argsort(self.form_counts, kind="stable")
+        commonest[table.words[ascending]] = table.keys[ascending]
+        return [self.entries[key] for key in commonest.tolist()]
+
+    @cached_property
+    def is_capitalized(self) -> Flags:
+        """Does it nearly always begin with a capital?"""
+        has_capital = [form[:1].isupper() for form in self.forms.written]
+        return np.asarray(np.bincount(self.forms.table.words, self.form_counts * has_capital) > 0.9 * self.counts)
+
+    @cached_property
+    def groups(self) -> Ints:
+        numbers = grammatical_groups(self.language)
+        groups = np.array([numbers[e.group] if e.group else _content_group(e) for e in self.word_entries], np.int32)
+        groups[(groups >= CONTENT) & self.is_capitalized] = CAPITALIZED
+        if not self.language.grammar:
+            groups[self.counts > max(20, _GRAMMATICAL_SHARE * self.counts.sum())] = GRAMMATICAL
+        return groups
+
+    def names(self, texts: Iterable[Tokens]) -> Flags:
+        """Tell the names. Where every noun has a capital, as in German, they are common words that take no article."""
+        names, content = self.groups == CAPITALIZED, self.groups >= NUMBER
+        uses = np.bincount(self.forms.table.words, self.form_counts * self.forms.table.is_word)
+        if uses[names].sum() <= _MAX_NAMES * uses[content].sum():
+            return np.asarray(names)
+        rows = (self.forms.table.words[tokens.forms] for tokens in texts)
+        articles = sum(np.bincount(words[1:], self.groups[words[:-1]] == ARTICLE, len(uses)) for words in rows)
+        return np.asarray(names & (uses >= _USES_FOR_EACH_ARTICLE * (articles + 1)))
+
+
+def build_lexicon(forms: Forms, counts: Floats, language: Language) -> Lexicon:
+    """Analyse each key of a corpus. An unknown one is taken for a spelling of the commonest word with its skeleton."""
     # A key may have lost its diacritics, which the dictionary needs, so its commonest form with any stands for it.
     unfolded = [key_of(form) for form in forms.written]
     has_more = [form != forms.keys[key] for form, key in zip(unfolded, forms.table.keys.tolist(), strict=True)]
-    ranked = np.lexsort((form_counts, has_more))
-    best = np.zeros(len(forms.keys), np.int64)
+    ranked, best = np.lexsort((counts, has_more)), np.zeros(len(forms.keys), np.int64)
     best[forms.table.keys[ranked]] = ranked
     cited = [language.citation_form(unfolded[form]) for form in best.tolist()]
-    known, skeletons = [language.is_known(key) for key in cited], [language.skeleton(key) for key in cited]
-    explained = [is_known or bool(language.updated(key)) for key, is_known in zip(cited, known, strict=True)]
-    ascending = np.argsort(np.bincount(forms.table.keys, form_counts), kind="stable").tolist()
-    by_skeleton = {skeletons[at]: cited[at] for at in ascending if explained[at]}
-    standards = [key if explained[at] else by_skeleton.get(skeletons[at], key) for at, key in enumerate(cited)]
-    return [
-        Entry(is_known, skeleton, standard, lemmas_of(standard, language))
-        for is_known, skeleton, standard in zip(known, skeletons, standards, strict=True)
-    ]
+    entries = [Entry(key, own, own, language) for key, own in zip(forms.keys, cited, strict=True)]
+    ascending = [entries[key] for key in np.argsort(np.bincount(forms.table.keys, counts), kind="stable").tolist()]
+    standards = {entry.skeleton: entry.cited for entry in ascending if entry.is_current}
+    for key, entry in enumerate(entries):
+        if not entry.is_current and entry.skeleton in standards:
+            entries[key] = replace(entry, standard=standards[entry.skeleton])
+    return Lexicon(language, forms, counts, entries)
 
 
-def lemmas_of(key: str, language: Language) -> tuple[str, ...]:
-    """By the dictionary, also under an older ending; failing that a stem, or the word itself."""
-    if key in language.grammar:  # is, was and been behave differently, and each is common enough to learn alone
-        return (key,)
-    key = key.removesuffix("'s") or key
-    if key in language.pack.archaic_forms or not (lemmas := language.lemmas(key)):
-        lemmas = next((language.lemmas(form) for form, _ in language.updated(key)), ())
-    return lemmas or (_stemmer(language.code)(key) if language.code in _SNOWBALL else key,)
+def settle_language(
+    forms: Forms, counts: Floats, code: str | None, own: Sequence[PackSource], progress: Progress
+) -> Language:
+    """Load the language that the user has named, or else tell it from the text and say so."""
+    if not code:
+        word_counts = np.bincount(forms.table.words, counts * forms.table.is_word)
+        code = detect_language(dict(zip(forms.words, word_counts.tolist(), strict=True)))
+        told = "could not be told from the text" if code == UNDETERMINED else f"{code}, told from the text"
+        progress.say(f"Language: {told}; --lang sets it.")
+    return load_language(code, tuple(own))
 
 
-@cache
-def _stemmer(code: str) -> Callable[[str], str]:
-    from nltk.stem import SnowballStemmer  # takes a second to import
+def grammatical_groups(language: Language) -> dict[str, int]:
+    """The model's number for each group that the pack names."""
+    fixed = {"articles": ARTICLE, "negations": NEGATION}
+    return {name: fixed.get(name, min(GRAMMATICAL + n, NUMBER - 1)) for n, name in enumerate(language.pack.grammar)}
 
-    stem: Callable[[str], str] = SnowballStemmer(_SNOWBALL[code]).stem
-    return stem
+
+def _content_group(entry: Entry) -> int:
+    pack, senses = entry.language.pack, entry.language.thesaurus.sense_counts(entry.lemma)
+    if entry.standard[:1].isdigit() or entry.standard in pack.numbers:
+        return NUMBER
+    verb = PARTS_OF_SPEECH.index("verb")
+    if senses[verb] and all(entry.standard != entry.lemma + ending for ending in ("", *pack.nominal_endings)):
+        return CONTENT + 1 + verb
+    return CONTENT + 1 + senses.index(max(senses)) if any(senses) else CONTENT

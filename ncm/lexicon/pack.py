@@ -1,15 +1,20 @@
 """Read language packs: the TOML files in which a philologist states facts about a language."""
 
+import gzip
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ncm.errors import file_error
+from ncm.readers.files import check_readable
+from ncm.resources import shipped_folder
 from ncm.text.bible_books import BOOKS, BookNames, book_names
 from ncm.text.keys import key_of
+
+UNDETERMINED = "und"
 
 WordMap = Mapping[str, tuple[str, ...]]
 
@@ -19,8 +24,13 @@ _LAYOUT: dict[Any, Any] = {
     "name": str,
     "files": dict.fromkeys(("lexicon", "words", "forms", "varieties", "senses", "synsets"), str),
     "grammar": {str: str},
-    "inflection": {"endings": [str], "reach": int, "marks": str},
-    "spelling": {"skeleton": [[str]], "lookup": [[str]], "words": {str: str}},
+    "inflection": {
+        "endings": [str],
+        "reach": int,
+        **dict.fromkeys(("marks", "clitics", "nominal", "derivational"), str),
+    },
+    "letters": dict.fromkeys(("vowels", "silent", "suspended"), str),
+    "spelling": {"skeleton": [[str]], "lookup": [[str]], "positional": [[str]], "words": {str: str}},
     "abbreviations": {str: str},
     "archaic": {"endings": [_REWRITE], "regular": [_REWRITE], "forms": {str: str}, "words": {str: str}},
     "regional": {"patterns": [_REWRITE], "words": {str: str}},
@@ -29,6 +39,13 @@ _LAYOUT: dict[Any, Any] = {
     "synonyms": {str: str},
     "books": dict.fromkeys(BOOKS, str),
 }
+
+
+class PackSource(NamedTuple):
+    """A pack as it was written, in a form that a run can keep."""
+
+    name: str
+    parts: tuple[tuple[str, bytes], ...]  # its text as "pack", and the contents of the files that it names, by kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +64,19 @@ class Rewrite:
 @dataclass(frozen=True, slots=True)
 class Pack:
     name: str
-    files: Mapping[str, tuple[Path, ...]]
+    files: Mapping[str, list[bytes]]  # by kind, the contents of each
     grammar: Mapping[str, frozenset[str]]
     inflections: tuple[frozenset[str], ...]  # sets of endings that one stem may take; "" is no ending
     inflection_reach: int  # so many letters from the end, any difference but one of spelling is an inflection
     inflection_marks: str  # the diacritics that can tell two forms of a word apart
+    clitics: tuple[str, ...]
+    nominal_endings: tuple[str, ...]
+    derivational_endings: tuple[str, ...]
+    vowels: str
+    silent_letters: str
+    suspended_letters: str
     skeleton: tuple[Rewrite, ...]
+    positional: tuple[Rewrite, ...]
     lookup: tuple[Rewrite, ...]
     spellings: WordMap
     abbreviations: WordMap
@@ -72,11 +96,37 @@ class Pack:
         return self.abbreviations, self.archaic_forms, self.archaic_words, self.regional_words, self.spellings
 
 
-def read_packs(paths: Iterable[Path]) -> Pack:
-    """One pack that holds the entries of all. No paths give an empty one."""
-    documents = [(path, _read(path)) for path in paths]
+def load_pack(code: str, own: Sequence[PackSource] = ()) -> Pack:
+    """Merge what holds for any language with the shipped pack of this one, and then with the user's `own`."""
+    folders = (shipped_folder("rules") / name for name in dict.fromkeys([UNDETERMINED, code]))
+    return merge_packs([*(read_pack(path) for folder in folders for path in sorted(folder.glob("*.toml"))), *own])
 
-    def sections(*names: str) -> Iterator[tuple[Path, Any]]:
+
+def read_pack(path: Path) -> PackSource:
+    """Read a pack with the files that it names."""
+    check_readable(path)
+    parts = [("pack", text := path.read_bytes())]
+    for kind, name in _parse(str(path), text).get("files", {}).items():
+        if not (file := path.parent / name).is_file():
+            raise file_error(path, f"it names the file {name}, which does not exist")
+        parts.append((kind, gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()))
+    merge_packs([source := PackSource(str(path), tuple(parts))])  # to name a faulty rule with its whole path
+    return source._replace(name=path.name)
+
+
+def word_list_pack(name: str, rows: Iterable[Iterable[str]]) -> PackSource:
+    """Make a pack in which each word of a row is known, and a synonym of the others in its row."""
+    return PackSource(name, (("word_list", "".join("\t".join(row) + "\n" for row in rows).encode()),))
+
+
+def merge_packs(sources: Sequence[PackSource]) -> Pack:
+    """Make one pack that holds the entries of all."""
+    parts = [(source.name, kind, contents) for source in sources for kind, contents in source.parts]
+    documents = [(name, _parse(name, contents)) for name, kind, contents in parts if kind == "pack"]
+    files = {kind: [contents for _, own, contents in parts if own == kind] for kind in (*_LAYOUT["files"], "word_list")}
+    rows = [key_of(line).split("\t") for line in lines_of(files["word_list"])]
+
+    def sections(*names: str) -> Iterator[tuple[str, Any]]:
         for path, section in documents:
             for name in names:
                 section = section.get(name, {})
@@ -94,11 +144,15 @@ def read_packs(paths: Iterable[Path]) -> Pack:
         """A later pack's come first, since it is written for words as they stand."""
         return tuple(_rewrite(path, entry) for path, entries in reversed([*sections(*names)]) for entry in entries)
 
+    def listed(*names: str) -> tuple[str, ...]:
+        return tuple(item.strip("-") for _, items in sections(*names) for item in items.split())
+
+    synonyms = words("synonyms")
+    for row in (row for row in rows if len(row) > 1):
+        synonyms |= {key: (*synonyms.get(key, ()), *row) for key in row}
     return Pack(
         name=next((name for _, name in sections("name")), ""),
-        files={
-            kind: tuple(_existing(path, name) for path, name in sections("files", kind)) for kind in _LAYOUT["files"]
-        },
+        files=files,
         grammar={group: frozenset(members) for group, members in words("grammar").items()},
         inflections=tuple(
             frozenset(ending.strip("-") for ending in key_of(endings).split())
@@ -106,7 +160,14 @@ def read_packs(paths: Iterable[Path]) -> Pack:
             for endings in sets
         ),
         inflection_reach=max((reach for _, reach in sections("inflection", "reach")), default=0),
-        inflection_marks="".join(marks for _, marks in sections("inflection", "marks")),
+        inflection_marks="".join(listed("inflection", "marks")),
+        clitics=listed("inflection", "clitics"),
+        nominal_endings=listed("inflection", "nominal"),
+        derivational_endings=listed("inflection", "derivational"),
+        vowels="".join(listed("letters", "vowels")),
+        silent_letters="".join(listed("letters", "silent")),
+        suspended_letters="".join(listed("letters", "suspended")),
+        positional=rewrites("spelling", "positional"),
         skeleton=rewrites("spelling", "skeleton"),
         lookup=rewrites("spelling", "lookup"),
         spellings=words("spelling", "words"),
@@ -119,21 +180,25 @@ def read_packs(paths: Iterable[Path]) -> Pack:
         regional_words=words("regional", "words"),
         numbers={key_of(word): value for _, section in sections("numbers") for word, value in section.items()},
         lemmas=words("lemmas"),
-        synonyms=words("synonyms"),
+        synonyms=synonyms,
         books=book_names(table for _, table in sections("books")),
     )
 
 
-def _read(path: Path) -> Any:
+def lines_of(files: Iterable[bytes]) -> list[str]:
+    return [line for contents in files for line in contents.decode("utf-8-sig", "replace").splitlines()]
+
+
+def _parse(path: str, text: bytes) -> Any:
     try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        document = tomllib.loads(text.decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise file_error(path, f"not valid TOML: {error}") from error
     _check_layout(path, document, _LAYOUT, "")
     return document
 
 
-def _check_layout(path: Path, value: object, layout: Any, where: str) -> None:
+def _check_layout(path: str, value: object, layout: Any, where: str) -> None:
     expected = layout if isinstance(layout, type) else type(layout)
     if not isinstance(value, expected):
         names = {dict: "a table", list: "a list", str: "text in quotes", int: "a whole number", bool: "true or false"}
@@ -148,7 +213,7 @@ def _check_layout(path: Path, value: object, layout: Any, where: str) -> None:
             _check_layout(path, item, layout.get(name, layout.get(str)), f"{where}.{name}".lstrip("."))
 
 
-def _rewrite(path: Path, entry: Any) -> Rewrite:
+def _rewrite(path: str, entry: Any) -> Rewrite:
     if isinstance(entry, list) and len(entry) == 2:
         entry = {"old": entry[0], "new": entry[1:]}
     if "old" not in entry or "new" not in entry:
@@ -160,9 +225,3 @@ def _rewrite(path: Path, entry: Any) -> Rewrite:
     except (re.error, IndexError) as error:
         raise file_error(path, f"the rule {entry['old']!r} is not valid: {error}") from error
     return Rewrite(entry.get("name", entry["old"]), pattern, tuple(entry["new"]), entry.get("unless_known", False))
-
-
-def _existing(pack: Path, name: str) -> Path:
-    if not (pack.parent / name).is_file():
-        raise file_error(pack, f"it names the file {name}, which does not exist")
-    return pack.parent / name

@@ -12,7 +12,6 @@ _SPECIFIC = 6  # steps below the top of the hierarchy
 class Thesaurus:
     sense_rows: Mapping[str, str]  # for each part of speech the numbers of a lemma's synsets, commonest first
     synset_rows: Sequence[str]  # the numbers of a synset's hypernyms, and of otherwise related synsets
-    _looked_up: dict[str, tuple[frozenset[int], frozenset[int]]] = field(default_factory=dict)
     _depths: dict[int, int] = field(default_factory=dict)
 
     def senses(self, lemma: str, most: int | None = None) -> list[int]:
@@ -26,16 +25,13 @@ class Thesaurus:
     def hypernyms(self, synset: int) -> list[int]:
         return [int(n) for n in self.synset_rows[synset].partition("\t")[0].split()]
 
-    def senses_and_kinds(self, lemma: str) -> tuple[frozenset[int], frozenset[int]]:
-        """A lemma's synsets, and the hypernyms of the commonest.
+    def kinds(self, lemma: str) -> list[int]:
+        """List the hypernyms of a lemma's commonest senses.
 
         Theirs count too where they still say something: an owl is a bird of prey, and so a bird.
         """
-        if lemma not in self._looked_up:
-            near = [kind for synset in self.senses(lemma, _SENSES_WITH_KINDS) for kind in self.hypernyms(synset)]
-            far = [above for kind in near if self._depth(kind) > _SPECIFIC for above in self.hypernyms(kind)]
-            self._looked_up[lemma] = frozenset(self.senses(lemma)), frozenset(near + far)
-        return self._looked_up[lemma]
+        near = [kind for synset in self.senses(lemma, _SENSES_WITH_KINDS) for kind in self.hypernyms(synset)]
+        return near + [above for kind in near if self._depth(kind) > _SPECIFIC for above in self.hypernyms(kind)]
 
     def neighbours(self, synset: int) -> list[int]:
         """Hypernyms, similar senses and derivations."""

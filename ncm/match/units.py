@@ -7,11 +7,8 @@ import numpy as np
 
 from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners
 from ncm.core.hashing import mix_all, number_keys
-from ncm.text.keys import Kind, kind_of, plain_typography
-from ncm.text.tokens import Tokenizer
-from ncm.text.vocabulary import Forms, Vocabulary, add_tokens, describe_forms, number_strings, tokenize
-
-_BATCH_SIZE = 5000
+from ncm.text.tokens import tokenize_all
+from ncm.text.vocabulary import Forms, Tokenizer, describe_forms, number_strings
 
 
 class Units(NamedTuple):
@@ -32,7 +29,8 @@ class Units(NamedTuple):
         return np.bincount(words, None, len(self.names)).astype(np.float64)
 
     def forms(self) -> Forms:
-        return describe_forms(Vocabulary({name: word for word, name in enumerate(self.names)}), Tokenizer())
+        """Describe the words as the forms of a corpus, to look them up in a language."""
+        return describe_forms(self.names, Tokenizer())
 
     def spans(self, firsts: Ints, ends: Ints | None = None) -> Spans:
         """The words of single units, or of runs of them."""
@@ -65,17 +63,10 @@ class PassageLinks(NamedTuple):
         return PassageLinks(self.sources[rows], self.targets[rows], self.scores[rows])
 
 
-def units_of(sources: Sequence[str], targets: Sequence[str] | None) -> Units:
-    """Words as written, but for typography. Punctuation is left out."""
-    texts, vocabulary = [*sources, *(targets or ())], Vocabulary()
-    parts = [
-        add_tokens(vocabulary, tokenize(texts[start : start + _BATCH_SIZE], Tokenizer()))
-        for start in range(0, len(texts), _BATCH_SIZE)
-    ]
-    forms = np.concatenate([part.forms for part in parts])
-    bounds = offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
-    is_word = np.array([kind_of(form) <= Kind.CHARACTER for form in vocabulary.forms], bool)[forms]
-    first = range(len(sources))
-    second = first if targets is None else range(len(sources), len(texts))
-    units = Units(forms[is_word], offsets_of(is_word.astype(np.int8))[bounds], [], first, second)
-    return units.renamed([*map(plain_typography, vocabulary.forms)])
+def units_of(sources: Sequence[str], targets: Sequence[str] | None, tokenizer: Tokenizer) -> Units:
+    """Read the words of some texts as they are written, but for typography. Signs and lacunae are left out."""
+    tokens, forms = tokenize_all([*sources, *(targets or ())], tokenizer)
+    is_word, first = forms.table.is_word[tokens.forms], range(len(sources))
+    second = first if targets is None else range(len(sources), len(sources) + len(targets))
+    units = Units(tokens.forms[is_word], offsets_of(is_word.astype(np.int8))[tokens.offsets], [], first, second)
+    return units.renamed([*map(tokenizer.plain, forms.written)])

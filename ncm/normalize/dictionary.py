@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from ncm.errors import NcmError
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.keys import key_of
 from ncm.variants.listing import classes_of
 
-LOSSLESS_TYPES = ("letters", "diacritics", "abbreviation", "regional", "hyphen", "word-division")
 ADDITIONS = {
-    "archaic": ("archaic-inflection", "archaic-word"),
-    "inflections": ("inflection",),
-    "synonyms": ("synonym", "archaic-synonym"),
+    "archaic": types_that(Is.ARCHAIC, but_not=Is.SYNONYM),
+    "inflections": types_that(Is.OTHER_FORM, but_not=Is.ARCHAIC),
+    "synonyms": types_that(Is.SYNONYM),
 }
 KEPT = "kept"
 
@@ -25,7 +25,7 @@ def chosen_types(additions: Iterable[str]) -> tuple[str, ...]:
     for name in additions:
         if name not in ADDITIONS:
             raise NcmError(f"{name!r} cannot be added to a dictionary; there are {', '.join(ADDITIONS)}")
-    return (*LOSSLESS_TYPES, *(type_ for name in additions for type_ in ADDITIONS[name]))
+    return (*types_that(Is.LOSSLESS), *(type_ for name in additions for type_ in ADDITIONS[name]))
 
 
 def outcomes(mappings: pd.DataFrame, protect: Iterable[str]) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ncm.core.arrays import Floats, Ints
+from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language
 from ncm.normalize.ngrams import NgramModel, score_words, train_on_words
 
@@ -41,7 +42,7 @@ def historical_odds(periods: PeriodModel, words: Sequence[str], language: Langua
         else guess
         for word, (old, new), guess in zip(words, counts, by_letters.tolist(), strict=True)
     ]
-    most = [_MAX_PER_KNOWN_WORD if language.vouches_for(word) else _MAX_PER_WORD for word in words]
+    most = [_MAX_PER_KNOWN_WORD if entry_of(word, language).is_vouched_for else _MAX_PER_WORD for word in words]
     return np.asarray(np.clip(np.array(odds, float), -_MAX_PER_WORD, most))
 
 

@@ -6,15 +6,15 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
+from ncm.lexicon.edit_types import Is, types_that
+from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language
-from ncm.normalize.dictionary import ADDITIONS, KEPT
-from ncm.normalize.speller import is_in_lexicon
+from ncm.normalize.dictionary import KEPT
 from ncm.variants.listing import MIN_CONFIDENCE, REJECTED
 
 # A word of the language that the target lacks counts as kept so often, for want of evidence.
 KEPT_UNSEEN = 3
 _MIN_COVERED = 0.1
-_ARCHAIC = frozenset([*ADDITIONS["archaic"], "archaic-synonym"])
 
 
 def barred_pairs(changes: pd.DataFrame, types: Collection[str]) -> frozenset[tuple[str, str]]:
@@ -39,14 +39,14 @@ def mapping_counts(
     old_counts, new_counts = counts
 
     def is_word(word: str) -> bool:
-        return word in new_counts or language.vouches_for(word) or bool(language.updated(word))
+        return word in new_counts or (entry := entry_of(word, language)).is_vouched_for or bool(entry.updates)
 
     words = {form for form in old_counts if all(map(is_word, form.split()))}
     chosen = _credible(changes, types, words, old_counts)
     # Where the target has "loves", only a version with "loveth" shows how "loueth" is spelled.
     settled = words.union(chosen["source"])
     borrowed = _credible(sideways[~sideways["source"].isin(settled)], types, words, old_counts)
-    is_modern = [is_in_lexicon(word, language) for word in borrowed["target"].tolist()]
+    is_modern = [entry_of(word, language).is_current for word in borrowed["target"].tolist()]
     respelled = [form for form, count in _sums(chosen).items() if count > new_counts[form]]
     chosen = pd.concat([chosen, borrowed[np.array(is_modern, bool) & ~borrowed["target"].isin(respelled)]])
 
@@ -56,7 +56,8 @@ def mapping_counts(
     kept, modernised = rejected.copy(), _modernised(changes, types)
     for form in filter(words.__contains__, old_counts):
         # Many of a word's other uses were recast, so the target's own count bounds the kept ones.
-        most = old_counts[form] if " " in form else new_counts[form] + KEPT_UNSEEN * language.vouches_for(form)
+        unseen = KEPT_UNSEEN * entry_of(form, language).is_vouched_for
+        most = old_counts[form] if " " in form else new_counts[form] + unseen
         kept[form] = max(kept[form], modernised[form], min(old_counts[form] - mapped[form], most))
     stays = pd.DataFrame(
         [(form, form, count) for form, count in (+kept).items()], columns=["source", "target", "count"]
@@ -78,7 +79,7 @@ def _credible(changes: pd.DataFrame, types: Collection[str], words: set[str], us
 
 def _modernised(changes: pd.DataFrame, types: Collection[str]) -> Counter[str]:
     """How often each form gives way to a newer word or ending, which was not asked for."""
-    return _sums(changes[changes["type"].isin(_ARCHAIC.difference(types))])
+    return _sums(changes[changes["type"].isin({*types_that(Is.ARCHAIC)}.difference(types))])
 
 
 def _sums(changes: pd.DataFrame) -> Counter[str]:

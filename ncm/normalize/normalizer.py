@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -19,9 +18,8 @@ from ncm.normalize.neighbours import Neighbours, fit_of, learn_neighbours, word_
 from ncm.normalize.readings import Reader, Reading
 from ncm.normalize.speller import OldWord
 from ncm.normalize.training_data import TrainingData
-from ncm.text.keys import key_of
-from ncm.text.tokens import Tokenizer
-from ncm.text.vocabulary import tokenize
+from ncm.text.keys import key_of, phrase_key
+from ncm.text.tokens import tokenize
 
 Cell = TypeVar("Cell")
 
@@ -54,7 +52,7 @@ class Normalizer:
 
     def __init__(self, training: TrainingData, protect: Iterable[str], run: Path, files: Sequence[Path]) -> None:
         self.run, self.files = run, files  # what it was loaded from, which its output must not replace
-        self._training, self._protected = training, frozenset(map(key_of, protect))
+        self._training, self._protected = training, frozenset(map(key_of, [*protect, *training.tokenizer.lacunae]))
         self._reader = Reader(training)
 
     def __call__(self, text: Cell) -> Cell:
@@ -89,12 +87,12 @@ class Normalizer:
 
     def has_seen(self, word: str) -> bool:
         """Is it in the texts that were learned from, on the old side?"""
-        return " ".join(key_of(word).split()) in self._training.source_counts
+        return phrase_key(word) in self._training.source_counts
 
     def changes(self, texts: Iterable[str]) -> list[list[Change]]:
         """The changes to each text. Many texts at once are much faster than one at a time."""
         texts = _texts_of(texts)
-        tokens, forms, gaps = tokenize(texts, Tokenizer())
+        tokens, forms, gaps = tokenize(texts, self._training.tokenizer)
         words, keys = _number_words(forms)
         names, keys, passages = [word.key for word in words], keys[tokens.forms], owners(tokens.offsets)
         historical = self._probability_historical(words, keys, passages)
@@ -141,7 +139,7 @@ class Normalizer:
             start,
             start + len(old),
             old,
-            in_manner_of(old, reading.text, self._apostrophe),
+            in_manner_of(old, reading.text, self._training.apostrophe),
             reason,
             round(probability, 3),
         )
@@ -202,23 +200,14 @@ class Normalizer:
         return divisions_of(dictionary_of(outcomes(self._training.mappings, self._protected)))
 
     @cached_property
-    def _apostrophe(self) -> str:
-        sample = "".join(self._training.target_texts[:_BATCH_SIZE])
-        return max("'\N{RIGHT SINGLE QUOTATION MARK}", key=sample.count)
-
-    @cached_property
     def _neighbours(self) -> Neighbours:
-        def marks_of(texts: Sequence[str]) -> Ints:
-            tokens, forms, _ = tokenize(texts, Tokenizer(at_spaces=self._training.trusted))
-            return word_marks([key_of(form) for form in forms])[:, tokens.forms]
-
-        texts, mappings = self._training.target_texts, self._reader.mappings
+        (names, words), mappings = self._training.target_text, self._reader.mappings
         doubtful = {
             word for source, own in mappings.items() if len(own) > 1 or source not in own for word in (source, *own)
         }
-        parts = pairwise([*range(0, len(texts), _BATCH_SIZE), len(texts)])
-        words = [text.rpartition(" ")[2] for text in doubtful]
-        return learn_neighbours((marks_of(texts[start:end]) for start, end in parts), word_marks(words)[0])
+        marks, parts = word_marks(names), np.split(words, np.flatnonzero(words == names.index(""))[:-1:_BATCH_SIZE] + 1)
+        last_words = [text.rpartition(" ")[2] for text in doubtful]
+        return learn_neighbours((marks[:, part] for part in parts), word_marks(last_words)[0])
 
 
 def _texts_of(cells: Iterable[object]) -> list[str]:

@@ -8,21 +8,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ncm.lexicon.edit_types import Is, types_that
+from ncm.lexicon.entries import entry_of
 from ncm.normalize.dictionary import KEPT
 from ncm.normalize.mappings import KEPT_UNSEEN
-from ncm.normalize.speller import (
-    OldWord,
-    Speller,
-    Target,
-    beyond_target,
-    is_in_lexicon,
-    is_known_name,
-    spell,
-    train_speller,
-)
+from ncm.normalize.speller import OldWord, Speller, Target, beyond_target, spell, train_speller
 from ncm.normalize.training_data import TrainingData
 
-_LETTER_TYPES = (KEPT, "letters", "diacritics", "regional", "archaic-inflection")
+_LETTER_TYPES = (KEPT, *types_that(Is.RESPELLING), "archaic-inflection")
 _MAX_READINGS, _MIN_PROBABILITY = 4, 0.01
 # What the letters say is worth this many sightings of a form.
 _LETTER_WEIGHT, _RARE = 0.8, 3
@@ -58,17 +51,13 @@ class Reader:
 
     def is_word(self, word: OldWord) -> bool:
         counts, language = self.training.target_counts, self.training.language
-        return all(
-            part in counts or is_in_lexicon(part, language) or (word.is_capital and is_known_name(part, language))
-            for part in word.key.split()
-        )
+        entries = (entry_of(part, language) for part in word.key.split() if part not in counts)
+        return all(entry.is_current or (word.is_capital and entry.is_dictionary_name) for entry in entries)
 
     def guessed_entries(self) -> pd.DataFrame:
         """For a dictionary: the spellings that no version shows, where the letters leave little doubt."""
         training = self.training
-        best = {
-            form: self.readings(OldWord(form, form in training.source_names))[0] for form in sorted(training.unspelled)
-        }
+        best = {form: self.readings(OldWord(form, form in training.capitals))[0] for form in sorted(training.unspelled)}
         rows = [
             (form, reading.text, "letters", training.source_counts.get(form, 0), reading.probability, False)
             for form, reading in best.items()
@@ -92,8 +81,8 @@ class Reader:
             is_usual = mappings["count"] == mappings.groupby("source")["count"].transform("max")
             is_usual &= mappings["target"].isin(training.target_counts.keys())
             mappings = mappings[is_usual & mappings["type"].isin(_LETTER_TYPES) & ~mappings["source"].str.contains(" ")]
-        target = Target(training.target_counts, training.target_names, training.language)
-        return train_speller({(old, new): count for old, new, count in _rows(mappings)}, training.source_names, target)
+        target = Target(training.target_counts, training.names, training.language)
+        return train_speller({(old, new): count for old, new, count in _rows(mappings)}, training.capitals, target)
 
     def _trusting(self, word: OldWord) -> list[Reading]:
         seen = self.mappings.get(word.key, {})
@@ -113,7 +102,7 @@ class Reader:
             counts[key] = seen.get(key, 0) + _BENEFIT_OF_DOUBT * self.is_word(word)
             return [Reading(text, count / sum(counts.values()), True) for text, count in counts.items()]
         is_settled = seen.get(key, 0) > KEPT_UNSEEN or key in self.training.target_counts
-        if is_settled or key in self.training.language.words or not any(map(str.isalpha, key)):
+        if is_settled or key in self.training.language.own_words or not any(map(str.isalpha, key)):
             return []
         guesses = self._guesses(word)
         return [Reading(key, 1 - sum(reading.probability for reading in guesses), False), *guesses]

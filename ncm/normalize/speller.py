@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.core.arrays import Floats, Ints, offsets_of, owners
+from ncm.core.arrays import Floats, offsets_of
+from ncm.core.loglinear import fit_weights, softmax
+from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language
 from ncm.normalize.ngrams import NgramModel, score_words, train_on_words
 from ncm.normalize.transducer import LONGEST_WORD, Transducer, propose, train_transducer
@@ -38,14 +40,14 @@ _FEATURES = {
     "several words": 0.0,
     "none of these": -6.0,
 }
-_PRIOR_STRENGTH, _SETTLED = 2.0, 0.01
+_PRIOR_STRENGTH = 2.0
 
 
 class Target(NamedTuple):
     """What is known of the words that a spelling should be one of."""
 
     counts: Mapping[str, int]
-    names: Set[str]  # those that always begin with a capital
+    names: Set[str]  # the words of both sides that nearly always begin with a capital
     language: Language
 
 
@@ -84,21 +86,13 @@ def spell(speller: Speller, word: OldWord) -> list[tuple[str, float]]:
     if len(word.key) > LONGEST_WORD:
         return []
     texts, features = _describe(speller, word)
-    probabilities = _softmax(features @ speller.weights, np.array([0, len(features)]))
+    probabilities = softmax(features @ speller.weights, np.array([0, len(features)]))
     return sorted(zip(texts, probabilities.tolist(), strict=False), key=lambda spelling: -spelling[1])
 
 
 def beyond_target(speller: Speller) -> Speller:
     """For a word whose spelling the target is known to lack: the target's words are no likelier than others."""
     return replace(speller, target=speller.target._replace(counts={}))
-
-
-def is_in_lexicon(word: str, language: Language) -> bool:
-    return language.is_known(word) or bool(language.updated(word))
-
-
-def is_known_name(word: str, language: Language) -> bool:
-    return word.removesuffix("'s").capitalize() in language.dictionary
 
 
 def _build(pairs: Sequence[tuple[str, str]], target: Target) -> Speller:
@@ -116,8 +110,8 @@ def _describe(speller: Speller, word: OldWord) -> tuple[list[str], Floats]:
     for (text, forward, backward), letter_score in zip(proposals, letters, strict=True):
         parts, best = text.split(), proposals[0]
         count = min(counts.get(part, 0) for part in parts)
-        is_name = text in names if count else is_capital and is_known_name(text, language)
-        in_lexicon = text.count("-") <= key.count("-") and all(is_in_lexicon(part, language) for part in parts)
+        is_name = text in names if count else is_capital and entry_of(text, language).is_dictionary_name
+        in_lexicon = text.count("-") <= key.count("-") and all(entry_of(part, language).is_current for part in parts)
         in_lexicon |= is_capital and is_name
         is_word = in_lexicon or count > 0
         rows.append(
@@ -135,12 +129,6 @@ def _describe(speller: Speller, word: OldWord) -> tuple[list[str], Floats]:
     return texts, np.array([*rows, [0] * (len(_FEATURES) - 1) + [1]], float)
 
 
-def _softmax(scores: Floats, bounds: Ints) -> Floats:
-    groups = owners(bounds)
-    weights = np.exp(scores - np.maximum.reduceat(scores, bounds[:-1])[groups])
-    return np.asarray(weights / np.bincount(groups, weights)[groups])
-
-
 def _fit(speller: Speller, examples: Sequence[tuple[OldWord, str]]) -> Floats:
     """Softmax regression by Newton's method, drawn towards the speller's own weights."""
     if not examples:
@@ -149,20 +137,4 @@ def _fit(speller: Speller, examples: Sequence[tuple[OldWord, str]]) -> Floats:
     features, bounds = np.concatenate([rows for _, rows in described]), offsets_of([len(rows) for _, rows in described])
     ranks = [[*texts, new].index(new) for (texts, _), (_, new) in zip(described, examples, strict=True)]
     right = bounds[:-1] + np.array(ranks, np.int64)
-
-    def loss(weights: Floats) -> float:
-        fit = -np.log(_softmax(features @ weights, bounds)[right] + 1e-300).sum()
-        return float(fit + _PRIOR_STRENGTH / 2 * np.square(weights - speller.weights).sum())
-
-    weights = speller.weights
-    for _ in range(12):
-        weighted = features * _softmax(features @ weights, bounds)[:, None]
-        means = np.add.reduceat(weighted, bounds[:-1])
-        gradient = means.sum(axis=0) - features[right].sum(axis=0) + _PRIOR_STRENGTH * (weights - speller.weights)
-        curvature = features.T @ weighted - means.T @ means + _PRIOR_STRENGTH * np.eye(len(weights))
-        step = np.linalg.solve(curvature, gradient)
-        if gradient @ step < _SETTLED:
-            break
-        before = loss(weights)
-        weights = next((moved for size in (1, 0.25, 0.05) if loss(moved := weights - size * step) < before), weights)
-    return weights.round(6)
+    return fit_weights(features, bounds, right, speller.weights, _PRIOR_STRENGTH)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from ncm.core.arrays import Floats, Ints, offsets_of
 from ncm.core.kernels import kernel, leaf
 from ncm.normalize.ngrams import EDGE, ORDER, NgramModel, find_contexts, log_probability, score_sequences, train_ngrams
+from ncm.text.letter_edits import letter_edits
 
 LONGEST_WORD = 40
 _BEAM, _BEAM_WIDTH = 40, 13.0
@@ -89,11 +89,11 @@ def _align(pairs: Sequence[tuple[str, str]]) -> list[list[Graphone]]:
 def _edit_graphones(old: str, new: str) -> list[Graphone]:
     outputs = ["", *old]
     added = [""] * len(outputs)
-    for step in Levenshtein.editops(old, new):
-        if step.tag == "insert":
-            added[step.src_pos] += new[step.dest_pos]
+    for at, dropped, written in letter_edits(old, new):
+        if dropped:
+            outputs[at + 1] = written
         else:
-            outputs[step.src_pos + 1] = new[step.dest_pos] if step.tag == "replace" else ""
+            added[at] += written
     return [(letter, output + more) for letter, output, more in zip(_START + old, outputs, added, strict=True)]
 
 

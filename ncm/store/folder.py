@@ -16,7 +16,8 @@ from tempfile import gettempdir
 from filelock import FileLock, Timeout
 
 from ncm.errors import file_error
-from ncm.store.manifest import MANIFEST, STORE, files_under, is_intact, read_manifest
+from ncm.store.manifest import MANIFEST, files_under, is_intact, read_manifest
+from ncm.store.schema import STORE
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

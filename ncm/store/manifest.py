@@ -10,10 +10,10 @@ from typing import Any
 
 from ncm.errors import file_error
 from ncm.readers.files import files_in
+from ncm.store.schema import FORMAT, STORE
 from ncm.version import __version__
 
-FORMAT = 1
-MANIFEST, STORE = "run.json", "store"
+MANIFEST = "run.json"
 _LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\.~lock\..*#|~\$.*")
 _ENTRIES = {"settings", "language", "directed", "inputs", "files"}
 

@@ -1,28 +1,28 @@
 """What a run has stored, as the product's own stages read it."""
 
-import hashlib
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, BinaryIO
+from itertools import pairwise
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from ncm.core.arrays import Ints
+from ncm.core.arrays import Ints, offsets_of, ranges
 from ncm.core.strings import substrings
 from ncm.edits.replay import Edit, Program, program_of
-from ncm.errors import file_error
-from ncm.store.schema import file_name
+from ncm.errors import checked_text, file_error
+from ncm.lexicon.language import Language, load_language
+from ncm.lexicon.pack import PackSource
+from ncm.store.parquet import Tables
 from ncm.text.columns import IDS, SPANS, VERSIONS
+from ncm.text.keys import Kind
 from ncm.text.passages import SHARED_NAMES
 from ncm.text.references import standard_id, verses_in
+from ncm.text.vocabulary import Forms, FormTable, Tokenizer, Tokens, join_tokens
 from ncm.variants.listing import apply_review, classes_of, list_variants
 
 
@@ -39,75 +39,80 @@ class MinedPair:
     program: Program
 
 
+class LinkedTokens(NamedTuple):
+    tokens: Tokens
+    links: Ints  # for each token: the place of its partner among the tokens of the other side, or -1
+
+
+class DistinctTexts(NamedTuple):
+    strings: pa.Array
+    tokens: Tokens
+    sources: Ints  # for each pair, the number of its text
+    targets: Ints
+
+
 @dataclass(frozen=True)
 class Store:
-    """Its tables are read when they are asked for, and only if they are as they were written."""
+    """Each table is read when it is first asked for."""
 
-    folder: Path
-    hashes: Mapping[str, str]
-    _checked: set[tuple[str, int, int]] = field(default_factory=set)
-
-    def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        with self._reading(name) as file:
-            table: pd.DataFrame = file.read(columns).to_pandas()
-        return table
-
-    @contextmanager
-    def open(self, name: str) -> Iterator[BinaryIO]:
-        """Open a file of the store. Its hash is checked once, and again when it has changed on disk."""
-        path = self.folder / name
-        damage = file_error(path, "this part of the run is missing or damaged; mine again, which keeps your verdicts")
-        if not path.is_file():
-            raise damage
-        with path.open("rb") as file:
-            status = os.fstat(file.fileno())
-            state = name, status.st_ino, status.st_ctime_ns
-            if state not in self._checked and hashlib.file_digest(file, "sha256").hexdigest() != self.hashes.get(name):
-                raise damage
-            self._checked.add(state)
-            file.seek(0)
-            yield file
-
-    @contextmanager
-    def _reading(self, name: str) -> Iterator[pq.ParquetFile]:
-        with self.open(file_name(name)) as file:
-            yield pq.ParquetFile(file)
-
-    def own_words(self) -> list[str]:
-        """The known words that the user's packs and lists have added."""
-        words: list[str] = self.table("own_words")["word"].tolist()
-        return words
+    tables: Tables
+    manifest: Mapping[str, Any]
 
     def rows_at(self, passage_id: str) -> Ints:
         """The pairs at the place of a passage. A verse may be spelt in any way, and may stand in a bridge."""
-        with self._reading("pairs") as file:
-            index = file.read([*IDS, "place"])
+        index = self.tables.read("pairs", [*IDS, "place"])
         ids = pc.unique(pa.chunked_array([*index["source_id"].chunks, *index["target_id"].chunks]))
-        named = ids.filter(pc.match_substring(pc.binary_join_element_wise("+", ids, "+", ""), f"+{passage_id}+"))
+        named = ids.filter(
+            pc.match_substring(pc.binary_join_element_wise("+", ids, "+", ""), f"+{checked_text(passage_id)}+")
+        )
         if not len(named):
             verse = verses_in(standard_id(passage_id))[0]
             near = ids.filter(pc.match_substring(ids, verse.rpartition(".")[0] or verse)).to_pylist()
             named = pa.array([name for name in near if verse in verses_in(name)], pa.string())
         if not len(named):
             first = index["source_id"][0].as_py() or index["target_id"][0].as_py()
-            raise file_error(self.folder, f"no passage has the id {passage_id!r}; the first is {first!r}")
+            raise file_error(self.tables.folder, f"no passage has the id {passage_id!r}; the first is {first!r}")
         places = index["place"].filter(pc.or_(*(pc.is_in(index[side], named) for side in IDS)))
         return np.flatnonzero(pc.is_in(index["place"], places))
 
     def shards(self, columns: list[str] | None = None) -> Iterator[pa.Table]:
-        """The stored pairs, a shard at a time."""
-        with self._reading("pairs") as file:
-            for number in range(file.num_row_groups):
-                yield file.read_row_group(number, columns)
+        """Read the stored pairs, a shard at a time."""
+        return self.tables.parts("pairs", columns)
 
-    def take_pairs(self, rows: Iterable[int]) -> pa.Table:
-        """Some stored pairs, in the order of the store."""
-        wanted = np.unique(np.fromiter(rows, np.int64))
-        with self._reading("pairs") as file:
-            bounds = np.cumsum([0, *(file.metadata.row_group(n).num_rows for n in range(file.num_row_groups))])
-            groups = np.searchsorted(bounds, wanted, "right") - 1
-            parts = [file.read_row_group(n).take(wanted[groups == n] - bounds[n]) for n in np.unique(groups).tolist()]
-            return pa.concat_tables([file.schema_arrow.empty_table(), *parts])
+    def take_pairs(self, rows: Ints) -> pa.Table:
+        """Read the pairs in some rows, which are in order, and at least one."""
+        return pa.concat_tables(part.take(own) for part, own in self._parts_with("pairs", rows, 1))
+
+    def take_tokens(self, sides: Ints) -> LinkedTokens:
+        """Read the tokens of some sides, which are in order. Side 2k is the source of pair k, and 2k + 1 its target."""
+        lengths = [np.array([*map(len, strings)], np.int32) for strings in (self.forms.written, self._gaps)]
+        parts, links = [], []
+        for part, own in self._parts_with("tokens", sides, 2):
+            forms, gaps, partners = (np.array(part[name]) for name in ("form", "gap", "link"))
+            bounds = np.append(0, np.flatnonzero(self.forms.table.kinds[forms] == Kind.END) + 1)
+            rows, offsets = ranges(bounds[own], bounds[own + 1]), offsets_of(np.diff(bounds)[own])
+            sizes, spaces = lengths[0][forms[rows]], lengths[1][gaps[rows]]
+            passed = offsets_of(sizes + spaces)
+            ends = (passed[1:] - passed[offsets[:-1]].repeat(np.diff(offsets))).astype(np.int32)
+            parts.append(Tokens(forms[rows], gaps[rows], ends - sizes, ends, offsets))
+            links.append(partners[rows])
+        return LinkedTokens(join_tokens(parts), np.concatenate(links))
+
+    def _parts_with(self, name: str, numbers: Ints, per_pair: int) -> Iterator[tuple[pa.Table, Ints]]:
+        """Read those shards of a table that hold some numbered pairs or sides, each with their numbers inside it."""
+        bounds = per_pair * self.tables.bounds("pairs")
+        cuts = np.searchsorted(numbers, bounds)
+        shards = np.flatnonzero(np.diff(cuts)).tolist()
+        for shard, part in zip(shards, self.tables.parts(name, only=shards), strict=True):
+            yield part, numbers[cuts[shard] : cuts[shard + 1]] - bounds[shard]
+
+    def distinct_texts(self, pairs: pa.Table) -> DistinctTexts:
+        """Give each text of the run once, with its tokens. `pairs` has the sources and targets of all its pairs."""
+        encoded = pa.chunked_array([*pairs["source"].chunks, *pairs["target"].chunks]).cast(pa.large_string())
+        encoded = encoded.combine_chunks().dictionary_encode()
+        numbers, codes = pd.factorize(np.array(encoded.indices).reshape(2, -1).T.ravel())
+        tokens = self.take_tokens(np.unique(numbers, return_index=True)[1]).tokens
+        return DistinctTexts(encoded.dictionary.take(codes), tokens, numbers[::2], numbers[1::2])
 
     def edits_of(self, pairs: pa.Table) -> pd.DataFrame:
         """The edits of some stored pairs, each with the row of its pair, its rule and its text."""
@@ -121,24 +126,22 @@ class Store:
         return self.with_versions(pd.concat([owners, rules, edits.astype({"bits": float})], axis=1).assign(pair=rows))
 
     def mined_pairs(self, pairs: pa.Table) -> list[MinedPair]:
-        edits: list[list[Edit]] = [[] for _ in range(len(pairs))]
-        table = self.edits_of(pairs)
-        table.loc[table["lacuna"], ["class", "type"]] = "", "lacuna"
-        for row, *fields in table[["pair", "op", "source", "target", *SPANS, "class", "type", "bits"]].itertuples(
-            False
-        ):
-            edits[row].append(Edit(*fields))
-        described = self.with_versions(pairs.drop_columns("edits").to_pandas())
-        rows = described[[*VERSIONS, *IDS, "source", "target", "status", "bits"]].to_dict("records")
+        """Complete some stored pairs with their programs."""
+        rows = self.with_versions(pairs.drop_columns("edits").to_pandas())
+        rows, edits = rows[[*VERSIONS, *IDS, "source", "target", "status", "bits"]], self.edits_of(pairs)
         return [
-            MinedPair(**{str(name): value for name, value in row.items()}, program=_program(row, own))
-            for row, own in zip(rows, edits, strict=True)
+            MinedPair(
+                **row._asdict(), program=Program(()) if row.status == "gap" else program_of(row.source, row.target, own)
+            )
+            for row, own in zip(
+                cast(Iterable[Any], rows.itertuples(False)), edit_records(edits, len(rows)), strict=True
+            )
         ]
 
     @cached_property
     def candidates(self) -> pd.DataFrame:
         """Every word and phrase pair of the programs, listed or not, after the user's review."""
-        return apply_review(self.table("candidates"), self.verdicts)
+        return apply_review(self.tables.frame("candidates"), self.verdicts)
 
     @cached_property
     def listed(self) -> pd.DataFrame:
@@ -146,20 +149,48 @@ class Store:
         return list_variants(self.candidates)
 
     @cached_property
+    def forms(self) -> Forms:
+        table, settings = self.tables.frame("forms"), self.manifest["settings"]
+        (keys, key_names), (words, word_names) = (pd.factorize(table[name]) for name in ("key", "letters"))
+        numbers = FormTable(table["kind"].to_numpy(), table["plain"].to_numpy(), keys.astype(np.int32), words)
+        tokenizer = Tokenizer(False, tuple(settings["lacunae"]), settings["fold_diacritics"])
+        return Forms(numbers, table["form"].tolist(), key_names.tolist(), word_names.tolist(), tokenizer)
+
+    @cached_property
+    def _gaps(self) -> list[str]:
+        return self.tables.frame("gaps")["gap"].tolist()
+
+    @cached_property
+    def lexicon(self) -> pd.DataFrame:
+        """What is known of each word. Its rows begin with the keys of `forms`, in their order."""
+        return self.tables.frame("lexicon").set_index("word")
+
+    @cached_property
     def words(self) -> pd.DataFrame:
-        """Each word of each version, with its count, lemma and role."""
-        return self.table("words")
+        """Each word of each version, with its count and its row of the lexicon."""
+        return self.tables.frame("words").join(self.lexicon, on="word")
+
+    @cached_property
+    def packs(self) -> tuple[PackSource, ...]:
+        """The user's packs and word lists, as they were when the run was mined."""
+        groups = self.tables.frame("packs").groupby(["pack", "name"])
+        return tuple(
+            PackSource(str(name), (*zip(own["part"], own["contents"], strict=True),)) for (_, name), own in groups
+        )
+
+    def language(self, *further: PackSource) -> Language:
+        """Load the language as mining knew it, with any further packs."""
+        return load_language(self.manifest["language"]["code"], self.packs + further)
 
     @cached_property
     def rules(self) -> pd.DataFrame:
-        return self.table("rules", ["comparison", "source", "target", "count", "bits"]).join(
+        return self.tables.frame("rules", ["comparison", "source", "target", "count", "bits"]).join(
             self._kinds_of(np.arange(len(self._kinds)))
         )
 
     @cached_property
     def _kinds(self) -> pa.Table:
-        with self._reading("rules") as file:
-            return file.read(["comparison", "op", "type", "candidate", "lacuna"])
+        return self.tables.read("rules", ["comparison", "op", "type", "candidate", "lacuna"])
 
     def _kinds_of(self, rows: Ints) -> pd.DataFrame:
         """What some rules are, after the user's review and without a direction where none is known."""
@@ -174,11 +205,11 @@ class Store:
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
-        return self.table("review")
+        return self.tables.frame("review")
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
-        return self.table("comparisons")
+        return self.tables.frame("comparisons")
 
     @cached_property
     def _names(self) -> pd.DataFrame:
@@ -190,5 +221,10 @@ class Store:
         return pd.concat([names, table.reset_index(drop=True)], axis=1)
 
 
-def _program(pair: Mapping[Any, Any], edits: list[Edit]) -> Program:
-    return Program(()) if pair["status"] == "gap" else program_of(pair["source"], pair["target"], edits)
+def edit_records(edits: pd.DataFrame, count: int) -> list[list[Edit]]:
+    """Turn a table of `Store.edits_of` into a list of records for each of its `count` pairs."""
+    edits = edits.assign(
+        **{"class": edits["class"].mask(edits["lacuna"], ""), "type": edits["type"].mask(edits["lacuna"], "lacuna")}
+    )
+    flat = [*map(Edit, *(edits[name].tolist() for name in ("op", "source", "target", *SPANS, "class", "type", "bits")))]
+    return [flat[start:end] for start, end in pairwise(np.searchsorted(edits["pair"], np.arange(count + 1)).tolist())]

@@ -1,70 +1,61 @@
-"""Read and write the Parquet files under store/, which hold all that later commands need.
+"""The tables under store/, which hold all that later commands need. docs/formats.md explains their columns."""
 
-docs/formats.md lists their columns.
-"""
-
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
-
-import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from ncm.store.manifest import STORE
 from ncm.text.columns import SPANS
 
-EDIT = pa.struct(
-    [*((name, pa.int32()) for name in ("rule", *SPANS)), ("bits", pa.float32()), ("evidence", pa.float32())]
-)
-PAIRS = pa.schema(
-    [
-        ("comparison", pa.int32()),
-        ("place", pa.int64()),
-        *((name, pa.string()) for name in ("status", "pairing", "source_id", "target_id", "source", "target")),
-        ("source_words", pa.int32()),
-        ("target_words", pa.int32()),
-        ("match", pa.float32()),
-        ("bits", pa.float64()),
-        ("edits", pa.list_(EDIT)),
-    ]
-)
+FORMAT = 2
+STORE = "store"
+
+
+def _columns(**types: str) -> pa.Schema:
+    """Declare columns by their type. In a file they stand in this order."""
+    return pa.schema((name, pa.type_for_alias(alias)) for alias, names in types.items() for name in names.split())
+
+
+EDIT = pa.struct(_columns(int32=f"rule {' '.join(SPANS)}", float32="bits evidence"))
+SCHEMAS = {
+    # The corpus. A row group of `pairs` and of `tokens` is a shard.
+    "pairs": _columns(
+        int32="comparison source_words target_words",
+        int64="place",
+        string="status pairing source_id target_id source target",
+        float32="match",
+        float64="bits",
+    ).append(pa.field("edits", pa.list_(EDIT))),
+    "tokens": _columns(int32="form gap link"),
+    "forms": _columns(large_string="form key letters", int8="kind", int32="plain"),
+    "gaps": _columns(large_string="gap"),
+    "comparisons": _columns(
+        large_string="source_version target_version",
+        int64="paired mismatched missing gap source_words target_words",
+        float64="book_bits program_bits",
+        bool="directed",
+    ),
+    # What was learned from it.
+    "lexicon": _columns(large_string="word standard lemma role", bool="known capitalized"),
+    "words": _columns(large_string="version word", int64="count"),
+    "model": _columns(large_string="part dtype shape", large_binary="data"),
+    "rules": _columns(
+        int32="comparison candidate", large_string="op source target type", int64="count", float64="bits", bool="lacuna"
+    ),
+    "candidates": _columns(
+        large_string="source target type reason versions example", int64="count", float64="confidence share"
+    ),
+    "features": _columns(
+        large_string="source target type",
+        int64="count all_versions",
+        float32="evidence best match lift witnesses share similarity fit disparity inside loose",
+        bool="is_capitalized survives preexists old_spelling is_tied has_stray_person",
+    ),
+    # What the user has given.
+    "packs": _columns(int32="pack", large_string="name part", large_binary="contents"),
+    "review": _columns(large_string="source target verdict type note"),
+}
+MINED = tuple(name for name in SCHEMAS if name != "review")
+"""The tables that no review changes."""
 
 
 def file_name(name: str) -> str:
     """Name a table's file as the manifest does."""
     return f"{STORE}/{name}.parquet"
-
-
-def path_of(folder: Path, name: str) -> Path:
-    return folder / file_name(name)
-
-
-def mined_files(hashes: Mapping[str, str]) -> dict[str, str]:
-    """Choose among a run's files those of the store that no review changes."""
-    return {name: hashes[name] for name in hashes if name.startswith(f"{STORE}/") and name != file_name("review")}
-
-
-@contextmanager
-def writing_pairs(folder: Path) -> Iterator[Callable[[pa.Table], None]]:
-    """Each shard becomes a row group, so that readers can stream them too."""
-    path_of(folder, "pairs").parent.mkdir(exist_ok=True)
-    with (
-        path_of(folder, "pairs").open("wb") as file,  # Arrow's own files take no name that is not UTF-8
-        pq.ParquetWriter(file, PAIRS, compression="zstd", use_dictionary=["status", "pairing"]) as writer,
-    ):
-        yield writer.write_table
-
-
-def write_table(folder: Path, name: str, table: pd.DataFrame) -> None:
-    # Without pandas' own metadata, the file does not depend on its version.
-    columns = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
-    with path_of(folder, name).open("wb") as file:
-        pq.write_table(columns, file, compression="zstd")
-
-
-def read_table(folder: Path, name: str) -> pd.DataFrame:
-    """Read a table unchecked, as while its run is written. `Store` reads those of a finished run."""
-    with path_of(folder, name).open("rb") as file:
-        table: pd.DataFrame = pq.ParquetFile(file).read().to_pandas()
-    return table

@@ -5,8 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from ncm.errors import file_error
-from ncm.store import schema
 from ncm.store.manifest import MANIFEST, is_intact, read_manifest
+from ncm.store.parquet import Tables
+from ncm.store.schema import file_name
 from ncm.variants.review.verdicts import Verdict, Verdicts
 
 _AS_TEXT = "review.tsv"
@@ -15,9 +16,9 @@ _AS_TEXT = "review.tsv"
 def stored_verdicts(folder: Path) -> Verdicts:
     """Read the verdicts of a run from whichever of its two copies is whole. A folder without a run has none."""
     hashes = read_manifest(folder)["files"] if (folder / MANIFEST).exists() else {}
-    stored = schema.path_of(folder, "review")
-    if is_intact(stored, hashes.get(schema.file_name("review"))):
-        table = schema.read_table(folder, "review")
+    stored = folder / file_name("review")
+    if is_intact(stored, hashes.get(file_name("review"))):
+        table = Tables(folder, hashes).frame("review")
     elif is_intact(folder / _AS_TEXT, hashes.get(_AS_TEXT)):
         table = pd.read_csv(folder / _AS_TEXT, sep="\t", dtype="str", keep_default_na=False)
     elif stored.exists():

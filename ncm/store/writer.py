@@ -1,102 +1,73 @@
-"""Price the programs of all shards, and store the pairs with their edits."""
+"""Store what was learned about a corpus. pairs.py stores the pairs themselves."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ncm.bits.choices import Usage, character_spans, rule_keys
-from ncm.bits.prices import Prices, price_shard, set_prices
-from ncm.core.arrays import Floats, Ints, offsets_of
-from ncm.core.hashing import Table, look_up_all, table_of
-from ncm.core.spool import Spool
-from ncm.core.workers import Workers
-from ncm.edits.programs import Programs
-from ncm.store import schema
+from ncm.alignment.model import Model
+from ncm.bits.choices import Usage
+from ncm.bits.pooling import Codebooks
+from ncm.edits.features import Shape
+from ncm.edits.operations import Op
+from ncm.lexicon.analysis import NEGATION, NUMBER, Lexicon
+from ncm.lexicon.entries import Entry
+from ncm.lexicon.pack import PackSource
+from ncm.store.model import model_columns
+from ncm.store.pairs import Written
+from ncm.store.parquet import write_table
+from ncm.store.schema import SCHEMAS
 from ncm.text.corpus import Corpus
-from ncm.text.passages import Pairing, Status
-from ncm.totals import word_counts
-from ncm.variants.examples import examples
+from ncm.variants.candidates import Candidates
+from ncm.variants.classes.classifier import BY_SHAPE, classify_typography
 
 
-class Priced(NamedTuple):
-    rule_bits: Floats  # spent on each rule, over all its uses
-    program_bits: Floats  # of each comparison
-    examples: "pd.Series[str]"  # by the number of the edit
+def write_learned(folder: Path, corpus: Corpus, lexicon: Lexicon, entries: Sequence[Entry], model: Model) -> None:
+    """Write the vocabulary, the lexicon and the model. `entries` are those of the lexicon after classifying."""
+    forms, table, words = corpus.forms, corpus.forms.table, lexicon.words_of_keys
+    keys, letters = pa.array(forms.keys).take(table.keys), pa.array(forms.words).take(table.words)
+    described = {"form": forms.written, "key": keys, "letters": letters, "kind": table.kinds, "plain": table.plains}
+    write_table(folder, "forms", described)
+    write_table(folder, "gaps", {"gap": corpus.gaps})
+    groups, is_word = lexicon.groups[words], np.bincount(table.keys, table.is_word) > 0
+    tests = {"": ~is_word, "negation": groups == NEGATION, "grammatical": groups < NUMBER, "number": groups == NUMBER}
+    columns = {
+        "word": forms.keys,
+        "standard": [entry.standard for entry in entries],
+        "lemma": [entry.lemma for entry in entries],
+        "role": np.select([*tests.values(), lexicon.names(corpus.tokens)[words]], [*tests, "name"], "content"),
+        "known": [entry.is_known for entry in entries],
+        "capitalized": lexicon.is_capitalized[words],
+    }
+    write_table(folder, "lexicon", columns)
+    write_table(folder, "model", model_columns(model))
 
 
-class _Tariff(NamedTuple):
-    """What a shard needs to be priced and stored."""
-
-    kinds: Ints
-    prices: Prices
-    rule_rows: Table
-    rule_bits: Floats
-    example_edits: Ints  # sorted
+def write_packs(folder: Path, packs: Sequence[PackSource]) -> None:
+    names = (pack.name.encode(errors="replace").decode() for pack in packs)  # a file's name may be no text
+    rows = [(number, name, *part) for number, name in enumerate(names) for part in packs[number].parts]
+    write_table(folder, "packs", pd.DataFrame(rows, columns=SCHEMAS["packs"].names))
 
 
-class _Stored(NamedTuple):
-    pairs: pa.Table
-    examples: pa.Array
-    edit_bits: Floats
-    edit_rules: Ints
-
-
-def store_pairs(
-    folder: Path,
-    corpus: Corpus,
-    programs: Spool[tuple[Programs, int]],
-    usage: Usage,
-    kinds: Ints,
-    example_edits: Ints,
-    workers: Workers,
-) -> Priced:
-    prices, rule_bits = set_prices(usage)
-    rule_rows = table_of(np.array(usage.rules["rule"]), np.arange(len(rule_bits), dtype=np.float64))
-    tariff = _Tariff(kinds, prices, rule_rows, rule_bits, np.sort(example_edits))
-    spent, program_bits, shown = np.zeros(len(rule_bits)), np.zeros(len(corpus.comparisons)), []
-    with schema.writing_pairs(folder) as write:
-        shards = zip(programs, corpus.texts, strict=True)
-        for part in workers.map("Pricing", _price, shards, tariff, len(programs)):
-            write(part.pairs)
-            shown.append(part.examples)
-            np.add.at(spent, part.edit_rules, part.edit_bits)
-            np.add.at(program_bits, np.array(part.pairs["comparison"]), np.array(part.pairs["bits"]))
-    return Priced(spent, program_bits, pd.Series(pa.chunked_array(shown, pa.string()), tariff.example_edits, "str"))
-
-
-def _price(shard: tuple[tuple[Programs, int], pa.Table], tariff: _Tariff) -> _Stored:
-    (programs, first_edit), texts = shard
-    rules = look_up_all(tariff.rule_rows, rule_keys(programs)).astype(np.int32)
-    edit_bits, pair_bits = price_shard(programs, tariff.prices, tariff.rule_bits[rules], tariff.kinds)
-    low, high = np.searchsorted(tariff.example_edits, [first_edit, first_edit + len(rules)])
-    shown = examples(programs, texts, tariff.example_edits[low:high] - first_edit)
-    pairs = _pair_table(programs, texts, word_counts(programs.shard, tariff.kinds), rules, edit_bits, pair_bits)
-    return _Stored(pairs, shown, edit_bits, rules)
-
-
-def _pair_table(
-    programs: Programs, texts: pa.Table, words: Ints, rules: Ints, edit_bits: Floats, pair_bits: Floats
-) -> pa.Table:
-    shard = programs.shard
-    sources, targets = (texts.take(np.arange(side, len(texts), 2)) for side in (0, 1))
-    fields = [rules, *character_spans(programs), edit_bits.astype(np.float32), programs.features.evidence]
-    bounds = offsets_of(np.bincount(programs.pairs, None, len(pair_bits))).astype(np.int32)
-    columns = [
-        shard.comparisons,
-        shard.places,
-        pa.array(list(Status)).take(shard.statuses),
-        pa.array(list(Pairing)).take(shard.pairings),
-        sources["id"],
-        targets["id"],
-        sources["text"],
-        targets["text"],
-        words[:, 0],
-        words[:, 1],
-        programs.matches.astype(np.float32),
-        pair_bits,
-        pa.ListArray.from_arrays(bounds, pa.StructArray.from_arrays(fields, fields=list(schema.EDIT))),
-    ]
-    return pa.table(columns, schema=schema.PAIRS)
+def write_rules(folder: Path, usage: Usage, codebooks: Codebooks, candidates: Candidates, written: Written) -> None:
+    """Write the rules with their mean bits, the candidates with their features, and the words of each version."""
+    table, rows, shapes = candidates.table, candidates.rule_rows, np.array(usage.rules["shape"])
+    types = np.array([BY_SHAPE[shape].type for shape in Shape], object)[shapes]
+    types[rows >= 0] = table["type"].to_numpy(object)[rows[rows >= 0]]
+    folded = usage.rules.filter(shapes == Shape.TYPOGRAPHY).select(["source", "target"]).to_pylist()
+    types[shapes == Shape.TYPOGRAPHY] = [classify_typography(**rule).type for rule in folded]
+    rules = {
+        **{name: usage.rules[name] for name in ("source", "target", "count")},
+        "comparison": codebooks.owners[np.array(usage.rules["codebook"])],
+        "op": pa.array([op.name.lower() for op in Op]).take(usage.rules["op"]),
+        "type": types,
+        "bits": written.rule_bits / np.array(usage.rules["count"]),
+        "candidate": rows,
+        "lacuna": shapes == Shape.LACUNA,
+    }
+    write_table(folder, "rules", rules)
+    write_table(folder, "candidates", table.assign(example=written.examples.reindex(table["edit"]).fillna("").array))
+    write_table(folder, "features", table)
+    write_table(folder, "words", candidates.words)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from types import MappingProxyType
 
-from ncm.resources import shipped_folder
+from ncm.resources import language_tables, shipped_folder
 from ncm.text.keys import key_of, without_diacritics
 
 # OSIS id and USFM code.
@@ -23,7 +23,6 @@ EpLao:LAO
 """
 _CODES = dict(entry.split(":") for entry in _TABLE.split())
 _PROTESTANT_BOOKS = 66
-_ORDINALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "first": "1", "second": "2", "third": "3"}
 
 BOOKS = tuple(_CODES)
 """OSIS ids in the order of the Protestant canon, and then the other books."""
@@ -47,7 +46,11 @@ def book_named(name: str, is_scripture: bool = True, own: BookNames = NO_NAMES) 
         return _STANDARD[name]
     if (folded := _folded(name)) in own:
         return own[folded]
-    return _shipped_names().get(folded) if is_scripture or (len(folded) > 2 and folded != "act") else None
+    return (
+        _shipped_names().get(folded)
+        if is_scripture or (len(folded) > 2 and folded not in language_tables()["not_only_books"])
+        else None
+    )
 
 
 def book_names(tables: Iterable[Mapping[str, str]]) -> dict[str, str]:
@@ -73,8 +76,7 @@ def _shipped_names() -> BookNames:
     )
     names = _unambiguous([*beginnings.items(), *_meanings(tables.values())])
     names |= {_folded(name): book for name, book in _STANDARD.items()} | english
-    del names["jud"]  # Jude in some lists and Judges in others
-    return names
+    return {name: book for name, book in names.items() if name not in language_tables()["ambiguous_books"]}
 
 
 def _unambiguous(meanings: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -87,4 +89,4 @@ def _unambiguous(meanings: Iterable[tuple[str, str]]) -> dict[str, str]:
 @lru_cache(maxsize=1024)
 def _folded(name: str) -> str:
     first, *rest = re.split(r"[\s._]+", without_diacritics(key_of(name)).strip())
-    return "".join([_ORDINALS.get(first, first), *rest])
+    return "".join([language_tables()["book_ordinals"].get(first, first), *rest])

@@ -1,20 +1,22 @@
-"""Cut a stream of pairs into shards of tokens."""
+"""The corpus: all pairs of a run, tokenised once and cut into shards."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from ncm.core.arrays import Ints
+from ncm.core.arrays import Floats, Ints, owners
+from ncm.core.graphs import components
+from ncm.core.hashing import mix_all, number_keys
 from ncm.core.spool import Spool
 from ncm.core.workers import Workers
 from ncm.text.passages import Pair, Pairing, Status, side_id, side_text
-from ncm.text.tokens import Tokenizer
-from ncm.text.vocabulary import Tokenized, Tokens, Vocabulary, add_tokens, tokenize
+from ncm.text.tokens import Tokenized, add_tokens, tokenize
+from ncm.text.vocabulary import Forms, Tokenizer, Tokens, Vocabulary, describe_forms, number_strings
 
 # Shards depend on the input alone, never on the machine: that keeps every sum the same.
 SHARD_CHARACTERS = 500_000
@@ -29,60 +31,41 @@ class Comparison(NamedTuple):
     target_version: str
 
 
-class Shard(NamedTuple):
-    """Some pairs, as numbers. Text 2k of `tokens` is the source of pair k, and text 2k + 1 its target."""
+class Labels(NamedTuple):
+    """What is known of some pairs apart from their texts."""
 
-    tokens: Tokens
     comparisons: Ints
     places: Ints
     statuses: Ints
     pairings: Ints
-    codebooks: Ints  # the rule book that each is coded with
 
 
-_Labels = tuple[Ints, Ints, Ints, Ints]
+class Shard(NamedTuple):
+    """Some pairs, as numbers. Text 2k of `tokens` is the source of pair k, and text 2k + 1 its target."""
 
-
-class _Batch(NamedTuple):
-    labels: _Labels  # comparisons, places, statuses and pairings
-    ids: list[str]
-    texts: list[str]
+    tokens: Tokens
+    labels: Labels
+    rows: slice  # of these pairs in the corpus
 
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
-    """All pairs: the shards, and for each a table of ids and texts in the same order as its tokens."""
-
-    shards: Spool[Shard]
-    texts: Spool[pa.Table]
+    tokens: Spool[Tokens]  # of each shard
+    texts: Spool[pa.Table]  # for each shard, the id and the text of each side
+    bounds: list[int]  # the first pair of each shard, and the end
+    labels: Labels
     comparisons: list[Comparison]
-    sizes: Ints  # the pairs of each comparison
-    vocabulary: Vocabulary
+    forms: Forms
+    form_counts: Floats  # a row for the sources, and one for the targets
+    gaps: list[str]
+
+    def shards(self) -> Iterator[Shard]:
+        for tokens, rows in zip(self.tokens, map(slice, self.bounds, self.bounds[1:]), strict=True):
+            yield Shard(tokens, Labels._make(column[rows] for column in self.labels), rows)
 
 
-@contextmanager
-def shard_pairs(
-    pairs: Iterable[Pair], tokenizer: Tokenizer, workers: Workers, vocabulary: Vocabulary | None = None
-) -> Iterator[Corpus]:
-    vocabulary = vocabulary or Vocabulary()
-    comparisons: dict[tuple[str, str], int] = {}
-    sizes: Counter[int] = Counter()
-    with Spool[Shard]() as shards, Spool[pa.Table]() as texts:
-        batches = (_lay_out(batch, comparisons) for batch in _batches(pairs))
-        for labels, table, tokenized in workers.map("Reading words", _read_batch, batches, tokenizer):
-            shards.append(Shard(add_tokens(vocabulary, tokenized), *labels, codebooks=labels[0]))
-            sizes.update(labels[0].tolist())
-            texts.append(table)
-        yield Corpus(
-            shards,
-            texts,
-            [Comparison(*names) for names in comparisons],
-            np.array([*sizes.values()], np.int64),
-            vocabulary,
-        )
-
-
-def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+def in_shards(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    """Cut a stream of pairs into the batches that become shards."""
     batch: list[Pair] = []
     characters = 0
     for pair in pairs:
@@ -96,19 +79,52 @@ def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
         yield batch
 
 
-def _lay_out(pairs: Sequence[Pair], comparisons: dict[tuple[str, str], int]) -> _Batch:
-    """`comparisons` takes in those that are new."""
+@contextmanager
+def read_corpus(shards: Iterable[Sequence[Pair]], tokenizer: Tokenizer, workers: Workers) -> Iterator[Corpus]:
+    """Tokenise batches of pairs. Tokens and texts stay on disk until the block ends."""
+    comparisons: dict[tuple[str, str], int] = {}
+    vocabulary, labels, counts = Vocabulary(), [_labels_of([], comparisons)], np.zeros((2, 0))
+
+    def sides_of(pairs: Sequence[Pair]) -> pa.Table:
+        labels.append(_labels_of(pairs, comparisons))
+        sides = [side for pair in pairs for side in (pair.source, pair.target)]
+        return pa.table({"id": [*map(side_id, sides)], "text": [*map(side_text, sides)]})
+
+    with Spool[Tokens]() as tokens, Spool[pa.Table]() as texts:
+        for table, tokenized in workers.map("Reading words", _tokenize, map(sides_of, shards), tokenizer):
+            tokens.append(own := add_tokens(vocabulary, tokenized))
+            texts.append(table)
+            cells = np.bincount(2 * own.forms + owners(own.offsets) % 2, None, 2 * len(vocabulary.forms))
+            counts = np.pad(counts, ((0, 0), (0, len(vocabulary.forms) - counts.shape[1]))) + cells.reshape(-1, 2).T
+        bounds = np.cumsum([len(part.places) for part in labels]).tolist()
+        joined, names = Labels._make(map(np.concatenate, zip(*labels, strict=True))), [*comparisons]
+        joined, forms = (
+            joined._replace(places=_own_places(joined, names)),
+            describe_forms([*vocabulary.forms], tokenizer),
+        )
+        yield Corpus(tokens, texts, bounds, joined, [*map(Comparison._make, names)], forms, counts, [*vocabulary.gaps])
+
+
+def _labels_of(pairs: Sequence[Pair], comparisons: dict[tuple[str, str], int]) -> Labels:
+    """Put pairs into numbers. `comparisons` takes in those that are new."""
     numbers = [comparisons.setdefault((pair.source_version, pair.target_version), len(comparisons)) for pair in pairs]
-    labels = (
+    return Labels(
         np.array(numbers, np.int32),
         np.array([pair.place for pair in pairs], np.int64),
         np.array([STATUS_CODES[pair.status] for pair in pairs], np.int8),
         np.array([PAIRING_CODES[pair.pairing] for pair in pairs], np.int8),
     )
-    sides = [side for pair in pairs for side in (pair.source, pair.target)]
-    return _Batch(labels, [*map(side_id, sides)], [*map(side_text, sides)])
 
 
-def _read_batch(batch: _Batch, tokenizer: Tokenizer) -> tuple[_Labels, pa.Table, Tokenized]:
-    table = pa.table({"id": pa.array(batch.ids, pa.string()), "text": pa.array(batch.texts, pa.string())})
-    return batch.labels, table, tokenize(batch.texts, tokenizer)
+def _tokenize(sides: pa.Table, tokenizer: Tokenizer) -> tuple[pa.Table, Tokenized]:
+    return sides, tokenize(sides["text"].to_pylist(), tokenizer)
+
+
+def _own_places(labels: Labels, comparisons: Sequence[tuple[str, str]]) -> Ints:
+    """Part the pairs of each provisional place, unless shared versions join them: any work may have a passage 1."""
+    places, rows = labels.places.copy(), np.flatnonzero(labels.places < 0)
+    if len(rows) and len(comparisons) > 1:
+        versions = number_strings({}, chain(*comparisons)).reshape(-1, 2)[labels.comparisons[rows]]
+        nodes, firsts = number_keys(mix_all(places[rows].repeat(2), versions.ravel()))
+        places[rows] = -1 - components(nodes[::2], nodes[1::2], len(firsts))[nodes[::2]]
+    return places

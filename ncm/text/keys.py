@@ -47,6 +47,11 @@ def key_of(text: str) -> str:
     return plain_typography(text).lower()
 
 
+def phrase_key(text: str) -> str:
+    """Give the key of one word or several, with single spaces between them."""
+    return " ".join(key_of(text).split())
+
+
 def without_diacritics(text: str) -> str:
     """ἀρχῇ is αρχη, æternam is aeternam, ſeind is seind."""
     if text.isascii():

@@ -1,10 +1,9 @@
 """The changes below the word that turn one spelling into another."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
-
-VOWELS = frozenset("aeiouyαεηιουωаеиоуыэюя")
 
 
 class LetterChange(NamedTuple):
@@ -14,18 +13,24 @@ class LetterChange(NamedTuple):
     after: str
 
 
+def letter_edits(source: str, target: str) -> Iterator[tuple[int, str, str]]:
+    """Find a shortest row of edits after Levenshtein: each one's place in the source, its old letter and its new one.
+
+    One of the letters is empty where the other is added or dropped.
+    """
+    for edit in Levenshtein.editops(source, target):
+        old = "" if edit.tag == "insert" else source[edit.src_pos]
+        yield edit.src_pos, old, "" if edit.tag == "delete" else target[edit.dest_pos]
+
+
 def letter_changes(source: str, target: str) -> list[LetterChange]:
-    """Neighbouring edits are one change, and a doubled letter counts whole: sonne/son has nn → n, and e dropped."""
+    """Join neighbouring edits to changes. A doubled letter counts whole: sonne/son has nn → n, and e dropped."""
     changes: list[LetterChange] = []
-    for step in Levenshtein.opcodes(source, target):
-        if step.tag == "equal":
-            continue
-        start, end = step.src_start, step.src_end
-        old, new = source[start:end], target[step.dest_start : step.dest_end]
+    for start, old, new in letter_edits(source, target):
         if changes and len(changes[-1].before + changes[-1].old) == start:
             last = changes.pop()
             old, new, start = last.old + old, last.new + new, len(last.before)
-        changes.append(LetterChange(old, new, source[:start], source[end:]))
+        changes.append(LetterChange(old, new, source[:start], source[start + len(old) :]))
     return [part for change in changes for part in _split_doubling(change)]
 
 

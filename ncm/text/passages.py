@@ -91,7 +91,11 @@ class Pairing(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """Two sides to be compared. Pairs of different versions at one spot in the work share their `place`."""
+    """Two sides to be compared.
+
+    Pairs of different versions at one spot in the work share their `place`. A negative one is provisional: it says only
+    that the ids are the same.
+    """
 
     source_version: str
     target_version: str

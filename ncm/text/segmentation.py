@@ -8,19 +8,22 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import fmean
 
+import numpy as np
 import regex
 
+from ncm.resources import language_tables
 from ncm.text.characters import HYPHENS, UNSPACED_SCRIPTS
-from ncm.text.keys import Kind, kind_of
 from ncm.text.passages import Passage, Version, side_text
-from ncm.text.tokens import Tokenizer, token_spans
+from ncm.text.tokens import tokenize_all
+from ncm.text.vocabulary import Tokenizer
 
 _LONGEST = 600  # characters; a longer sentence is cut at its clauses
 _LONGEST_USUAL = 250
 _CLOSERS = r"""[\p{Pe}\p{Pf}\p{Pi}"'_*]*"""
+_TITLES = "|".join(" ".join(language_tables()["titles"].values()).split())
 # Not after an initial or a title (J., Mr., Mrs.), and not before a small letter.
 _SENTENCE_END = regex.compile(
-    rf"(?:(?<!\b\p{{Lu}}\p{{Ll}}?|\bMrs)\.|[!?…؟।׃\N{{GREEK QUESTION MARK}}]){_CLOSERS}\s+(?=[^\s\p{{Ll}}])"
+    rf"(?:(?<!\b\p{{Lu}}\p{{Ll}}?|\b(?:{_TITLES}))\.|[!?…؟।׃\N{{GREEK QUESTION MARK}}]){_CLOSERS}\s+(?=[^\s\p{{Ll}}])"
     rf"|[。！？][\p{{Pe}}\p{{Pf}}]*\s*"
 )
 _CLAUSE_ENDS = [regex.compile(rf"[{signs}]{_CLOSERS}\s+|[；，]") for signs in (".!?;:·", ",/")]
@@ -36,11 +39,11 @@ def usual_segment(versions: Sequence[Version]) -> str | None:
     return "sentence" if any(fmean(own) > _LONGEST_USUAL for own in lengths) else None
 
 
-def segments(version: Version, segment: str | None, window: int) -> list[list[Passage]]:
+def segments(version: Version, segment: str | None, window: int, tokenizer: Tokenizer) -> list[list[Passage]]:
     """The units of each passage. In running text a verse is a line; where there are verses a paragraph is a chapter."""
     passages = version.passages
     if segment == "window":
-        return [_windows(passage, window) for passage in passages]
+        return [*_windows(passages, window, tokenizer)]
     if segment == "sentence":
         return [cut(passage, sentence_starts(passage.text)) for passage in passages]
     if segment == "verse" and not version.has_ids:
@@ -62,12 +65,13 @@ def cut(passage: Passage, starts: Sequence[int]) -> list[Passage]:
     return _pieces(passage, [*pairwise([*starts, len(passage.text)])])
 
 
-def _windows(passage: Passage, size: int) -> list[Passage]:
-    """Every run of so many words; a shorter passage is one window."""
-    text = passage.text
-    words = [span for span in token_spans(text, Tokenizer()) if kind_of(text[slice(*span)]) <= Kind.CHARACTER]
-    spans = [(first[0], last[1]) for first, last in zip(words, words[size - 1 :], strict=False)]
-    return _pieces(passage, spans or [(0, len(text))])
+def _windows(passages: Sequence[Passage], size: int, tokenizer: Tokenizer) -> Iterator[list[Passage]]:
+    """Cut each passage into every run of so many words. A shorter passage is one window."""
+    tokens, forms = tokenize_all([passage.text for passage in passages], tokenizer)
+    for passage, (first, end) in zip(passages, pairwise(tokens.offsets.tolist()), strict=True):
+        words = first + np.flatnonzero(forms.table.is_word[tokens.forms[first:end]])
+        spans = [*zip(tokens.starts[words].tolist(), tokens.ends[words[size - 1 :]].tolist(), strict=False)]
+        yield _pieces(passage, spans or [(0, len(passage.text))])
 
 
 def _pieces(passage: Passage, spans: Sequence[tuple[int, int]]) -> list[Passage]:

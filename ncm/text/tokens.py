@@ -7,7 +7,6 @@ too, is the gap before some token.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,14 +15,16 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from ncm.core.arrays import Ints, offsets_of
-from ncm.core.hashing import mix
+from ncm.core.arrays import Ints, batches, offsets_of, owners
+from ncm.core.hashing import mix, number_keys
 from ncm.core.kernels import kernel, leaf
 from ncm.text.characters import APOSTROPHES, HYPHENS, INVISIBLES, UNSPACED_SCRIPTS
+from ncm.text.vocabulary import Forms, Tokenizer, Tokens, Vocabulary, describe_forms, join_tokens, number_strings
 
 _SIGN, _SPACE, _LETTER, _GREEK, _DIGIT, _MARK, _UNSPACED, _JOINER, _APOSTROPHE, _DECIMAL, _LACUNA, _INSIDE = range(12)
 
 LONGEST_TOKEN = 1_000  # characters; a longer run is cut, since comparing two words costs the square of their length
+_BATCH_SIZE = 5000  # texts
 
 # Later patterns override earlier ones.
 _CHARACTER_CLASSES = (
@@ -39,31 +40,17 @@ _CHARACTER_CLASSES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Tokenizer:
-    """How text is split, and how its tokens are compared."""
+class Tokenized(NamedTuple):
+    """Tokens with a numbering of their own, which any thread can make."""
 
-    at_spaces: bool = False  # the text is tokenised already
-    lacunae: tuple[str, ...] = ()  # signs for lost text; each is one token
-    fold_diacritics: bool = False
-
-
-class TokenSpans(NamedTuple):
-    """The tokens of many texts, located in the texts' concatenation, with hashes of each and of the gap before it."""
-
-    starts: Ints
-    ends: Ints
-    form_hashes: Ints
-    gap_hashes: Ints
-    offsets: Ints
+    tokens: Tokens
+    forms: list[str]
+    gaps: list[str]
 
 
-def code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le"), np.int32)
-
-
-def split_texts(joined: str, bounds: Ints, tokenizer: Tokenizer) -> TokenSpans:
-    """Tokenise texts that were joined end to end; `bounds` says where each starts."""
+def tokenize(texts: Sequence[str], tokenizer: Tokenizer) -> Tokenized:
+    """Split one batch of texts."""
+    joined, bounds = "".join(texts), text_bounds(texts)
     codes = code_points(joined)
     classes = _classes_of(codes)
     if tokenizer.at_spaces:
@@ -73,12 +60,38 @@ def split_texts(joined: str, bounds: Ints, tokenizer: Tokenizer) -> TokenSpans:
         for start, end in pairwise(bounds.tolist()):
             for match in lacuna.finditer(joined, start, end):
                 classes[match.start()], classes[match.start() + 1 : match.end()] = _LACUNA, _INSIDE
-    return _split(codes, classes, bounds)
+    form_hashes, gap_hashes, starts, ends, offsets = _split(codes, classes, bounds)
+    (forms, first_forms), (gaps, first_gaps) = number_keys(form_hashes), number_keys(gap_hashes)
+    shifts = bounds[owners(offsets)].astype(np.int32)
+    return Tokenized(
+        Tokens(forms, gaps, starts - shifts, ends - shifts, offsets),
+        _slices(joined, starts[first_forms], ends[first_forms]),
+        _slices(joined, np.where(first_gaps > 0, ends[first_gaps - 1], 0), starts[first_gaps]),
+    )
 
 
-def token_spans(text: str, tokenizer: Tokenizer) -> list[tuple[int, int]]:
-    spans = split_texts(text, offsets_of([len(text)]), tokenizer)
-    return list(zip(spans.starts[:-1].tolist(), spans.ends[:-1].tolist(), strict=True))
+def tokenize_all(texts: Sequence[str], tokenizer: Tokenizer) -> tuple[Tokens, Forms]:
+    """Split any number of texts, and describe their forms."""
+    vocabulary = Vocabulary()
+    parts = [add_tokens(vocabulary, tokenize(texts[part], tokenizer)) for part in batches(len(texts), _BATCH_SIZE)]
+    return join_tokens(parts), describe_forms([*vocabulary.forms], tokenizer)
+
+
+def add_tokens(vocabulary: Vocabulary, tokenized: Tokenized) -> Tokens:
+    """Renumber tokens by the vocabulary, which takes in what is new."""
+    tokens = tokenized.tokens
+    return tokens._replace(
+        forms=number_strings(vocabulary.forms, tokenized.forms)[tokens.forms],
+        gaps=number_strings(vocabulary.gaps, tokenized.gaps)[tokens.gaps],
+    )
+
+
+def _slices(text: str, starts: Ints, ends: Ints) -> list[str]:
+    return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+def code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le"), np.int32)
 
 
 def text_bounds(texts: Sequence[str]) -> Ints:
@@ -143,7 +156,8 @@ def _hash(codes: Ints, start: int, end: int) -> int:
 
 
 @kernel
-def _split(codes: Ints, classes: NDArray[np.uint8], bounds: Ints) -> TokenSpans:
+def _split(codes: Ints, classes: NDArray[np.uint8], bounds: Ints) -> Tokens:
+    """Find the tokens of texts that were joined end to end. Forms and gaps are hashes, and spans are in the whole."""
     most = len(codes) + len(bounds)
     starts, ends = np.empty(most, np.int32), np.empty(most, np.int32)
     forms, gaps = np.empty(most, np.int64), np.empty(most, np.int64)
@@ -162,4 +176,4 @@ def _split(codes: Ints, classes: NDArray[np.uint8], bounds: Ints) -> TokenSpans:
             if start == limit:
                 break
         offsets[text + 1] = count
-    return TokenSpans(starts[:count], ends[:count], forms[:count], gaps[:count], offsets)
+    return Tokens(forms[:count], gaps[:count], starts[:count], ends[:count], offsets)

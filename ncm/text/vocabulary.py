@@ -6,10 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.core.arrays import Ints, owners
-from ncm.core.hashing import number_keys
+from ncm.core.arrays import Flags, Ints, offsets_of, ranges
 from ncm.text.keys import Kind, kind_of, letters_of, plain_typography, without_diacritics
-from ncm.text.tokens import Tokenizer, split_texts, text_bounds
+
+
+@dataclass(frozen=True, slots=True)
+class Tokenizer:
+    """How text is split, and how its tokens are compared."""
+
+    at_spaces: bool = False  # the text is tokenised already
+    lacunae: tuple[str, ...] = ()  # signs for lost text; each is one token
+    fold_diacritics: bool = False
+
+    def plain(self, text: str) -> str:
+        """Write a word or phrase as it is compared, but for its case."""
+        plain = " ".join(plain_typography(text).split())
+        return without_diacritics(plain) or plain if self.fold_diacritics else plain
 
 
 class Tokens(NamedTuple):
@@ -21,13 +33,17 @@ class Tokens(NamedTuple):
     ends: Ints
     offsets: Ints
 
+    def take(self, texts: Ints) -> "Tokens":
+        rows = ranges(self.offsets[texts], self.offsets[texts + 1])
+        offsets = offsets_of(np.diff(self.offsets)[texts])
+        return Tokens(self.forms[rows], self.gaps[rows], self.starts[rows], self.ends[rows], offsets)
 
-class Tokenized(NamedTuple):
-    """Tokens with a numbering of their own, which any thread can make."""
 
-    tokens: Tokens
-    forms: list[str]
-    gaps: list[str]
+def join_tokens(parts: Sequence[Tokens]) -> Tokens:
+    """Lay the tokens of several batches of texts end to end."""
+    forms, gaps, starts, ends, _ = zip(*parts, strict=True)
+    offsets = offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
+    return Tokens(np.concatenate(forms), np.concatenate(gaps), np.concatenate(starts), np.concatenate(ends), offsets)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +62,10 @@ class FormTable(NamedTuple):
     keys: Ints  # ... and case
     words: Ints  # ... and diacritics and hyphens
 
+    @property
+    def is_word(self) -> Flags:
+        return self.kinds <= Kind.CHARACTER
+
 
 @dataclass(frozen=True, slots=True)
 class Forms:
@@ -55,48 +75,20 @@ class Forms:
     written: list[str]
     keys: list[str]
     words: list[str]
-
-
-def tokenize(texts: Sequence[str], tokenizer: Tokenizer) -> Tokenized:
-    joined, bounds = "".join(texts), text_bounds(texts)
-    starts, ends, form_hashes, gap_hashes, offsets = split_texts(joined, bounds, tokenizer)
-    forms, first_forms = number_keys(form_hashes)
-    gaps, first_gaps = number_keys(gap_hashes)
-    gap_starts = np.where(first_gaps > 0, ends[first_gaps - 1], 0)
-    shifts = bounds[owners(offsets)].astype(np.int32)
-    return Tokenized(
-        Tokens(forms, gaps, starts - shifts, ends - shifts, offsets),
-        _slices(joined, starts[first_forms], ends[first_forms]),
-        _slices(joined, gap_starts, starts[first_gaps]),
-    )
-
-
-def add_tokens(vocabulary: Vocabulary, tokenized: Tokenized) -> Tokens:
-    """Renumber tokens by the vocabulary, which takes in what is new."""
-    tokens = tokenized.tokens
-    return tokens._replace(
-        forms=number_strings(vocabulary.forms, tokenized.forms)[tokens.forms],
-        gaps=number_strings(vocabulary.gaps, tokenized.gaps)[tokens.gaps],
-    )
+    tokenizer: Tokenizer
 
 
 def number_strings(numbers: dict[str, int], strings: Iterable[str]) -> Ints:
     return np.array([numbers.setdefault(string, len(numbers)) for string in strings], np.int32)
 
 
-def describe_forms(vocabulary: Vocabulary, tokenizer: Tokenizer) -> Forms:
-    written = list(vocabulary.forms)
+def describe_forms(written: list[str], tokenizer: Tokenizer) -> Forms:
     kinds = [Kind.LACUNA if form in tokenizer.lacunae else kind_of(form) for form in written]
     keys: dict[str, int] = {}
     words: dict[str, int] = {}
-    plain = [plain_typography(form) for form in written]
-    if tokenizer.fold_diacritics:
-        plain = [without_diacritics(form) or form for form in plain]
+    plain = [*map(tokenizer.plain, written)]
     key_numbers = number_strings(keys, map(str.lower, plain))
     word_numbers = number_strings(words, map(letters_of, keys))[key_numbers]
     plains = number_strings({}, plain)
-    return Forms(FormTable(np.array(kinds, np.int8), plains, key_numbers, word_numbers), written, [*keys], [*words])
-
-
-def _slices(text: str, starts: Ints, ends: Ints) -> list[str]:
-    return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    table = FormTable(np.array(kinds, np.int8), plains, key_numbers, word_numbers)
+    return Forms(table, written, [*keys], [*words], tokenizer)

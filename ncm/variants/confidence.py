@@ -1,63 +1,66 @@
 """Systematic or noise: how sure it is that the two sides of a pair stand for each other.
 
-The confidence adds up log odds from five sources. The weights are rounded from a logistic regression on
-550 model-labelled pairs, and from reading lists. It ranks pairs; it is no calibrated probability.
+The confidence is a logistic regression. Its weights are in rules/weights, and scripts/fit_confidence.py fits them.
 """
+
+import tomllib
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ncm.core.arrays import Flags, Floats
+from ncm.lexicon.edit_types import Is, types_that
+from ncm.resources import shipped_folder
 from ncm.variants.features import MISFIT
 
-# Two words that an aligner threw together are seldom related. Types that are not named are close relations.
-_RELATION_ODDS = {
-    "phrase": -0.4,
-    "other": 0.25,
-    "prefix": 0.7,
-    "suffix": 0.7,
-    "cohyponym": 1.0,
-    "synonym": 2.4,
-    "archaic-synonym": 2.4,
-}
-_CLOSE_RELATION_ODDS = 3.4
 _USUAL_MATCH = 0.78
 _MANY = 6
 
 
-def confidence(variants: pd.DataFrame, versions: int) -> Floats:
-    """From the columns of `count_places` and `pair_features`, and from lift, witnesses and type."""
-    relation = variants["type"].map(_RELATION_ODDS).to_numpy(float, na_value=_CLOSE_RELATION_ODDS)
-    is_related = relation > 1
-    # The more versions could have incidence a pair, the more it says if they do not.
-    support = 0.5 * np.log(variants["witnesses"].to_numpy() - 1) - 0.25 * np.log(np.clip(versions - 1, 1, _MANY))
-    odds = _places(variants) + relation + _words(variants) * ~is_related + _repetition(variants, is_related) + support
-    return np.where(variants["count"] > 0, np.round(1 / (1 + np.exp(-odds)), 3), 0.0)
+def confidence(candidates: pd.DataFrame) -> Floats:
+    """Weigh each row of a table with the columns of the store's `features`."""
+    weights = tomllib.loads((shipped_folder("rules") / "weights" / "confidence.toml").read_text(encoding="utf-8"))
+    odds = sum(weights[name] * values for name, values in predictors(candidates).items())
+    return np.where(candidates["count"] > 0, np.round(1 / (1 + np.exp(-np.asarray(odds, float))), 3), 0.0)
 
 
-def _places(variants: pd.DataFrame) -> Floats:
-    """The closer two passages are, the more it says that two words have the same place in them."""
-    evidence = np.clip((variants["evidence"] + variants["best"]).to_numpy() / 2, 0.01, 0.99)
-    return np.asarray(0.7 * np.log(evidence / (1 - evidence)) + 5.5 * (variants["match"].to_numpy() - _USUAL_MATCH))
+def predictors(table: pd.DataFrame) -> dict[str, Any]:
+    """Turn the features of some candidates into the named columns of the regression."""
+    kinds = {name: table["type"] == name for name in ("phrase", "other", "cohyponym")}
+    kinds["affixed"] = table["type"].isin(types_that(Is.AFFIXED))
+    # Two words that an aligner threw together are seldom related, so only the others need a look at their words.
+    is_doubtful, is_synonym = np.any([*kinds.values()], axis=0), table["type"].isin(types_that(Is.SYNONYM))
+    words = ("fit", "is_tied", "loose", "disparity", "inside", "has_stray_person")
+    evidence = ((table["evidence"] + table["best"]) / 2).clip(0.01, 0.99)
+    return {
+        "evidence": np.log(evidence / (1 - evidence)),
+        "match": table["match"] - _USUAL_MATCH,
+        **kinds,
+        "synonym": is_synonym,
+        "related": ~is_doubtful & ~is_synonym,
+        **{name: table[name] * is_doubtful for name in words},
+        **_repetition(table, is_doubtful),
+        "witnesses": np.log(table["witnesses"] - 1),
+        # The more versions could have shown a pair, the more it says if they do not.
+        "versions": np.log((table["all_versions"] - 1).clip(1, _MANY)),
+    }
 
 
-def _words(variants: pd.DataFrame) -> Floats:
-    """A common word for a rare one is often the start of a phrase: secured/made, for "made fast"."""
-    odds = 1.1 * variants["fit"] + 0.6 * variants["is_tied"] - 0.3 * variants["loose"]
-    return np.asarray(odds - 0.25 * variants["disparity"] - variants["inside"] - variants["has_stray_person"])
-
-
-def _repetition(variants: pd.DataFrame, is_related: Flags) -> Floats:
-    """Repetition speaks for a pair as far as chance does not explain it.
+def _repetition(table: pd.DataFrame, is_doubtful: Flags) -> dict[str, Any]:
+    """Let repetition speak for a pair as far as chance does not explain it.
 
     It does not for unrelated words that are mostly found with loose words beside them, or inside a longer
     pair, or that cannot fill one slot: they are pieces of a phrase, however often.
     """
-    surprise = np.clip(np.log(variants["lift"].to_numpy()) / 3, -1, 1)
-    wholeness = np.where(is_related, 1, np.clip((variants["evidence"].to_numpy() - 0.4) / 0.25, -1, 1))
-    counts = np.minimum(np.log(variants["count"].to_numpy().clip(1)), 3)
-    odds = 0.7 * counts * np.minimum(surprise, wholeness) + 1.2 * np.minimum(surprise - 0.3, 0)
-    is_piece = (variants["inside"] > 0.5) & (variants["type"] != "phrase")
-    return np.asarray(
-        np.where(~is_related & ((variants["fit"] <= MISFIT) | is_piece), np.minimum(odds, 0) - is_piece, odds)
-    )
+    surprise = (np.log(table["lift"]) / 3).clip(-1, 1)
+    wholeness = np.where(is_doubtful, ((table["evidence"] - 0.4) / 0.25).clip(-1, 1), 1)
+    repetition = np.minimum(np.log(table["count"].clip(1)), 3) * np.minimum(surprise, wholeness)
+    is_piece = is_doubtful & (table["inside"] > 0.5) & (table["type"] != "phrase")
+    return {
+        "repetition": np.where(
+            is_piece | (is_doubtful & (table["fit"] <= MISFIT)), np.minimum(repetition, 0), repetition
+        ),
+        "by_chance": np.minimum(surprise - 0.3, 0),
+        "piece": is_piece,
+    }

@@ -2,20 +2,18 @@
 
 import pandas as pd
 
+from ncm.lexicon.edit_types import Is, types_that
+
 _LEFT_OUT = 200
-_TYPES = {
-    "lemma": ("inflection", "archaic-inflection"),
-    "synonym": ("synonym", "archaic-synonym"),
-    "variant": ("letters", "diacritics", "abbreviation", "regional", "hyphen", "prefix", "suffix", "composition"),
-}
+_KINDS = {"lemma": Is.OTHER_FORM, "synonym": Is.SYNONYM, "variant": Is.ALIKE}
 
 
 def coverage(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     """The share of a version's tokens, but for the commonest, with another form, a synonym or a like word listed."""
     rarer = words[words.groupby("version")["count"].rank("first", ascending=False) > _LEFT_OUT]
     covered = rarer[["version", "count"]].copy()
-    for name, types in _TYPES.items():
-        pairs = variants[variants["type"].isin(types)]
+    for name, kind in _KINDS.items():
+        pairs = variants[variants["type"].isin(types_that(kind))]
         covered[name] = rarer["count"] * (rarer["word"].isin(pairs["source"]) | rarer["word"].isin(pairs["target"]))
     sums = covered.groupby("version", sort=False).sum()
-    return sums[list(_TYPES)].div(sums["count"], axis=0).round(3).reset_index()
+    return sums[list(_KINDS)].div(sums["count"], axis=0).round(3).reset_index()

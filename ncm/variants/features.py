@@ -10,12 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.alignment.model import Model
-from ncm.alignment.word_features import ARTICLE, CONTENT, GROUPS, NAME, NEGATION, NUMBER
-from ncm.alignment.word_groups import grammatical_groups
 from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, ranges
 from ncm.core.hashing import look_up_all, pack_all, table_of, tally
+from ncm.lexicon.analysis import ARTICLE, CAPITALIZED, CONTENT, GROUPS, NEGATION, NUMBER, Lexicon, grammatical_groups
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.language import Language
-from ncm.variants.knowledge import Knowledge
 
 MISFIT = -2.0
 # Kinds of grammatical word, as the packs name them, that can fill one slot; and those that cannot.
@@ -40,7 +39,7 @@ class _Side(NamedTuple):
     pairs: Ints  # for each word
 
 
-def pair_features(variants: pd.DataFrame, seen: Floats, knowledge: Knowledge) -> pd.DataFrame:
+def pair_features(variants: pd.DataFrame, seen: Floats, lexicon: Lexicon, model: Model) -> pd.DataFrame:
     """`seen` counts each pair's edits. The columns are:
 
     fit: from 1, for two words of one kind, to MISFIT, for two that cannot fill one slot
@@ -50,8 +49,8 @@ def pair_features(variants: pd.DataFrame, seen: Floats, knowledge: Knowledge) ->
     loose: the content words of a phrase that are not known to stand for any on the other side
     has_stray_person: whether one side of a phrase alone has a pronoun, as in exhorting/exhorted them
     """
-    model, language = knowledge.model, knowledge.language
-    source, target = (_split(variants[side], variants[f"{side}_key"], knowledge) for side in ("source", "target"))
+    language = lexicon.language
+    source, target = (_split(variants[side], variants[f"{side}_key"], lexicon) for side in ("source", "target"))
     first, second = source.words[source.offsets[:-1]], target.words[target.offsets[:-1]]
     is_word = (np.diff(source.offsets) == 1) & (np.diff(target.offsets) == 1)
     fit = _slot_fits(language)[model.features.groups[first], model.features.groups[second]]
@@ -76,14 +75,12 @@ def pair_features(variants: pd.DataFrame, seen: Floats, knowledge: Knowledge) ->
     )
 
 
-def _split(texts: "pd.Series[str]", first_keys: "pd.Series[int]", knowledge: Knowledge) -> _Side:
+def _split(texts: "pd.Series[str]", first_keys: "pd.Series[int]", lexicon: Lexicon) -> _Side:
     """A text that does not fall into words at its spaces, as in Chinese, counts as its first word."""
-    forms = knowledge.forms
     parts = pc.split_pattern(pa.array(texts, pa.string()), " ")
     offsets = offsets_of(np.array(pc.list_value_length(parts)))
-    keys = np.array(pc.index_in(pc.list_flatten(parts), pa.array(forms.keys, pa.string())).fill_null(-1))
-    words, pairs = np.zeros(len(forms.keys), np.int64), owners(offsets)
-    words[forms.table.keys] = forms.table.words
+    keys = np.array(pc.index_in(pc.list_flatten(parts), pa.array(lexicon.forms.keys, pa.string())).fill_null(-1))
+    words, pairs = lexicon.words_of_keys, owners(offsets)
     return _Side(words[np.where(keys < 0, first_keys.to_numpy()[pairs], keys)], offsets, pairs)
 
 
@@ -92,7 +89,7 @@ def _slot_fits(language: Language) -> Floats:
     fits = np.full((GROUPS, GROUPS), -0.5)
     fits[NUMBER:, NUMBER:] = 0
     fits[ARTICLE, :] = fits[:, ARTICLE] = MISFIT
-    fits[:NUMBER, NAME] = fits[NAME, :NUMBER] = MISFIT
+    fits[:NUMBER, CAPITALIZED] = fits[CAPITALIZED, :NUMBER] = MISFIT
     fits[NEGATION, CONTENT:] = fits[CONTENT:, NEGATION] = -1.5
     fits[ARTICLE, NUMBER] = fits[NUMBER, ARTICLE] = 0
     np.fill_diagonal(fits[:NUMBER], 1)
@@ -117,7 +114,7 @@ def _has_joined_word(variants: pd.DataFrame, language: Language) -> Flags:
         rest = long[: -len(short)] if type_ == "prefix" else long[len(short) :]
         return is_small(rest) or (is_small(short) and not language.is_known(long))
 
-    affixed = variants.loc[variants["type"].isin(["prefix", "suffix"]), ["type", "source", "target"]]
+    affixed = variants.loc[variants["type"].isin(types_that(Is.AFFIXED)), ["type", "source", "target"]]
     joined = np.zeros(len(variants), np.bool_)
     joined[affixed.index] = [is_joined(type_, words) for type_, *words in affixed.to_numpy().tolist()]
     return joined

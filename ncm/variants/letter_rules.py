@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.keys import without_diacritics
-from ncm.text.letter_edits import VOWELS, LetterChange, letter_changes
+from ncm.text.letter_edits import LetterChange, letter_changes
 
 COLUMNS = ["rule", "source", "target", "context", "class", "words", "count", "examples"]
 
-_TYPES = ("letters", "diacritics", "regional")
 _MIN_WORDS = 2
 _MAX_CHANGED = 0.5  # of a word's letters; beyond that, it is chance which letter meets which
 _MIN_FRAMED, _FRAMED_SHARE = 3, 0.6
@@ -24,9 +24,9 @@ class _Occurrence(NamedTuple):
     places: int
 
 
-def letter_rules(variants: pd.DataFrame) -> pd.DataFrame:
+def letter_rules(variants: pd.DataFrame, vowels: str) -> pd.DataFrame:
     """`words` counts the different pairs that show a rule, and `count` their places."""
-    pairs = variants[variants["type"].isin(_TYPES)]
+    pairs = variants[variants["type"].isin(types_that(Is.RESPELLING))]
     by_change: dict[tuple[str, str, str], list[_Occurrence]] = defaultdict(list)
     columns = (pairs[name].tolist() for name in ("source", "target", "class", "count"))
     for source, target, class_, count in zip(*columns, strict=True):
@@ -38,7 +38,7 @@ def letter_rules(variants: pd.DataFrame) -> pd.DataFrame:
     by_rule: dict[tuple[str, str, str, str], dict[str, int]] = defaultdict(dict)
     for (class_, _, _), occurrences in by_change.items():
         for change, pair, count in _framed(occurrences):
-            by_rule[change.old, change.new, _context(change), class_][pair] = count
+            by_rule[change.old, change.new, _context(change, vowels), class_][pair] = count
     rows = [
         (
             _name(old, new, context),
@@ -81,12 +81,12 @@ def _frame(changes: Sequence[LetterChange]) -> tuple[str, str]:
     return "", ""
 
 
-def _context(change: LetterChange) -> str:
+def _context(change: LetterChange, vowels: str) -> str:
     if not change.after:
         return "final"
     if not change.before:
         return "initial"
-    left, right = (without_diacritics(letter)[:1] in VOWELS for letter in (change.before[-1], change.after[0]))
+    left, right = (without_diacritics(letter)[:1] in [*vowels] for letter in (change.before[-1], change.after[0]))
     if left == right:
         return "between vowels" if left else "between consonants"
     return "after a vowel" if left else "before a vowel"

@@ -1,9 +1,12 @@
 """The variant list: the candidates that the product, or its user, stands behind."""
 
+import numpy as np
 import pandas as pd
 
+from ncm.core.arrays import Flags
 from ncm.lexicon.edit_types import CLASS_OF_TYPE
-from ncm.text.keys import key_of, without_diacritics
+from ncm.text.keys import phrase_key, without_diacritics
+from ncm.text.vocabulary import Tokenizer
 
 MIN_CONFIDENCE = 0.8
 MAX_NAMED = 12  # versions in one cell
@@ -24,6 +27,16 @@ REVIEW_COLUMNS = ["source", "target", "verdict", "type", "note"]
 ACCEPTED, REJECTED, RECLASSIFIED = "accepted", "rejected", "reclassified"
 # A version's name, an id or a note may begin with a sign that a spreadsheet takes for a formula. A word is put first.
 FORMULA_SIGN, NOTE_GUARD = r"""[-=+@"'\s]""", "note: "
+
+
+def as_listed(texts: "pd.Series[str]", keeps_case: Flags, tokenizer: Tokenizer) -> "pd.Series[str]":
+    """Write the sides of rules as the list has them: plainly, and in lower case unless the case is what changes."""
+    listed = texts.where(keeps_case, texts.str.lower())
+    # Most forms of most corpora have nothing but their case to lose.
+    rows = np.flatnonzero(~texts.str.fullmatch("[A-Za-z'-]+( [A-Za-z'-]+)*"))
+    plain = map(tokenizer.plain, texts.take(rows).tolist())
+    listed.array[rows] = [text if keep else text.lower() for text, keep in zip(plain, keeps_case[rows], strict=True)]
+    return listed
 
 
 def classes_of(types: "pd.Series[str]") -> "pd.Series[str]":
@@ -49,7 +62,7 @@ def apply_review(candidates: pd.DataFrame, review: pd.DataFrame) -> pd.DataFrame
 
 def look_up(listed: pd.DataFrame, word: str) -> pd.DataFrame:
     """The rows with a word or phrase on one side, then those with it inside a phrase. Case and accents do not count."""
-    key = without_diacritics(" ".join(key_of(word).split()))
+    key = without_diacritics(phrase_key(word))
     sources, targets = (listed[side].str.lower().map(without_diacritics).astype("str") for side in ("source", "target"))
     is_whole = (sources == key) | (targets == key)
     is_inside = (" " + sources + " / " + targets + " ").str.contains(f" {key} ", regex=False)

@@ -11,10 +11,12 @@ from ncm.core.arrays import Floats, Ints
 from ncm.core.hashing import mix_all, number_keys
 from ncm.core.kernels import kernel
 from ncm.core.spool import Spool
+from ncm.core.workers import Workers
 from ncm.edits.features import Shape
 from ncm.edits.programs import Programs
+from ncm.text.corpus import Corpus
 
-_MAX_IN_MEMORY = 8_000_000
+_HEAP_TOKENS = 40_000_000
 
 
 class Occurrences(NamedTuple):
@@ -27,27 +29,28 @@ class Occurrences(NamedTuple):
     edits: Ints
 
 
-def find_occurrences(programs: Programs) -> Occurrences:
+def _occurrences(programs: Programs, _: None) -> tuple[Occurrences, int]:
+    """List the edits of a shard that may be variants, and count all its edits."""
     rows = np.flatnonzero((programs.features.evidence > 0) & (programs.features.shapes <= Shape.CASE))
     variants, pairs = programs.features.variants[rows], programs.pairs[rows]
     repeats = _count_repeats(number_keys(mix_all(variants, pairs.astype(np.int64)))[0])
-    loci = mix_all(mix_all(variants, programs.shard.places[pairs]), repeats)
-    return Occurrences(
-        variants, loci, programs.features.evidence[rows], programs.matches[pairs].astype(np.float32), rows
-    )
+    loci = mix_all(mix_all(variants, programs.shard.labels.places[pairs]), repeats)
+    evidence, matches = programs.features.evidence[rows], programs.matches[pairs].astype(np.float32)
+    return Occurrences(variants, loci, evidence, matches, rows), len(programs.pairs)
 
 
-def count_places(occurrences: Iterable[Occurrences], total: int) -> pd.DataFrame:
-    """By variant: count, the mean evidence of its places, the best, the edit that has it, and the mean match.
+def count_places(corpus: Corpus, programs: Spool[Programs], workers: Workers) -> pd.DataFrame:
+    """Give each variant its count, the mean evidence of its places, the best, the edit that has it, and the mean match.
 
     The variants are dealt into as many heaps on disk as it takes for each to fit in memory.
     """
     with ExitStack() as stack:
-        heaps = [stack.enter_context(Spool[Occurrences]()) for _ in range(total // _MAX_IN_MEMORY + 1)]
-        for part in occurrences:
-            owners = part.variants % len(heaps)
+        count, first_edit = int(corpus.form_counts.sum()) // _HEAP_TOKENS + 1, 0
+        heaps = [stack.enter_context(Spool[Occurrences]()) for _ in range(count)]
+        for part, edits in workers.map("Counting places", _occurrences, programs, None, len(programs)):
+            part, first_edit = part._replace(edits=part.edits + first_edit), first_edit + edits
             for number, heap in enumerate(heaps):
-                rows = np.flatnonzero(owners == number)
+                rows = np.flatnonzero(part.variants % count == number)
                 heap.append(Occurrences._make(column[rows] for column in part))
         return pd.concat(map(_count_heap, heaps))
 

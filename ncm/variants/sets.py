@@ -9,14 +9,12 @@ import pandas as pd
 from Levenshtein import setmedian
 from rapidfuzz.distance import Levenshtein
 
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.variants.listing import MAX_NAMED
 
 COLUMNS = ["head", "members", "size", "count", "usage"]
 
 _PAIR = ("source", "target", "count")
-_SPELLINGS = ("letters", "diacritics", "regional", "hyphen")
-_LISTED_SYNONYMS = ("synonym", "archaic-synonym")
-_UNLISTED_SYNONYMS = ("other", "cohyponym", "composition")
 # A pair must account for this share of its rarer word's uses, or of the changes of its two lemmas.
 _SPELLING_SHARE, _LISTED_SHARE, _UNLISTED_SHARE = 0.3, 0.01, 0.05
 _WORDS_SHARE = 0.5  # of two spellings that are both known words
@@ -40,7 +38,7 @@ def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFra
     uses = _uses(words, "word")
     known = set(words["word"][words["known"]].tolist())
     in_use = _regular_users(words)
-    pairs = variants[variants["type"].isin(_SPELLINGS)]
+    pairs = variants[variants["type"].isin(types_that(Is.CLUSTERED))]
     clusters: dict[str, list[str]] = {}
     counts: Counter[str] = Counter()
     gains = pairs.groupby("target")["count"].sum().sub(pairs.groupby("source")["count"].sum(), fill_value=0)
@@ -118,7 +116,7 @@ def _without_fragments(variants: pd.DataFrame, content: Container[str]) -> pd.Da
         if len(sources) * len(targets) > 1:
             in_phrases.update(dict.fromkeys(product(sources, targets), count))
     is_part = pd.Series([in_phrases[source, target] >= count for source, target, count in rows], variants.index, bool)
-    return variants[~(is_part & variants["type"].isin(_UNLISTED_SYNONYMS))]
+    return variants[~(is_part & variants["type"].isin(types_that(Is.LOOSE)))]
 
 
 def _lemmas(words: pd.DataFrame) -> dict[str, str]:
@@ -138,13 +136,13 @@ def _base_forms(variants: pd.DataFrame, words: pd.DataFrame) -> dict[str, str]:
 
 
 def _synonym_edges(variants: pd.DataFrame, lemmas: Mapping[str, str]) -> Iterator[_Edge]:
-    def edges_of(types: Sequence[str]) -> list[_Edge]:
-        pairs = variants[variants["type"].isin(types)]
+    def edges_of(kind: Is) -> list[_Edge]:
+        pairs = variants[variants["type"].isin(types_that(kind))]
         rows = zip(*(pairs[name].tolist() for name in _PAIR), strict=True)
         return _edges((lemmas[a], lemmas[b], count) for a, b, count in rows if a in lemmas and b in lemmas)
 
-    listed = {(first, second) for first, second, _ in edges_of(_LISTED_SYNONYMS)}
-    edges = edges_of(_LISTED_SYNONYMS + _UNLISTED_SYNONYMS)
+    listed = {(first, second) for first, second, _ in edges_of(Is.SYNONYM)}
+    edges = edges_of(Is.SYNONYM | Is.LOOSE)
     changes: Counter[str] = Counter()
     for first, second, count in edges:
         changes.update({first: count, second: count})

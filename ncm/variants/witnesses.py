@@ -33,7 +33,8 @@ def witnesses(variants: Ints, comparisons: Ints, names: Sequence[Comparison], di
         sides = [sorted(set(side), key=rank.__getitem__) for side in zip(*attested, strict=True)]
         labels.append(" > ".join(map(_label, sides)))
         weights.append(sum(independent(tuple(side[:MAX_NAMED])) for side in sides))
-    return pd.DataFrame({"versions": pd.array(labels, "str").take(sets), "witnesses": np.array(weights)[sets]})
+    table = pd.DataFrame({"versions": pd.array(labels, "str").take(sets), "witnesses": np.array(weights)[sets]})
+    return table.assign(all_versions=len(rank))
 
 
 def _label(versions: Sequence[str]) -> str:

@@ -6,13 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ncm.alignment.word_features import NAME, NEGATION, NUMBER
 from ncm.bits.choices import Usage
 from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.hashing import Table, Tally, add_tallies, look_up_all, pack_all, table_of, tally, unpack_all
 from ncm.text.corpus import Comparison
-from ncm.text.keys import Kind
-from ncm.variants.knowledge import Knowledge
+from ncm.text.vocabulary import Forms, FormTable
 
 # A form survives on a side that uses it at least this often for each use on the other side.
 _SURVIVAL = 0.1
@@ -29,24 +27,27 @@ class Incidence(NamedTuple):
     targets: Ints
 
 
-def key_counts(usage: Usage, knowledge: Knowledge) -> tuple[Tally, Tally]:
-    """The words of the sources and of the targets, by comparison and key."""
-    table = knowledge.forms.table
+class KeyCounts(NamedTuple):
+    """The words of each side, by comparison and key."""
 
+    sources: Tally
+    targets: Tally
+
+
+def key_counts(usage: Usage, table: FormTable) -> KeyCounts:
     def by_key(counts: Tally) -> Tally:
         comparisons, forms = unpack_all(counts.keys)
-        is_word = table.kinds[forms] <= Kind.CHARACTER
-        return tally(pack_all(comparisons, table.keys[forms])[is_word], counts.sums[is_word])
+        return tally(pack_all(comparisons, table.keys[forms])[table.is_word[forms]], counts.sums[table.is_word[forms]])
 
-    return by_key(usage.sources), by_key(usage.targets)
+    return KeyCounts(by_key(usage.sources), by_key(usage.targets))
 
 
-def survival(incidence: Incidence, counts: tuple[Tally, Tally]) -> pd.DataFrame:
+def survival(shown: Incidence, counts: KeyCounts) -> pd.DataFrame:
     """For each variant: how often its source could have been changed, and whether the sides share its forms."""
-    tables = table_of(*counts[0]), table_of(*counts[1])
-    owners = incidence.comparisons, incidence.comparisons
-    before, after = _uses(incidence.variants, incidence.sources, tables, owners)
-    target_before, target_after = _uses(incidence.variants, incidence.targets, tables, owners)
+    tables = table_of(*counts.sources), table_of(*counts.targets)
+    owners = shown.comparisons, shown.comparisons
+    before, after = _uses(shown.variants, shown.sources, tables, owners)
+    target_before, target_after = _uses(shown.variants, shown.targets, tables, owners)
     return pd.DataFrame(
         {
             "chances": before,
@@ -57,7 +58,7 @@ def survival(incidence: Incidence, counts: tuple[Tally, Tally]) -> pd.DataFrame:
 
 
 def between_varieties(
-    incidence: Incidence, counts: tuple[Tally, Tally], comparisons: Sequence[Comparison], varieties: Mapping[str, str]
+    shown: Incidence, counts: KeyCounts, comparisons: Sequence[Comparison], varieties: Mapping[str, str]
 ) -> tuple[Flags, Flags]:
     """For each variant: is it found only between two varieties, and does each of them prefer its own form?"""
     numbers = {variety: number for number, variety in enumerate(dict.fromkeys(varieties.values()), 1)}
@@ -68,18 +69,18 @@ def between_varieties(
             for number, side in enumerate(counts)
         )
     )
-    first, second = tags[incidence.comparisons].T
+    first, second = tags[shown.comparisons].T
     tagged = (first > 0) & (second > 0)
-    across = np.bincount(incidence.variants, tagged & (first != second)) > 0
-    within = np.bincount(incidence.variants, tagged & (first == second)) > 0
+    across = np.bincount(shown.variants, tagged & (first != second)) > 0
+    within = np.bincount(shown.variants, tagged & (first == second)) > 0
     (before, after), (target_before, target_after) = (
         _uses(
-            incidence.variants,
+            shown.variants,
             keys,
             (by_variety, by_variety),
             (np.where(tagged, first, -1), np.where(tagged, second, -1)),
         )
-        for keys in (incidence.sources, incidence.targets)
+        for keys in (shown.sources, shown.targets)
     )
     return across & ~within, (after <= _PREFERENCE * before) & (target_before <= _PREFERENCE * target_after)
 
@@ -91,14 +92,9 @@ def _uses(variants: Ints, keys: Ints, tables: tuple[Table, Table], owners: tuple
     ]
 
 
-def word_table(
-    counts: tuple[Tally, Tally], comparisons: Sequence[Comparison], lemmas: Mapping[str, str], knowledge: Knowledge
-) -> pd.DataFrame:
-    """A row for each word of each version, counted in the comparison where the version has it most.
-
-    `lemmas` corrects the dictionary's where the corpus knows better.
-    """
-    forms, names = knowledge.forms, pd.DataFrame(comparisons)
+def word_counts(counts: KeyCounts, comparisons: Sequence[Comparison], forms: Forms) -> pd.DataFrame:
+    """Count each word of each version, in the comparison where the version has it most."""
+    names = pd.DataFrame(comparisons)
     sides = (
         pd.DataFrame(
             {"version": names[column].array.take(side.keys >> 32), "key": side.keys & 0xFFFFFFFF, "count": side.sums}
@@ -106,21 +102,4 @@ def word_table(
         for column, side in zip(names, counts, strict=True)
     )
     table = pd.concat(sides).groupby(["version", "key"], sort=False, as_index=False).max().astype({"count": np.int64})
-    groups = np.zeros(len(forms.keys), np.int64)
-    groups[forms.table.keys] = knowledge.model.features.groups[forms.table.words]
-    roles = np.select(
-        [groups == NEGATION, groups < NUMBER, groups == NUMBER, groups == NAME],
-        ["negation", "grammatical", "number", "name"],
-        "content",
-    )
-    described = pd.DataFrame(
-        {
-            "word": forms.keys,
-            "lemma": [
-                lemmas.get(key, entry.lemmas[0]) for key, entry in zip(forms.keys, knowledge.entries, strict=True)
-            ],
-            "known": [entry.is_known for entry in knowledge.entries],
-            "role": roles,
-        }
-    )
-    return table.join(described, on="key").drop(columns="key")
+    return table.assign(word=pd.array(forms.keys, "str").take(table["key"].to_numpy()))

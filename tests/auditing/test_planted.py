@@ -5,7 +5,7 @@ import re
 import pytest
 
 import ncm
-from ncm.audits.findings import TABLE_NAMES
+from ncm.audits.findings import FINDINGS
 from tests.support import ENGLISH, verses, version
 
 BASE = verses("kjv", 24)
@@ -132,7 +132,7 @@ def test_equal_texts_give_no_finding_and_a_lacking_book_is_only_a_gap(command, t
     romans = {ref: text for ref, text in verses("kjv").items() if ref.startswith("Rom.1.")}
     run = ncm.mine([version("a", genesis | romans), version("b", genesis)], tmp_path / "run", ENGLISH)
     audit = ncm.audit(run)
-    assert {name for name in TABLE_NAMES if len(audit.table(name))} == {"distances", "fidelity", "heat", "gaps"}
+    assert {name for name in FINDINGS if len(audit.table(name))} == {"distances", "fidelity", "heat", "gaps"}
     assert audit.distances()["bits_per_word"].tolist() == [0]
     assert rows(audit.gaps(), "lacking", "passages", "count") == [("b", "Rom.1.1 – Rom.1.32", 32)]
     assert "No findings" in command("audit", run.folder).out

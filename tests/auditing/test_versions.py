@@ -3,7 +3,7 @@
 import pandas as pd
 
 import ncm
-from ncm.audits.findings import TABLE_NAMES
+from ncm.audits.findings import FINDINGS
 from tests.support import ENGLISH, contents, verses, version, write_table
 
 
@@ -62,7 +62,7 @@ def test_a_finding_is_exported_as_its_table(genesis_run, tmp_path):
 
 def test_each_table_has_its_method_and_is_named_in_the_help(command):
     listed = command("export", "--help").out
-    assert [name for name in TABLE_NAMES if name not in listed or not hasattr(ncm.Audit, name)] == []
+    assert [name for name in FINDINGS if name not in listed or not hasattr(ncm.Audit, name)] == []
 
 
 def test_the_report_stands_beside_the_run_and_replaces_nothing_else(command, tmp_path):

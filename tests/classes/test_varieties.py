@@ -39,4 +39,4 @@ def test_what_also_divides_one_variety_is_no_dialect(tmp_path):
 
 def test_a_variety_of_no_version_is_refused(command, genesis_files, tmp_path):
     outcome = command("mine", *genesis_files[1:], "--variety", "kvj=old", "-o", tmp_path / "run")
-    assert (outcome.status, "'kvj', but the versions are kjv, web" in outcome.err) == (1, True)
+    assert (outcome.status, "named 'kvj'; there are 'kjv', 'web'" in outcome.err) == (1, True)

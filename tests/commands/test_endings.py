@@ -63,7 +63,7 @@ def test_a_full_disk_during_an_export_gives_one_line_and_leaves_the_earlier_file
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     """A file stands where each folder would be made, which stops even root."""
     (tmp_path / "__pycache__").touch()
-    (tmp_path / "one.py").write_text("from ncm.arrays.kernels import kernel\nprint(kernel(lambda: 6 * 7)())")
+    (tmp_path / "one.py").write_text("from ncm.core.kernels import kernel\nprint(kernel(lambda: 6 * 7)())")
     nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(tmp_path / "__pycache__" / "home"))
     process = run_python(tmp_path / "one.py", **nowhere)
     assert (process.stdout, process.stderr) == (b"42\n", b"")

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import ncm
 from ncm.core.workers import start_workers
 from ncm.match.pairing.versions import pair_passages
+from ncm.text.vocabulary import Tokenizer
 from tests.support import ENGLISH, verses
 
 
@@ -97,7 +98,7 @@ def test_each_text_is_there_once_under_distinct_ids(source, target):
     ]
     with start_workers(1) as workers:
         try:
-            pairs = list(pair_passages([texts], False, workers))
+            pairs = list(pair_passages([texts], False, Tokenizer(), workers))
         except ncm.NcmError:
             return
     for side, text in zip(("source", "target"), texts, strict=True):

@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from ncm.text.keys import Kind, kind_of
-from ncm.text.tokens import Tokenizer, token_spans
+from ncm.text.vocabulary import Tokenizer
+from tests.support import token_spans
 
 COPY, INSERT, SAME, TOGETHER = "copy", "insert", None, "together"
 GAP_CONTEXTS = [TOGETHER, *((before, after) for before in Kind for after in Kind)]

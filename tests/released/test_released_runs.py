@@ -7,17 +7,9 @@ import pandas as pd
 import pytest
 
 import ncm
-from ncm.api.collating import COLLATION_FORMATS
-from ncm.api.dictionaries import DICTIONARY_FORMATS
-from ncm.audits.findings import TABLE_NAMES
+from ncm.exports.registry import EXPORTS
 from ncm.exports.run_tables import TABLES
 from tests.support import ENGLISH, contents, mined_pairs, variant_pairs, verses, write_table
-
-EXPORTS = {
-    **dict.fromkeys([*TABLES, *TABLE_NAMES, *DICTIONARY_FORMATS, "edits", "pairs", "pharaoh", "mappings"], "tsv"),
-    **dict(zip(COLLATION_FORMATS, ("xml", "json"), strict=True)),
-    **{name: name for name in ("csv", "xlsx", "jsonl")},
-}
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda path: path.name)
@@ -66,7 +58,7 @@ def test_every_command_that_reads_works_and_changes_nothing(folder, command):
     }.items():
         outcome = command(*line.split())
         assert (outcome.status, shown in outcome.out) == (0, True), (line, outcome)
-    for name, suffix in EXPORTS.items():
+    for name, suffix in ((name, export.suffixes[0]) for name, export in EXPORTS.items()):
         assert command("export", "run", "--format", name, "-o", f"out-{name}.{suffix}").status == 0, name
         assert Path(f"out-{name}.{suffix}").stat().st_size
     assert contents(folder) == before

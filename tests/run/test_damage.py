@@ -10,6 +10,7 @@ import pytest
 
 import ncm
 from ncm.store import folder as run_folder
+from ncm.store.schema import SCHEMAS
 from tests.support import ENGLISH, contents, write_table
 
 PAIRS = [("the kyng", "the king")]
@@ -23,7 +24,7 @@ def sheet(tmp_path_factory):
 
 def read_all(folder):
     run = ncm.open_run(folder)
-    return run.variants(), run.edits(), run.coverage(), run.rules(), run.store.own_words()
+    return run.variants(), run.edits(), run.coverage(), run.rules(), [run.store.tables.read(name) for name in SCHEMAS]
 
 
 def test_a_flipped_bit_is_named(own_run, sheet):

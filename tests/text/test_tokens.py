@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ncm.text.tokens import Tokenizer, token_spans
-from ncm.text.vocabulary import tokenize
-from tests.support import cases
+from ncm.text.tokens import tokenize
+from ncm.text.vocabulary import Tokenizer
+from tests.support import cases, token_spans
 
 
 def tokens_of(text, tokenizer):

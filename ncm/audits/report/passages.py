@@ -59,7 +59,9 @@ def edit_numbers(edits: pd.DataFrame, count: int, variants: pd.Index) -> list[li
     return [flat[start:end] for start, end in pairwise((len(columns) * bounds).tolist())]
 
 
-def locus_data(pairs: Sequence[Compared], details: Sequence[list[object]], versions: Mapping[str, int]) -> list[object]:
+def locus_data(
+    pairs: Sequence[Compared], details: Sequence[Sequence[object]], versions: Mapping[str, int]
+) -> list[object]:
     """The sides, the pairs, and for more than two versions their collation. `details` close each pair's list."""
     sides = {side: None for pair in pairs for side in (pair.source, pair.target)}
     numbers = {side: number for number, side in enumerate(sides)}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ncm.audits.findings import TABLE_NAMES, Audit
+from ncm.audits.findings import FINDINGS, Audit
 from ncm.text.columns import VERSIONS
 
 _MAX_ROWS = defaultdict(lambda: 10_000, changes=15_000, exceptions=25_000, dots=40_000, variants=40_000)
@@ -23,7 +23,7 @@ _LONGEST_CELL = 1_500
 
 
 def chosen_rows(audit: Audit) -> dict[str, pd.DataFrame]:
-    return {name: _choose(name, audit.located(name)) for name in TABLE_NAMES}
+    return {name: _choose(name, audit.located(name)) for name in FINDINGS}
 
 
 def variant_rows(listed: pd.DataFrame, rules: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,7 @@ so the fewer units are left over, the fewer decoys count, and the lower the thre
 import numpy as np
 
 from ncm.core.arrays import Flags, Floats, Ints
-from ncm.core.kernels import kernel
+from ncm.match.choosing import best_scores, one_to_one
 from ncm.match.units import PassageLinks, Units
 
 _RIVALRY = 0.8  # how much of its runner-up's score is taken from a link's
@@ -17,19 +17,6 @@ _HIDDEN = 0.7
 _MAX_STEPS = 30
 # The least share of bits saved, where every unit has a counterpart and where none has.
 _MIN_SHARES = 0.04, 0.22
-
-
-def one_to_one(units: Units, links: PassageLinks) -> Flags:
-    """The best first. Of equal links, those whose units stand at about the same place in their texts."""
-    places = links.sources / len(units.sources) - (links.targets - units.targets.start) / len(units.targets)
-    order = np.lexsort((abs(places), -links.scores))
-    return _take_in_turn(links.sources, links.targets, order, units.targets.stop)
-
-
-def unrivalled(units: Units, links: PassageLinks) -> Flags:
-    """The links that are the best of both their units."""
-    best = _best_scores(units, links)
-    return links.scores >= np.maximum(best[links.sources], best[links.targets])
 
 
 def target_decoy(units: Units, candidates: PassageLinks, shares: Floats) -> tuple[Flags, Flags]:
@@ -59,14 +46,6 @@ def target_decoy(units: Units, candidates: PassageLinks, shares: Floats) -> tupl
     return np.isin(np.arange(len(chosen)), likely), np.isin(np.arange(len(chosen)), sure)
 
 
-def _best_scores(units: Units, links: PassageLinks) -> Floats:
-    """For each unit; 0 without a link."""
-    best = np.zeros(units.targets.stop)
-    np.maximum.at(best, links.sources, links.scores)
-    np.maximum.at(best, links.targets, links.scores)
-    return best
-
-
 def _rivals(twins: Ints, candidates: PassageLinks, chosen: Flags) -> PassageLinks:
     """The other candidates. A unit with the very words of the chosen one is no rival."""
     sources, targets, _ = candidates
@@ -76,14 +55,5 @@ def _rivals(twins: Ints, candidates: PassageLinks, chosen: Flags) -> PassageLink
 
 
 def _leads(units: Units, links: PassageLinks, rivals: PassageLinks) -> Floats:
-    best = _best_scores(units, rivals)
+    best = best_scores(units, rivals)
     return links.scores - _RIVALRY * (best[links.sources] + best[links.targets]) / 2
-
-
-@kernel
-def _take_in_turn(sources: Ints, targets: Ints, order: Ints, size: int) -> Flags:
-    taken, is_used = np.zeros(len(order), np.bool_), np.zeros(size, np.bool_)
-    for link in order:
-        if not (is_used[sources[link]] or is_used[targets[link]]):
-            taken[link] = is_used[sources[link]] = is_used[targets[link]] = True
-    return taken

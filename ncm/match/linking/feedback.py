@@ -1,27 +1,29 @@
 """Close the loop: link, mine the surest links, link again with the rules, and stop when that settles."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from ncm.alignment.sparse import SparseModel
 from ncm.bits.savings import Scorer
 from ncm.core.arrays import Flags, Floats, Ints, distinct
 from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.matrices import rows_of
 from ncm.core.workers import Workers
-from ncm.match.learning import Rules, count_changes, first_rules, mine_rules, scorer_of, usual_changes
-from ncm.match.linking.candidates import find_candidates
-from ncm.match.linking.decoys import one_to_one, target_decoy, unrivalled
-from ncm.match.linking.features import features_of, select
+from ncm.match.candidates import likely_pairs
+from ncm.match.choosing import one_to_one, unrivalled
+from ncm.match.features import features_of, select
+from ncm.match.learning import TUNING, link_and_learn
+from ncm.match.linking.decoys import target_decoy
 from ncm.match.linking.options import Linking
 from ncm.match.linking.overlap import passing_pairs, set_scores
 from ncm.match.linking.preprocessing import merged
 from ncm.match.units import PassageLinks, Units
 
-_MAX_ROUNDS = 8
-_SETTLED = 0.02  # the share of links that may be new in the last round
+_USUAL = 0.45
 _SEARCHES, _SURE = 3, 0.2
 # Where a unit may have many counterparts, a runner-up is no decoy, and these scores are asked for.
 _MIN_SHARE, _MIN_SHARE_OF_SHORTER, _MIN_SET_SCORE = 0.25, 0.35, 0.6
@@ -38,7 +40,7 @@ class Round(NamedTuple):
 class _Search(NamedTuple):
     units: Units
     features: sparse.csr_array
-    rules: Rules
+    model: SparseModel
     scorer: Scorer
     choices: Linking
     is_trivial: PairTest | None
@@ -48,26 +50,28 @@ class _Search(NamedTuple):
 def link_in_rounds(
     units: Units, choices: Linking, workers: Workers, is_trivial: PairTest | None = None
 ) -> Iterator[Round]:
-    """The last round is the result. `is_trivial` rules out pairs, such as two windows that overlap."""
-    rules, earlier = first_rules(units, workers), np.empty(0, np.int64)
-    for _ in range(_MAX_ROUNDS):
-        rewritten = units if _asks_by_rules(choices) else merged(units, *usual_changes(rules))
+    """Yield the rounds, of which the last is the result. `is_trivial` rules out pairs such as overlapping windows."""
+
+    def choose(model: SparseModel, scorer: Scorer) -> tuple[Round, Ints]:
+        rewritten = units if _asks_by_model(choices) else merged(units, *_changes(model.shares > _USUAL))
         features = select(features_of(rewritten.words, units.offsets, choices.ngram), choices.density)
-        found, strict = _link(_Search(units, features, rules, scorer_of(units, rules), choices, is_trivial, workers))
-        yield found
-        keys = pack_all(strict.sources, strict.targets)
-        if not choices.feedback or np.isin(keys, earlier, invert=True).sum() <= _SETTLED * len(keys):
-            return
-        rules = mine_rules(units, rules, units.spans(strict.sources), units.spans(strict.targets), workers)
-        earlier = keys
+        return _link(_Search(units, features, model, scorer, choices, is_trivial, workers))
+
+    return islice(link_and_learn(units, choose, workers), None if choices.feedback else 1)
 
 
-def _asks_by_rules(choices: Linking) -> bool:
+def _changes(cells: sparse.csr_array) -> tuple[Ints, Ints]:
+    """List the sources and targets of those cells that change a word."""
+    sources, targets = cells.nonzero()
+    return sources[sources != targets], targets[sources != targets]
+
+
+def _asks_by_model(choices: Linking) -> bool:
     """A query for words can weigh every rule. Other features take the usual rules as preprocessing."""
     return choices.score == "bits" and choices.ngram == 1
 
 
-def _link(search: _Search) -> tuple[Round, PassageLinks]:
+def _link(search: _Search) -> tuple[Round, Ints]:
     """A round, and those of its links that are sure enough to be mined."""
     units, choices = search.units, search.choices
     has_decoys = not (choices.all_links or units.is_collection)
@@ -83,8 +87,8 @@ def _link(search: _Search) -> tuple[Round, PassageLinks]:
         if not choices.all_links:
             kept[kept] = one_to_one(units, candidates.take(kept))
         likely = kept
-    found = Round(candidates.take(kept), bits[kept], count_changes(search.rules))
-    return found, candidates.take(likely & unrivalled(units, candidates))
+    found = Round(candidates.take(kept), bits[kept], len(_changes(search.model.links > 1.5 - TUNING.discount)[0]))
+    return found, candidates.take(likely & unrivalled(units, candidates)).units
 
 
 def _passes(search: _Search, candidates: PassageLinks, bits: Floats) -> Flags:
@@ -103,8 +107,8 @@ def _likeliest(search: _Search) -> tuple[PassageLinks, Floats]:
     sources, targets = np.array(units.sources), np.array(units.targets)
     keys, bits, scores = np.empty(0, np.int64), np.empty(0), np.empty(0)
     for _ in range(1 if choices.all_links else _SEARCHES):
-        rules = search.rules if _asks_by_rules(choices) else None
-        found = find_candidates(search.features, sources, targets, rules, search.workers)
+        model = search.model if _asks_by_model(choices) else None
+        found = likely_pairs(search.features, sources, targets, model, search.workers)
         if units.is_collection:
             found = np.minimum(*found), np.maximum(*found)
         unseen = np.setdiff1d(distinct(pack_all(*found)), keys, assume_unique=True)

@@ -8,7 +8,7 @@ from ncm.core.kernels import kernel
 from ncm.core.matrices import Rows, rows_of
 from ncm.core.workers import Workers
 from ncm.errors import NcmError
-from ncm.match.linking.features import rarest
+from ncm.match.features import rarest
 from ncm.match.units import PassageLinks, Units
 
 _MAX_CANDIDATES, _MAX_LINKS = 2 * 10**9, 2 * 10**7

@@ -4,20 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy import sparse
 
-from ncm.core.arrays import Floats, Ints
+from ncm.core.arrays import Ints
 from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.workers import Workers
-from ncm.lexicon.analysis import look_up_keys
+from ncm.lexicon.analysis import build_lexicon
 from ncm.lexicon.language import Language
-from ncm.match.index import nearest
-from ncm.match.linking.features import features_of, weighted
-from ncm.match.units import PassageLinks, Units
+from ncm.match.spelling import spelled_alike
+from ncm.match.units import Units
 from ncm.text.keys import letters_of
-from ncm.text.tokens import code_points, text_bounds
 
-_MIN_DICE, _SHORTEST_SIMILAR, _NEIGHBOURS = 0.7, 4, 4
+_MIN_DICE, _SHORTEST_SIMILAR = 0.7, 4
 
 
 def preprocess(
@@ -54,20 +51,6 @@ def merged(units: Units, words: Ints, others: Ints) -> Units:
     return units.renamed([units.names[word] for word in chosen.tolist()])
 
 
-def spelled_alike(names: Sequence[str], words: Ints, others: Ints, workers: Workers) -> PassageLinks:
-    """For each of some words the few others that share most letter bigrams with it, with their Dice coefficient."""
-    padded = [f" {name} " for name in names]
-    bigrams = features_of(code_points("".join(padded)), text_bounds(padded), 2)
-    vectors = weighted(bigrams)
-    rows, columns = nearest(vectors[words], vectors[others], _NEIGHBOURS, workers)
-    return PassageLinks(words[rows], others[columns], _dice(bigrams, words[rows], others[columns]))
-
-
-def _dice(bigrams: sparse.csr_array, words: Ints, others: Ints) -> Floats:
-    sizes = np.diff(bigrams.indptr)
-    return np.asarray(2 * bigrams[words].multiply(bigrams[others]).sum(axis=1) / (sizes[words] + sizes[others]))
-
-
 def _similar(names: Sequence[str], workers: Workers) -> tuple[Ints, Ints]:
     words = np.flatnonzero([len(name) >= _SHORTEST_SIMILAR for name in names])
     alike = spelled_alike(names, words, words, workers)
@@ -82,8 +65,8 @@ def _looked_up(name: str, dictionary: Mapping[str, str]) -> str:
 
 def _lemmas(units: Units, language: Language) -> list[str]:
     forms = units.forms()
-    entries = look_up_keys(forms, units.counts(), language)
-    return [entries[key].lemmas[0] for key in forms.table.keys.tolist()]
+    entries = build_lexicon(forms, units.counts(), language).entries
+    return [entries[key].lemma for key in forms.table.keys.tolist()]
 
 
 def _synonyms(names: Sequence[str], language: Language) -> tuple[Ints, Ints]:

@@ -1,11 +1,11 @@
 """From blocks of paired units to a list of matches that holds every unit once."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from ncm.core.graphs import heaviest_chain
 from ncm.match.pairing.by_id import Match
 from ncm.text.passages import Pairing, Side, Status
 
@@ -75,20 +75,9 @@ def match_of(block: Block, sources: Sequence[Side], targets: Sequence[Side]) -> 
 
 
 def in_order(blocks: Sequence[Block]) -> list[Block]:
-    """The most blocks that keep their order in both texts. The others have moved."""
-    ordered = sorted(blocks)
-    tails: list[int] = []
-    lengths = []
-    for block in ordered:
-        length = bisect_left(tails, block.target_start)
-        tails[length : length + 1] = [block.target_start]
-        lengths.append(length)
-    kept, wanted = [], len(tails) - 1
-    for block, length in zip(reversed(ordered), reversed(lengths), strict=True):
-        if length == wanted:
-            kept.append(block)
-            wanted -= 1
-    return kept[::-1]
+    """Choose the most blocks that keep their order in both texts. The others have moved."""
+    by_corner = {(block.start, block.target_start): block for block in blocks}
+    return [by_corner[corner] for corner in heaviest_chain(dict.fromkeys(by_corner, 1.0))]
 
 
 def holes(blocks: Sequence[Block], sources: int, targets: int) -> Iterator[Block]:

@@ -9,21 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ncm.alignment.sparse import SparseModel
 from ncm.bits.savings import Scorer
 from ncm.core.arrays import Flags, Floats, Ints, distinct
 from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.workers import Workers
-from ncm.match.learning import Rules, first_rules, mine_rules, scorer_of
-from ncm.match.linking.candidates import find_candidates
-from ncm.match.linking.decoys import one_to_one
-from ncm.match.linking.features import features_of
+from ncm.match.candidates import likely_pairs
+from ncm.match.choosing import one_to_one
+from ncm.match.features import features_of
+from ncm.match.learning import link_and_learn
 from ncm.match.pairing.blocks import Block, in_order
 from ncm.match.pairing.growth import Margins, grow, members
 from ncm.match.units import PassageLinks, Units, units_of
 from ncm.text.keys import letters_of
 from ncm.text.passages import Side, side_text
+from ncm.text.vocabulary import Tokenizer
 
-_MAX_ROUNDS, _SETTLED = 5, 0.05
 _CONTEXT_WEIGHT, _SAME_ID = 0.5, 0.15
 _SHORTEST_RUN, _WIDEST_STEP = 4, 4
 _MIN_SHARE, _MIN_CONTEXT = 0.12, 0.15
@@ -38,9 +39,9 @@ class Hints(NamedTuple):
     is_closed: Flags  # for each unit: it is not to be paired, and nothing grows across it
 
 
-def bare_units(sources: Sequence[Side], targets: Sequence[Side]) -> Units:
+def bare_units(sources: Sequence[Side], targets: Sequence[Side], tokenizer: Tokenizer) -> Units:
     """Pairing needs no language: what lemmas would tell, it learns from the pairs."""
-    units = units_of([*map(side_text, sources)], [*map(side_text, targets)])
+    units = units_of([*map(side_text, sources)], [*map(side_text, targets)], tokenizer)
     return units.renamed([letters_of(name.lower()) for name in units.names])
 
 
@@ -50,14 +51,12 @@ def no_hints(units: Units) -> Hints:
 
 def pair_by_content(units: Units, hints: Hints, margins: Margins, workers: Workers) -> list[Block]:
     """In the order of the source."""
-    rules, seeds = first_rules(units, workers), np.empty((0, 2), np.int64)
-    for _ in range(_MAX_ROUNDS):
-        if len(trained_on := np.concatenate([hints.known, seeds])):
-            rules = mine_rules(units, rules, units.spans(trained_on[:, 0]), units.spans(trained_on[:, 1]), workers)
-        scorer = scorer_of(units, rules)
-        seeds = _seeds(units, hints, rules, scorer, margins.alone, workers)
-        if len(hints.known) + len(seeds) <= (1 + _SETTLED) * len(trained_on):
-            break
+
+    def choose(model: SparseModel, scorer: Scorer) -> tuple[tuple[Ints, Scorer], Ints]:
+        seeds = _seeds(units, hints, model, scorer, margins.alone, workers)
+        return (seeds, scorer), seeds.T
+
+    *_, (seeds, scorer) = link_and_learn(units, choose, workers, hints.known.T)
     seeds = np.concatenate([seeds, _held_by_ids(seeds, hints.same_id)])
     blocks = np.repeat(seeds[np.argsort(seeds[:, 0])], 2, axis=1) + np.array([0, 1, 0, 1])
     # A formula may match better elsewhere than at home, where it is split. So strays get only what is left.
@@ -70,14 +69,14 @@ def pair_by_content(units: Units, hints: Hints, margins: Margins, workers: Worke
     return [*map(Block._make, grown.tolist())]
 
 
-def _seeds(units: Units, hints: Hints, rules: Rules, scorer: Scorer, alone: float, workers: Workers) -> Ints:
+def _seeds(units: Units, hints: Hints, model: SparseModel, scorer: Scorer, alone: float, workers: Workers) -> Ints:
     def scored(sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
         spans = units.spans(sources), units.spans(targets)
         bits = scorer.saved(*spans, workers).mean(axis=0)
         return scorer.shares(*spans, bits), bits
 
     sides = (np.array(side)[~hints.is_closed[side]] for side in (units.sources, units.targets))
-    found = find_candidates(features_of(units.words, units.offsets), next(sides), next(sides), rules, workers)
+    found = likely_pairs(features_of(units.words, units.offsets), next(sides), next(sides), model, workers)
     same_id = pack_all(*hints.same_id.T)
     sources, targets = unpack_all(distinct(np.concatenate([pack_all(*found), same_id])))
     shares, bits = scored(sources, targets)

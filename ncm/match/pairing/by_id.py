@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import groupby
 from typing import NamedTuple
 
+from ncm.core.graphs import components
 from ncm.text.passages import Pair, Side, Status, Version, side_text
 from ncm.text.references import verses_in
+from ncm.text.vocabulary import number_strings
 
 # So many passages in a row that one version lacks are a gap in its coverage, even inside a book.
 SHORTEST_GAP = 100
@@ -42,19 +44,13 @@ def join_by_id(source: Version, target: Version) -> list[Match]:
 
 
 def _bridge_keys(ids: Set[str]) -> dict[str, str]:
-    """One key for all the ids that overlap, also through others: 1-2 and 3 against 1 and 2-3."""
-    leaders: dict[str, str] = {}
-
-    def leader(name: str) -> str:
-        while (above := leaders.setdefault(name, name)) != name:
-            leaders[name] = name = leaders[above]
-        return name
-
-    for passage_id in ids:
-        if "-" in passage_id or "+" in passage_id or passage_id[-1:].isalpha():
-            for verse in verses_in(passage_id):
-                leaders[leader(verse)] = leader(passage_id)
-    return {name: leader(name) for name in ids & leaders.keys()}
+    """Give one key to all the ids that overlap, also through others: 1-2 and 3 against 1 and 2-3."""
+    bridges = [name for name in ids if "-" in name or "+" in name or name[-1:].isalpha()]
+    numbers: dict[str, int] = {}
+    edges = number_strings(numbers, (name for bridge in bridges for v in verses_in(bridge) for name in (bridge, v)))
+    labels, names = components(edges[::2], edges[1::2], len(numbers)) if bridges else edges, [*numbers]
+    leaders = dict(zip(labels.tolist(), names, strict=True))
+    return {name: leaders[labels[numbers[name]]] for name in ids & numbers.keys()}
 
 
 def _sides(version: Version, keys: Mapping[str, str]) -> dict[str, Side]:

@@ -7,7 +7,9 @@ from itertools import combinations
 from math import inf
 
 from ncm.errors import NcmError
+from ncm.text.bible_books import NO_NAMES
 from ncm.text.passages import LinkedTexts, Pair, Passage, Period, Status, Version, Work
+from ncm.text.references import REFERENCE, reference_of
 
 _NAMES_SHOWN = 12
 
@@ -23,9 +25,9 @@ class Directions:
     def compare(self, versions: Sequence[Version]) -> list[tuple[Version, Version]]:
         """Each source with its target. Versions come oldest first, but witnesses in no order."""
         named = {version.name: version for version in versions}
-        _check_names(self.order, named)
+        check_names(self.order, named)
         named = {name: named[name] for name in self.order} or named
-        _check_names([self.base] if self.base else [], named)
+        check_names([self.base] if self.base else [], named)
         compared = []
         for first, second in combinations(named.values(), 2):
             if self.base and self.base not in (first.name, second.name):
@@ -39,6 +41,8 @@ class Directions:
                 if in_order is None:
                     self.undirected.add((first.name, second.name))
                 compared.append((second, first) if in_order is False else (first, second))
+        if not compared:
+            raise NcmError("mining needs at least two versions with a passage in common; for pairs use --pairs")
         return compared
 
     def rank(self, work: Work) -> tuple[bool, int, float, str]:
@@ -68,14 +72,15 @@ class Directions:
         if not ranks:
             raise NcmError("there is no pair to mine")
         known = dict.fromkeys(name for version in ranks for name in _names_of(version))
-        _check_names([*self.order, *filter(None, [self.base])], known)
+        check_names([*self.order, *filter(None, [self.base])], known)
 
 
 def pair_of(source_work: Work, target_work: Work, source: Passage, target: Passage) -> Pair:
-    """Linked pairs with the same two ids are one place."""
-    digest = blake2b(f"{source.id}\t{target.id}".encode(), digest_size=7).digest()
+    """Make a pair of linked passages. Its ids give its place, which is sure only for a verse of the Bible."""
+    place = int.from_bytes(blake2b(f"{source.id}\t{target.id}".encode(), digest_size=7).digest())
+    is_verse = (cited := REFERENCE.fullmatch(source.id)) and reference_of(cited, NO_NAMES)
     status = Status.PAIRED if source.text.strip() and target.text.strip() else Status.MISSING
-    return Pair(source_work.name, target_work.name, (source,), (target,), int.from_bytes(digest), status)
+    return Pair(source_work.name, target_work.name, (source,), (target,), place if is_verse else -1 - place, status)
 
 
 def _names_of(version: str) -> tuple[str, str]:
@@ -90,7 +95,7 @@ def _dated(first: Period | None, second: Period | None) -> bool | None:
     return None
 
 
-def _check_names(given: Iterable[str], known: Collection[str]) -> None:
+def check_names(given: Iterable[str], known: Collection[str]) -> None:
     if unknown := [name for name in given if name not in known]:
         more = ", …" if len(known) > _NAMES_SHOWN else ""
         raise NcmError(

@@ -7,7 +7,6 @@ import numpy as np
 
 from ncm.core.arrays import Flags, Ints
 from ncm.core.workers import Workers
-from ncm.errors import NcmError
 from ncm.match.pairing.blocks import Block, Found, holes, match_of, single, with_leftovers
 from ncm.match.pairing.by_content import Hints, bare_units, pair_by_content
 from ncm.match.pairing.by_id import Match, book_of
@@ -15,6 +14,7 @@ from ncm.match.pairing.exchanges import better_partners, exchanged
 from ncm.match.pairing.growth import Margins
 from ncm.match.pairing.sketches import Sketches, doubtful, sketch
 from ncm.text.passages import Pairing, Side, Version, side_text
+from ncm.text.vocabulary import Tokenizer
 
 # An id is a reason of its own, so it takes more than in running text to join passages.
 _MARGINS = Margins(take_in=6.0, join=20.0)
@@ -22,9 +22,6 @@ _CONTEXT = 1  # pairs on each side of a doubtful one that may be paired again to
 _MIN_SHIFTED, _ROOM = 3, 10
 _LONGEST = 20_000  # characters in a passage that may be paired again; scoring takes time with the square of this
 _MIN_EXAMPLES, _MAX_EXAMPLES, _LONGEST_EXAMPLE = 300, 3000, 1000
-# With fewer matching pairs than this share, the few that seem to match do so by chance.
-_MIN_MATCHING = 0.25
-_MIN_TO_REFUSE, _SHORTEST_TO_REFUSE = 3, 40  # pairs, and characters in each
 
 
 class Surveyed(NamedTuple):
@@ -37,14 +34,16 @@ class Surveyed(NamedTuple):
     book_names: list[str]
 
 
-def survey(version: Version, _: None = None) -> Surveyed:
+def survey(version: Version, tokenizer: Tokenizer) -> Surveyed:
     names: dict[str, int] = {}
     books = np.array([names.setdefault(book_of(passage.id), len(names)) for passage in version.passages])
     rows = {passage.id: row for row, passage in enumerate(version.passages)}
-    return Surveyed(version, rows, sketch([passage.text for passage in version.passages]), books, [*names])
+    return Surveyed(version, rows, sketch([passage.text for passage in version.passages], tokenizer), books, [*names])
 
 
-def renumber(source: Surveyed, target: Surveyed, matches: list[Match], workers: Workers) -> list[Found] | None:
+def renumber(
+    source: Surveyed, target: Surveyed, matches: list[Match], tokenizer: Tokenizer, workers: Workers
+) -> list[Found] | None:
     """All matches, or None if the ids were right."""
     rows = np.array(
         [
@@ -69,9 +68,7 @@ def renumber(source: Surveyed, target: Surveyed, matches: list[Match], workers: 
     by_id = dict(zip(np.flatnonzero(is_paired).tolist(), map(single, *places[:, is_paired].tolist()), strict=True))
     blocks = [*by_id.values()]
     if has_doubts:
-        found = _by_content(sides, places, is_open, workers)
-        matching = len(found) + int((is_paired & ~is_open).sum())
-        _check_matching(source, target, matching, lengths[:, is_paired].min(axis=0))
+        found = _by_content(sides, places, is_open, tokenizer, workers)
         changed = set(found).difference(blocks)
         if sum(block.is_single for block in changed) >= _MIN_SHIFTED:
             # The quick check misses some pairs at the ends of a shift, so look again with more room.
@@ -79,7 +76,7 @@ def renumber(source: Surveyed, target: Surveyed, matches: list[Match], workers: 
             is_open = (
                 _widened(is_changed | np.isin(places[1], [block.target_start for block in changed]), _ROOM) & is_short
             )
-            found = _by_content(sides, places, is_open, workers)
+            found = _by_content(sides, places, is_open, tokenizer, workers)
         if changed:
             found += [block for at, block in by_id.items() if not is_open[at]]
             blocks = _completed(found, blocks, *map(len, sides))
@@ -131,7 +128,9 @@ def _in_question(source: Surveyed, target: Surveyed, rows: Ints) -> Flags:
     return _widened(in_doubt, _CONTEXT)
 
 
-def _by_content(sides: Sequence[Sequence[Side]], places: Ints, is_open: Flags, workers: Workers) -> list[Block]:
+def _by_content(
+    sides: Sequence[Sequence[Side]], places: Ints, is_open: Flags, tokenizer: Tokenizer, workers: Workers
+) -> list[Block]:
     """The units are the open sides, with an empty one where others are left out, and some sure pairs to learn from."""
     is_paired = (places >= 0).all(axis=0)
     sure = np.flatnonzero(is_paired & ~is_open)
@@ -142,7 +141,7 @@ def _by_content(sides: Sequence[Sequence[Side]], places: Ints, is_open: Flags, w
         opened = np.sort(own[is_open & (own >= 0)])
         chosen.append(np.concatenate([np.insert(opened, np.flatnonzero(np.diff(opened) > 1) + 1, -1), [-1], own[sure]]))
         texts.append([text[at] if at >= 0 else () for at in chosen[-1].tolist()])
-    units = bare_units(*texts)
+    units = bare_units(texts[0], texts[1], tokenizer)
     numbers = np.full((2, places.max() + 2), -1)
     numbers[0, chosen[0]], numbers[1, chosen[1]] = units.sources, units.targets
     same_id, known = (np.take_along_axis(numbers, places[:, at], 1).T for at in (is_paired & is_open, sure))
@@ -155,13 +154,3 @@ def _by_content(sides: Sequence[Sequence[Side]], places: Ints, is_open: Flags, w
             units, Hints(same_id, known, is_closed), _MARGINS, workers
         )
     ]
-
-
-def _check_matching(source: Surveyed, target: Surveyed, matching: int, lengths: Ints) -> None:
-    """Short passages cannot show that they do not match."""
-    judged = int((lengths >= _SHORTEST_TO_REFUSE).sum())
-    if judged >= _MIN_TO_REFUSE and matching < _MIN_MATCHING * judged:
-        raise NcmError(
-            f"{source.version.name} and {target.version.name} do not match: of {len(lengths):,} passages that share an"
-            f" id, {len(lengths) - matching:,} have no counterpart; --ignore-ids looks for re-used passages"
-        )

@@ -11,22 +11,22 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import sparse
 
 from ncm.bits.savings import Scorer
 from ncm.core.arrays import Flags, Ints, Spans, offsets_of, owners, ranges
+from ncm.core.graphs import components
 from ncm.core.hashing import number_keys, pack_all
 from ncm.core.workers import Workers
-from ncm.match.learning import first_rules, scorer_of
-from ncm.match.linking.decoys import unrivalled
+from ncm.match.choosing import unrivalled
+from ncm.match.learning import link_and_learn
 from ncm.match.linking.feedback import link_in_rounds
 from ncm.match.linking.options import Linking
 from ncm.match.units import Units
-from ncm.text.keys import Kind, key_of, kind_of, letters_of
+from ncm.text.keys import Kind
 from ncm.text.passages import Passage
 from ncm.text.segmentation import sentence_starts
-from ncm.text.tokens import Tokenizer, text_bounds
-from ncm.text.vocabulary import number_strings, tokenize
+from ncm.text.tokens import text_bounds, tokenize_all
+from ncm.text.vocabulary import Tokenizer, number_strings
 
 _STEM_LETTERS, _NGRAM = 5, 3
 _STOP_SHARE, _STOP_COUNT = 0.003, 5  # a word that is commoner than both is left out
@@ -52,10 +52,12 @@ class _Text(NamedTuple):
     passages: Ints  # the characters that begin one, and the end
 
 
-def reused_stretches(sources: Sequence[Passage], targets: Sequence[Passage], workers: Workers) -> list[ReusedSpans]:
+def reused_stretches(
+    sources: Sequence[Passage], targets: Sequence[Passage], tokenizer: Tokenizer, workers: Workers
+) -> list[ReusedSpans]:
     """For the source and for the target."""
-    text = _read([passage.text for passage in (*sources, *targets)], len(sources))
-    scorer = scorer_of(text.units, first_rules(text.units, workers))
+    text = _read([passage.text for passage in (*sources, *targets)], len(sources), tokenizer)
+    scorer = next(link_and_learn(text.units, lambda _, first: (first, np.empty((2, 0), np.int64)), workers))
     boxes = np.concatenate([_clusters(text.units), _linked_sentences(text, scorer, workers)])
     stretches: ReusedSpans = [[] for _ in range(len(text.passages) - 1)]
     if len(boxes):
@@ -71,17 +73,16 @@ def reused_stretches(sources: Sequence[Passage], targets: Sequence[Passage], wor
     return [stretches[: len(sources)], stretches[len(sources) :]]
 
 
-def _read(texts: Sequence[str], sources: int) -> _Text:
-    (tokens, forms, gaps), passages = tokenize(texts, Tokenizer()), text_bounds(texts)
-    kinds = np.array([kind_of(form) for form in forms])[tokens.forms]
+def _read(texts: Sequence[str], sources: int, tokenizer: Tokenizer) -> _Text:
+    (tokens, forms), passages = tokenize_all(texts, tokenizer), text_bounds(texts)
+    kinds = forms.table.kinds[tokens.forms]
     words = np.flatnonzero(kinds <= Kind.CHARACTER)
     # A sign between a space and a word opens it.
-    is_spaced = np.array([gap != "" for gap in gaps])[tokens.gaps] | (tokens.starts == 0)
+    is_spaced = (tokens.starts > np.roll(tokens.ends, 1)) | (tokens.starts == 0) | (np.roll(kinds, 1) == Kind.END)
     is_opened = ~is_spaced[words] & is_spaced[words - 1] & (kinds[words - 1] > Kind.CHARACTER)
     starts = (tokens.starts + passages[owners(tokens.offsets)])[words - is_opened]
     offsets = np.searchsorted(starts, passages[[0, sources, -1]])
-    units = Units(tokens.forms[words], offsets, [], range(1), range(1, 2))
-    bare = units.renamed([letters_of(key_of(form)) for form in forms])
+    bare = Units(forms.table.words[tokens.forms[words]], offsets, forms.words, range(1), range(1, 2))
     firsts = [at + start for text, at in zip(texts, passages.tolist(), strict=False) for start in sentence_starts(text)]
     sentences = np.unique(np.searchsorted(starts, [*firsts, passages[-1]]))
     return _Text(bare, starts, np.append(kinds[words - 1] > Kind.CHARACTER, True), sentences, passages)
@@ -121,12 +122,10 @@ def _points(ngrams: Ints, others: Ints) -> Ints:
 
 def _cluster(points: Ints, radius: int, fewest: int) -> tuple[Ints, Flags]:
     """Each point's cluster, and whether that is large enough."""
-    from scipy.sparse.csgraph import connected_components  # slow to import, and seldom needed
-    from scipy.spatial import KDTree
+    from scipy.spatial import KDTree  # slow to import, and seldom needed
 
     near = KDTree(points).query_pairs(radius, p=np.inf, output_type="ndarray")
-    graph = sparse.csr_array((np.ones(len(near), bool), (near[:, 0], near[:, 1])), (len(points), len(points)))
-    labels = connected_components(graph, directed=False)[1]
+    labels = components(near[:, 0], near[:, 1], len(points))
     return labels, np.bincount(labels)[labels] >= fewest
 
 

@@ -6,7 +6,6 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.fuzz import ratio
 
 from ncm.core.workers import Workers
 from ncm.errors import NcmError
@@ -14,8 +13,10 @@ from ncm.match.pairing.blocks import Block, Found, holes, in_order, match_of, si
 from ncm.match.pairing.by_content import bare_units, no_hints, pair_by_content
 from ncm.match.pairing.growth import Margins
 from ncm.match.pairing.reuse import ReusedSpans, reused_stretches
+from ncm.match.pairing.sketches import similarity, sketch
 from ncm.text.passages import Pairing, Passage, Side, Status, Version, side_text
 from ncm.text.segmentation import cut, sentence_starts
+from ncm.text.vocabulary import Tokenizer
 
 # Characters in a passage that is left whole. One with an id of its own is the user's unit, and gets more.
 _LONGEST_WHOLE, _LONGEST_WITH_ID = 250, 1000
@@ -23,9 +24,7 @@ _MARGINS = Margins(take_in=1.0, join=8.0)
 _REUSE_MARGINS = _MARGINS._replace(alone=0.15)  # being in a stretch speaks for a sentence
 # Editions have this much of the shorter text in common, and of the longer.
 _SHARE_OF_SHORTER, _SHARE_OF_LONGER = 0.4, 0.1
-# What fills a hole and saves no bits is a rewrite, with no word-for-word counterparts; unless it is too short to tell.
-_SHORT = 80
-_MIN_AGREEMENT = 60  # per cent of the letters of two sentences; unrelated ones have about 40
+_MIN_AGREEMENT = 0.3
 
 
 class _Sentences(NamedTuple):
@@ -33,19 +32,21 @@ class _Sentences(NamedTuple):
     paragraphs: list[int]  # for each, the passage that it is from
 
 
-def pair_running_text(source: Version, target: Version, workers: Workers) -> list[Found]:
-    """Each text is there once. In editions, what has no counterpart is an edit however long it is."""
+def pair_running_text(source: Version, target: Version, tokenizer: Tokenizer, workers: Workers) -> list[Found]:
+    """Pair two texts so that each is there once. In editions, what has no counterpart is an edit however long it is.
+
+    Sentences that only fill a hole between their neighbours count as mismatched until their word links clear them.
+    """
     texts = [_sentences(version.passages, _starts(version)) for version in (source, target)]
-    blocks = _blocks(texts, workers)
+    blocks = _blocks(texts, tokenizer, workers)
     if not _are_editions(blocks, texts) and max(len(text.sides) for text in texts) > 1:
-        return _pair_reuse(source, target, workers)
+        return _pair_reuse(source, target, tokenizer, workers)
     moved = set(blocks) - set(in_order(blocks))
-    rewritten = {*holes(blocks, *(len(text.sides) for text in texts))}
+    guessed = {*holes(blocks, *(len(text.sides) for text in texts))}
     findings = []
-    for block in _by_paragraph([*blocks, *rewritten], texts):
+    for block in _by_paragraph([*blocks, *guessed], texts):
         match = match_of(block, texts[0].sides, texts[1].sides)
-        is_recast = block in rewritten and len(texts[0].sides) > 1 and max(map(len, map(side_text, match))) > _SHORT
-        status = Status.MISMATCHED if is_recast else _status(block, Status.MISSING)
+        status = Status.MISMATCHED if block in guessed else _status(block, Status.MISSING)
         findings.append(Found(match, Pairing.MOVED if block in moved else Pairing.IN_ORDER, status))
     return findings
 
@@ -60,20 +61,19 @@ def _sentences(passages: Sequence[Passage], starts: Sequence[Sequence[int]]) -> 
     return _Sentences([(piece,) for own in pieces for piece in own], [n for n, own in enumerate(pieces) for _ in own])
 
 
-def _blocks(texts: Sequence[_Sentences], workers: Workers) -> list[Block]:
+def _blocks(texts: Sequence[_Sentences], tokenizer: Tokenizer, workers: Workers) -> list[Block]:
     """Pair sentences by the bits that they save.
 
     A text that repeats itself, as a litany does, costs so few bits that little can be saved before its rules are
     known. Those are then learned from the sentences that have the same place, if most of these are alike in letters.
     """
-    units = bare_units(texts[0].sides, texts[1].sides)
+    units = bare_units(texts[0].sides, texts[1].sides, tokenizer)
     if _are_editions(blocks := pair_by_content(units, no_hints(units), _MARGINS, workers), texts):
         return blocks
-    agreements = [
-        ratio(*(side_text(side).lower() for side in sides)) for sides in zip(*(t.sides for t in texts), strict=False)
-    ]
-    alike = np.flatnonzero(np.array(agreements) >= _MIN_AGREEMENT)
-    if 2 * len(alike) <= len(agreements):
+    count = min(len(text.sides) for text in texts)
+    sources, targets = (sketch([*map(side_text, text.sides[:count])], tokenizer) for text in texts)
+    alike = np.flatnonzero(similarity(sources.bits, targets.bits) >= _MIN_AGREEMENT)
+    if 2 * len(alike) <= count:
         return blocks
     hints = no_hints(units)._replace(known=np.stack([alike, alike + units.targets.start], axis=1))
     blocks = pair_by_content(units, hints, _MARGINS, workers)
@@ -107,11 +107,11 @@ def _status(block: Block, if_alone: Status) -> Status:
     return Status.PAIRED if block.sources and block.targets else if_alone
 
 
-def _pair_reuse(source: Version, target: Version, workers: Workers) -> list[Found]:
+def _pair_reuse(source: Version, target: Version, tokenizer: Tokenizer, workers: Workers) -> list[Found]:
     """Only the re-used stretches are paired. The rest is a gap, and no edit."""
-    stretches = reused_stretches(source.passages, target.passages, workers)
+    stretches = reused_stretches(source.passages, target.passages, tokenizer, workers)
     texts, reused = zip(*map(_cut_at_stretches, (source, target), stretches), strict=True)
-    units = bare_units(texts[0].sides, texts[1].sides)
+    units = bare_units(texts[0].sides, texts[1].sides, tokenizer)
     hints = no_hints(units)._replace(is_closed=~np.concatenate(reused))
     blocks = pair_by_content(units, hints, _REUSE_MARGINS, workers) if any(reused[0]) else []
     if not blocks:

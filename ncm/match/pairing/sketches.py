@@ -13,6 +13,7 @@ from ncm.core.arrays import Flags, Floats, Ints, batches
 from ncm.core.kernels import kernel
 from ncm.text.keys import letters_of
 from ncm.text.tokens import code_points, text_bounds
+from ncm.text.vocabulary import Tokenizer
 
 _WORDS, _BITS = 16, 1024
 _LONGEST = 800  # characters; more would set every bit
@@ -33,7 +34,9 @@ class Sketches(NamedTuple):
         return Sketches(self.bits[rows], self.lengths[rows])
 
 
-def sketch(texts: Sequence[str]) -> Sketches:
+def sketch(texts: Sequence[str], tokenizer: Tokenizer) -> Sketches:
+    for sign in tokenizer.lacunae:
+        texts = [text.replace(sign, "") for text in texts]
     parts = [_sketch_part(texts[part]) for part in batches(len(texts), _BATCH_SIZE)]
     return Sketches(np.concatenate(parts), np.diff(text_bounds(texts)))
 

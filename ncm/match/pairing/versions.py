@@ -11,12 +11,13 @@ from ncm.match.pairing.by_id import Match, join_by_id, make_pairs
 from ncm.match.pairing.renumbering import Surveyed, renumber, survey
 from ncm.match.pairing.running_text import pair_running_text
 from ncm.text.passages import Pair, Pairing, Version
+from ncm.text.vocabulary import Tokenizer
 
 Compared = Sequence[tuple[Version, Version]]
 
 
-def pair_passages(compared: Compared, ignore_ids: bool, workers: Workers) -> Iterator[Pair]:
-    for_pairs, for_findings = tee(_match_all(compared, ignore_ids, workers))
+def pair_passages(compared: Compared, ignore_ids: bool, tokenizer: Tokenizer, workers: Workers) -> Iterator[Pair]:
+    for_pairs, for_findings = tee(_match_all(compared, ignore_ids, tokenizer, workers))
     pairs = make_pairs((source, target, matches) for source, target, matches, _ in for_pairs)
     for *_, matches, findings in for_findings:
         own = islice(pairs, len(matches))
@@ -30,7 +31,7 @@ def _as_found(pair: Pair, found: Found) -> Pair:
 
 
 def _match_all(
-    compared: Compared, ignore_ids: bool, workers: Workers
+    compared: Compared, ignore_ids: bool, tokenizer: Tokenizer, workers: Workers
 ) -> Iterator[tuple[Version, Version, list[Match], list[Found] | None]]:
     surveys: dict[str, Surveyed] = {}
     for source, target in compared:
@@ -38,12 +39,12 @@ def _match_all(
         if source.is_witness and target.is_witness:  # a collation's ids are sure
             matches = _join(source, target)
         elif ignore_ids or not (source.has_ids and target.has_ids):
-            findings = pair_running_text(source, target, workers)
+            findings = pair_running_text(source, target, tokenizer, workers)
         else:
             matches = _join(source, target)
             new = [version for version in (source, target) if version.name not in surveys]
-            surveys |= {done.version.name: done for done in workers.map("Checking ids", survey, new, None)}
-            findings = renumber(surveys[source.name], surveys[target.name], matches, workers)
+            surveys |= {done.version.name: done for done in workers.map("Checking ids", survey, new, tokenizer)}
+            findings = renumber(surveys[source.name], surveys[target.name], matches, tokenizer, workers)
         yield source, target, [found.match for found in findings] if findings else matches, findings
 
 

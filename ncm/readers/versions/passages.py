@@ -12,11 +12,11 @@ from ncm.text.passages import Passage
 _MAX_SLIPS = 3
 _MAX_REPEATED, _MAX_MISSING = 0.1, 0.5
 
-Entry = tuple[int | None, str, str]
+RawPassage = tuple[int | None, str, str]
 """A line, an id and a text."""
 
 
-def numbered_passages(document: Document, entries: Iterable[Entry]) -> tuple[Passage, ...]:
+def numbered_passages(document: Document, entries: Iterable[RawPassage]) -> tuple[Passage, ...]:
     """Keep the entries that have text. A few may lack an id or repeat one; they are given their own, and reported."""
     filled = [entry for entry in entries if entry[2] and not entry[2].isspace()]
     ids = [name for _, name, _ in filled]
@@ -47,7 +47,7 @@ def distinct_ids(ids: Iterable[str]) -> list[str]:
     return distinct
 
 
-def _report_slips(document: Document, entries: Sequence[Entry], ids: Sequence[str]) -> None:
+def _report_slips(document: Document, entries: Sequence[RawPassage], ids: Sequence[str]) -> None:
     slips = [(line, name, new) for (line, name, _), new in zip(entries, ids, strict=True) if new != name]
     for label, found, max_share in (
         ("Repeated ids", [slip for slip in slips if slip[1]], _MAX_REPEATED),

@@ -26,7 +26,7 @@ from ncm.readers.tabular.records import (
 )
 from ncm.readers.tabular.rows import table_rows
 from ncm.readers.versions.document import Document, Paratext
-from ncm.readers.versions.passages import Entry, numbered_passages
+from ncm.readers.versions.passages import RawPassage, numbered_passages
 from ncm.readers.versions.word_tables import LACUNA_MARK, is_word_table, read_word_table
 from ncm.text.bible_books import BookNames, book_named
 from ncm.text.passages import LACUNA, Passage, Version
@@ -77,7 +77,9 @@ def read_table(document: Document) -> list[Version]:
     has_ids = ids is not None or len(texts) > 1  # a row joins its own cells
     ids = ids or [f"L{line}" for line in lines]
     found = [zip(lines, ids, columns[at], strict=True) for at in texts]
-    entries: Mapping[str, Iterable[Entry]] = dict(zip((header.cells[at].strip() for at in texts), found, strict=True))
+    entries: Mapping[str, Iterable[RawPassage]] = dict(
+        zip((header.cells[at].strip() for at in texts), found, strict=True)
+    )
     if len(texts) == 1 and "version" in roles:
         entries = _by_version(path, found[0], [cell.strip() for cell in columns[roles["version"]]])
     return [
@@ -140,8 +142,8 @@ def _with_lacunae(version: Version) -> Version:
     return replace(version, passages=passages, has_lacunae=True)
 
 
-def _by_version(path: Path, entries: Iterable[Entry], versions: Sequence[str]) -> dict[str, list[Entry]]:
-    groups: dict[str, list[Entry]] = defaultdict(list)
+def _by_version(path: Path, entries: Iterable[RawPassage], versions: Sequence[str]) -> dict[str, list[RawPassage]]:
+    groups: dict[str, list[RawPassage]] = defaultdict(list)
     for entry, version in zip(entries, versions, strict=True):
         if entry[2].strip():
             groups[version].append(entry)

@@ -2,20 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
 from ncm.edits.features import Shape
-from ncm.lexicon.analysis import Entry, lemmas_of
+from ncm.lexicon.analysis import Lexicon
 from ncm.lexicon.edit_types import Classification
+from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import Language
 from ncm.lexicon.numbers import digits_of, same_number
 from ncm.text.keys import letters_of, without_diacritics
+from ncm.variants.classes.pairs import WordPair
 from ncm.variants.classes.relations import classify_pair
-from ncm.variants.classes.words import Word, WordPair, describe_word
 
+_FACTS = ("share", "similarity", "is_capitalized", "survives", "preexists", "old_spelling")
 _MAX_EDITS = 4  # between two spellings of a compound
 
 BY_SHAPE = {
@@ -32,36 +33,26 @@ BY_SHAPE = {
 }
 
 
-class Classified(NamedTuple):
-    classifications: list[Classification]
-    lemmas: dict[str, str]  # of the words whose standard spelling the pairs have incidence
-
-
-def classify_words(pairs: pd.DataFrame, entries: Mapping[str, Entry], language: Language) -> Classified:
-    """`pairs` has source, target, count and the other fields of a WordPair.
+def classify_words(pairs: pd.DataFrame, lexicon: Lexicon) -> tuple[list[Classification], list[Entry]]:
+    """Classify a table with a column for each field of WordPair, and give the entries the spellings that it shows.
 
     The first pass finds what each unknown form usually spells. The second judges its other pairs by that.
     """
-    sources, targets, counts = (pairs[name].tolist() for name in ("source", "target", "count"))
-    words = {key: describe_word(key, entries[key], language) for key in dict.fromkeys(sources + targets)}
-    facts = list(zip(counts, *(pairs[name].tolist() for name in WordPair._fields[3:]), strict=True))
+    sources, targets, counts, *facts = (pairs[name].tolist() for name in ("source", "target", "count", *_FACTS))
+    words, rows = {entry.key: entry for entry in lexicon.entries}, [*zip(counts, *facts, strict=True)]
 
     def judge(row: int) -> Classification:
-        return classify_pair(WordPair(words[sources[row]], words[targets[row]], *facts[row]), language)
+        return classify_pair(WordPair(words[sources[row]], words[targets[row]], *rows[row]), lexicon.language)
 
     classifications = [judge(row) for row in range(len(pairs))]
     usual = _usual_spellings(sources, targets, counts, classifications, words)
-    learned = {key: standard for key, standard in usual.items() if standard != words[key].standard}
-    words |= {key: replace(words[key], is_settled=True) for key in usual}
-    words |= {
-        key: describe_word(key, entries[key]._replace(standard=standard), language, is_settled=True)
-        for key, standard in learned.items()
-    }
+    learned = {key for key, standard in usual.items() if standard != words[key].standard}
+    words |= {key: replace(words[key], standard=standard, is_settled=True) for key, standard in usual.items()}
     for row, (source, target, found) in enumerate(zip(sources, targets, classifications, strict=True)):
         is_doubtful = source in usual and found.type == "letters" and words[target].standard != usual[source]
         if is_doubtful or ((source in learned or target in learned) and found.class_ != "editorial"):
             classifications[row] = judge(row)
-    return Classified(classifications, {key: lemmas_of(standard, language)[0] for key, standard in learned.items()})
+    return classifications, [*words.values()]
 
 
 def _usual_spellings(
@@ -69,7 +60,7 @@ def _usual_spellings(
     targets: Sequence[str],
     counts: Sequence[int],
     classifications: Sequence[Classification],
-    words: Mapping[str, Word],
+    words: Mapping[str, Entry],
 ) -> dict[str, str]:
     """For each unknown word whose commonest counterpart is a known spelling of it, that spelling."""
     commonest = {sources[row]: row for row in sorted(range(len(counts)), key=counts.__getitem__)}

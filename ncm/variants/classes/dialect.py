@@ -3,8 +3,9 @@
 from rapidfuzz.distance import Levenshtein
 
 from ncm.lexicon.edit_types import Classification
+from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import Language
-from ncm.variants.classes.words import Word, WordPair
+from ncm.variants.classes.pairs import WordPair
 
 
 def regional(pair: WordPair, language: Language) -> Classification | None:
@@ -13,7 +14,7 @@ def regional(pair: WordPair, language: Language) -> Classification | None:
     if pair.is_listed(language.pack.regional_words):
         return Classification("regional", "listed as regional")
     # Only a list of today's words can rule a form out. A lemma dictionary lacks too many.
-    if pair.is_name or (language.lexicon and not source.is_current):
+    if pair.is_capitalized or (language.standard_words and not source.is_current):
         return None
     for one, other in pair.both_ways():
         for form, pattern in one.regional:
@@ -64,7 +65,7 @@ def weak_past(pair: WordPair, language: Language) -> Classification | None:
     return None
 
 
-def _is_other_spelling(form: str, old: Word, new: Word) -> bool:
+def _is_other_spelling(form: str, old: Entry, new: Entry) -> bool:
     """Shews and shows: a letter apart, with one ending and the same senses."""
     return (
         form[-1] == new.standard[-1]
@@ -75,7 +76,7 @@ def _is_other_spelling(form: str, old: Word, new: Word) -> bool:
     )
 
 
-def _is_respelling(form: str, word: Word, language: Language) -> bool:
+def _is_respelling(form: str, word: Entry, language: Language) -> bool:
     skeleton = language.skeleton(form)
     have_same_ends = skeleton[:1] == word.skeleton[:1] and skeleton[-1:] == word.skeleton[-1:]
     return have_same_ends and Levenshtein.normalized_similarity(skeleton, word.skeleton) >= 0.65

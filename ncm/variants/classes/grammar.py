@@ -4,7 +4,7 @@ from rapidfuzz.distance import Levenshtein, Prefix
 
 from ncm.lexicon.edit_types import Classification
 from ncm.lexicon.language import Language
-from ncm.variants.classes.words import WordPair
+from ncm.variants.classes.pairs import WordPair
 
 _OTHER_ENDING = Classification("inflection", "one stem with two endings")
 _ALIKE, _ALIKE_NAMES = 0.68, 0.55
@@ -17,10 +17,10 @@ def inflection(pair: WordPair, language: Language) -> Classification | None:
     if not (shared := source.lemmas & target.lemmas):
         return None
     # The dictionary has a lemma for some old spellings, which are no words today, and for other spellings of names.
-    is_outdated = not (language.is_known(source.standard) or source.updates or pair.is_name) and target.is_known
+    is_outdated = not (language.is_known(source.standard) or source.updates or pair.is_capitalized) and target.is_known
     if is_outdated and pair.similarity >= _ALIKE and not _share_ending_set(pair, language):
         return None
-    if pair.is_name and source.letters[-3:] == target.letters[-3:]:
+    if pair.is_capitalized and source.letters[-3:] == target.letters[-3:]:
         return None
     return Classification("inflection", f"forms of {min(shared)}")
 
@@ -37,7 +37,7 @@ def respelt_lemma(pair: WordPair, language: Language) -> Classification | None:
 def other_ending(pair: WordPair, language: Language) -> Classification | None:
     """Anakims/Anakim, lodged/lodging, professynge/professed: an inflection that the dictionary lacks."""
     source, target = pair.source, pair.target
-    if source.group or target.group or not (pair.is_name or source.skeleton[:2] == target.skeleton[:2]):
+    if source.group or target.group or not (pair.is_capitalized or source.skeleton[:2] == target.skeleton[:2]):
         return None
     return _OTHER_ENDING if _share_ending_set(pair, language) or _differ_at_the_end(pair, language) else None
 
@@ -51,7 +51,7 @@ def added_ending(pair: WordPair, language: Language) -> Classification | None:
     endings = (ending for members in language.skeletal_inflections if "" in members for ending in members if ending)
     for stem in (new.removesuffix(ending) for ending in endings if new.endswith(ending)):
         rest = distance - (len(new) - len(stem))
-        is_near = len(stem) > _SHORTEST_STEM and rest < len(stem) / (3 if pair.is_name else 4)
+        is_near = len(stem) > _SHORTEST_STEM and rest < len(stem) / (3 if pair.is_capitalized else 4)
         if is_near and Levenshtein.distance(old, stem) == rest:
             return _OTHER_ENDING
     return None
@@ -70,7 +70,7 @@ def _share_ending_set(pair: WordPair, language: Language) -> bool:
     source, target = pair.source, pair.target
     if _end_in_one_set(source.bare, target.bare, language.pack.inflections):
         return True
-    is_respelt = not source.is_current and not pair.is_name
+    is_respelt = not source.is_current and not pair.is_capitalized
     return is_respelt and _end_in_one_set(source.skeleton, target.skeleton, language.skeletal_inflections)
 
 
@@ -87,7 +87,7 @@ def _differ_at_the_end(pair: WordPair, language: Language) -> bool:
     source, target = pair.source, pair.target
     short, long = sorted((source.skeleton, target.skeleton), key=len)
     shared = Prefix.similarity(short, long)
-    if pair.is_name and shared < len(short):  # Zareathites/Zereathite
+    if pair.is_capitalized and shared < len(short):  # Zareathites/Zereathite
         return pair.similarity >= _ALIKE_NAMES and any(
             first != second and source.bare.endswith(first) and target.bare.endswith(second)
             for members in language.pack.inflections
@@ -96,6 +96,6 @@ def _differ_at_the_end(pair: WordPair, language: Language) -> bool:
             if min(len(first), len(second)) > 2
         )
     # Old spelling varies at the end of a word too: selbs/selbst.
-    if (source.lemmas and target.lemmas) or (pair.old_spelling and not pair.is_name):
+    if (source.lemmas and target.lemmas) or (pair.old_spelling and not pair.is_capitalized):
         return False
     return short != long and shared >= max(4, len(long) - language.pack.inflection_reach)

@@ -3,8 +3,9 @@
 from rapidfuzz.distance import Postfix, Prefix
 
 from ncm.lexicon.edit_types import Classification
+from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import Language
-from ncm.variants.classes.words import Word, WordPair
+from ncm.variants.classes.pairs import WordPair
 
 _SHORTEST_PART, _SHORTEST_BASE = 4, 3
 
@@ -60,7 +61,7 @@ def cohyponym(pair: WordPair, language: Language) -> Classification | None:
     return None
 
 
-def affixed(first: Word, second: Word) -> Classification | None:
+def affixed(first: Entry, second: Entry) -> Classification | None:
     """By the standard spellings; a prefix also by the skeletons, for vbel/dasübel."""
     short, long = (first, second) if len(first.bare) < len(second.bare) else (second, first)
     more = len(long.bare) - len(short.bare)
@@ -74,5 +75,5 @@ def affixed(first: Word, second: Word) -> Classification | None:
     return None
 
 
-def _lists(one: Word, other: Word) -> bool:
+def _lists(one: Entry, other: Entry) -> bool:
     return other.standard in one.synonyms or not one.synonyms.isdisjoint(other.lemmas)

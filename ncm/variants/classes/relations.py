@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ncm.lexicon.edit_types import Classification
 from ncm.lexicon.language import Language
 from ncm.variants.classes import dialect, grammar, meaning, writing
-from ncm.variants.classes.words import WordPair
+from ncm.variants.classes.pairs import WordPair
 
 Test = Callable[[WordPair, Language], Classification | None]
 

@@ -4,12 +4,13 @@ from collections import Counter
 
 import pandas as pd
 
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.letter_edits import letter_changes
 
 _MIN_WORDS, _ONE_WAY = 2, 3
 _MIN_COUNT, _MIN_SHARE = 3, 0.6
-_BY_LETTERS = ("letters", "diacritics", "regional", "other")
-_BY_WORD = ("letters", "diacritics", "other", "inflection", "synonym", "cohyponym", "composition", "prefix", "suffix")
+_BY_LETTERS = (*types_that(Is.RESPELLING), "other")
+_BY_WORD = types_that(Is.RESPELLING | Is.OTHER_FORM | Is.SYNONYM | Is.LOOSE | Is.AFFIXED, but_not=Is.ARCHAIC)
 
 
 def regular_correspondences(across: pd.DataFrame) -> "pd.Series[str]":
@@ -18,7 +19,7 @@ def regular_correspondences(across: pd.DataFrame) -> "pd.Series[str]":
     The column `divides` says whether each variety prefers its own form. A pair is regular if several such pairs
     share each of its letter changes, or if it divides the varieties and holds in most places where it could.
     """
-    words = across[across["share"].notna() & ~across["is_name"]]
+    words = across[across["share"].notna() & ~across["is_capitalized"]]
     is_other_ending = (words["type"] == "inflection") & words["divides"] & (words["count"] > 1)
     alike = words[(words["type"].isin(_BY_LETTERS) | is_other_ending) & (words["similarity"] >= 0.6)]
     changes = {
@@ -36,5 +37,7 @@ def regular_correspondences(across: pd.DataFrame) -> "pd.Series[str]":
         if regular.issuperset(changes[row])
     }
     is_habit = words["divides"] & (words["count"] >= _MIN_COUNT) & (words["share"] >= _MIN_SHARE)
-    by_word = dict.fromkeys(words.index[is_habit & words["type"].isin(_BY_WORD)], "each variety prefers its own word")
+    by_word = dict.fromkeys(
+        words.index[is_habit & words["type"].isin({*_BY_WORD} - {"regional"})], "each variety prefers its own word"
+    )
     return pd.Series(by_word | by_letters, dtype="str")

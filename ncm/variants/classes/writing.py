@@ -1,19 +1,17 @@
 """Tests for one word that is written in two ways."""
 
-import re
 import unicodedata
 
 from rapidfuzz.distance import Levenshtein
 
 from ncm.lexicon.edit_types import Classification
-from ncm.lexicon.language import Language
+from ncm.lexicon.language import Language, skeletal
 from ncm.lexicon.numbers import digits_of, in_words
-from ncm.text.letter_edits import VOWELS
+from ncm.lexicon.pack import Pack
 from ncm.variants.classes.meaning import affixed
-from ncm.variants.classes.words import WordPair
+from ncm.variants.classes.pairs import WordPair
 
 _ALIKE, _ALIKE_NAMES, _VERY_ALIKE = 0.68, 0.55, 0.8
-_NO_SOUND_OF_ITS_OWN = re.compile(f"(?<=.)h|[{''.join(sorted(VOWELS))}]")
 _MIN_PLACES, _MIN_SHARE = 3, 0.4
 _MIN_GRAMMATICAL_SHARE = 0.005  # below it, two such words meet by chance
 
@@ -98,7 +96,7 @@ def like_letters(pair: WordPair, language: Language) -> Classification | None:
     share_sense = not source.synsets.isdisjoint(target.synsets)
     is_replaced = pair.places >= _MIN_PLACES and pair.share >= _MIN_SHARE and not pair.survives
     both_have_both = pair.survives and pair.preexists
-    if pair.is_name and not (source.is_known and target.is_known):
+    if pair.is_capitalized and not (source.is_known and target.is_known):
         # Ishmaelite and Israelite, which both versions have.
         are_two_names = both_have_both and distance > 1 and not _sound_alike(pair)
         is_spelling = abs(len(source.skeleton) - len(target.skeleton)) <= 2 and 2 * distance <= length + 1
@@ -109,7 +107,7 @@ def like_letters(pair: WordPair, language: Language) -> Classification | None:
         most = min(length // 4, 2 - pair.survives - pair.preexists)
         is_spelling = _begin_alike(pair) and source.skeleton[-1] == target.skeleton[-1] and max(distance, 1) <= most
         # One letter can make another word: living/loving, modo/modio. So they must mean the same, or one give way.
-        is_same = _sound_alike(pair) and (share_sense or pair.is_name or is_replaced)
+        is_same = _sound_alike(pair) and (share_sense or pair.is_capitalized or is_replaced)
         is_spelling &= pair.old_spelling or is_same or (is_replaced and distance <= 1)
     elif pair.old_spelling:
         is_spelling = distance <= 1 or (pair.similarity >= _ALIKE and distance <= 0.4 * length)
@@ -129,15 +127,16 @@ def same_consonants(pair: WordPair, language: Language) -> Classification | None
     source, target = pair.source, pair.target
     if not pair.old_spelling or pair.similarity < 0.5 or (source.group and source.group == target.group):
         return None
-    if pair.places >= _MIN_PLACES and target.key in (f"{source.key}m", f"{source.key}n"):
-        return Classification("letters", "a last m or n left out, in a version of old spelling")
+    if pair.places >= _MIN_PLACES and target.key in [source.key + last for last in language.pack.suspended_letters]:
+        return Classification("letters", f"a last {target.key[-1]} left out, in a version of old spelling")
     if ((source.group or target.group) and pair.places < _MIN_PLACES) or source.synsets & target.synsets:
         return None
     if source.group and target.group and pair.share < _MIN_GRAMMATICAL_SHARE:
         return None
     short, long = sorted((source.skeleton, target.skeleton), key=len)
-    has_affix = short != long and (long.endswith(short) or long == f"{short}i")
-    if not _NO_SOUND_OF_ITS_OWN.sub("", short):
+    derived = (short + skeletal(ending, language.pack) for ending in language.pack.derivational_endings)
+    has_affix = short != long and (long.endswith(short) or long in derived)
+    if not _consonants(short, language.pack):
         return None
     if _sound_alike(pair) and _begin_alike(pair) and not has_affix and Levenshtein.distance(short, long) <= 2:
         return Classification("letters", "the same consonants, in a version of old spelling")
@@ -160,9 +159,14 @@ def given_up(pair: WordPair, language: Language) -> Classification | None:
 
 def _begin_alike(pair: WordPair) -> bool:
     first, second = pair.source.letters[0], pair.target.letters[0]
-    return first == second or pair.source.skeleton[:1] == pair.target.skeleton[:1] or {first, second} <= VOWELS
+    are_vowels = {first, second} <= {*pair.source.language.pack.vowels}
+    return first == second or pair.source.skeleton[:1] == pair.target.skeleton[:1] or are_vowels
 
 
 def _sound_alike(pair: WordPair) -> bool:
-    first, second = (_NO_SOUND_OF_ITS_OWN.sub("", word.skeleton) for word in (pair.source, pair.target))
+    first, second = (_consonants(word.skeleton, word.language.pack) for word in (pair.source, pair.target))
     return first == second
+
+
+def _consonants(word: str, pack: Pack) -> list[str]:
+    return [c for at, c in enumerate(word) if c not in pack.vowels and not (at and c in pack.silent_letters)]

@@ -7,13 +7,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from ncm.errors import file_error
-from ncm.lexicon.edit_types import CLASS_OF_TYPE
+from ncm.lexicon.edit_types import CLASS_OF_TYPE, Is, types_that
 from ncm.text.keys import plain_typography
 from ncm.variants.listing import ACCEPTED, RECLASSIFIED, REVIEW_COLUMNS, apply_review
 from ncm.variants.review.sheet import WITHDRAWN, Mark
 
-# The type that a pair takes when the user gives it a class alone.
-_PLAINEST_TYPES = {"spelling": "letters", "dialect": "regional", "paradigmatic": "other", "editorial": "rewrite"}
+_PLAINEST_TYPES = {CLASS_OF_TYPE[name]: name for name in types_that(Is.PLAINEST)}
 
 PairKey = tuple[str, str]
 

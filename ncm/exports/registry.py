@@ -1,0 +1,112 @@
+"""Every format that a run can be exported in. `ncm export --help` lists them from here."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+import pandas as pd
+
+from ncm.audits.findings import FINDINGS, audit
+from ncm.collate.apparatus import Collation
+from ncm.collate.stored import collate_run, link_parts
+from ncm.exports import dictionaries
+from ncm.exports.collations import write_collatex, write_tei
+from ncm.exports.dictionaries import Lines
+from ncm.exports.run_tables import TABLES
+from ncm.exports.spreadsheets import WRITERS, file_type
+from ncm.normalize.loading import Goal, load_normalizer
+from ncm.run import Run
+from ncm.variants.selection import Selection
+
+
+class Request(NamedTuple):
+    run: Run
+    selection: Selection
+    goal: Goal
+    references: bool
+
+
+class Export(NamedTuple):
+    heading: str  # under which the help lists it
+    write: Callable[[Request, Path], str | None]  # may return a note on what the format could not hold
+    suffixes: Sequence[str] = tuple(WRITERS)
+    takes: Collection[str] = ("selection",)  # the choices of a request that apply
+
+
+def _table(heading: str, parts: Callable[[Request], Iterable[pd.DataFrame]], *takes: str) -> Export:
+    def write(request: Request, path: Path) -> None:
+        WRITERS[file_type(path)](path, map(request.selection.rows_of, parts(request)))
+
+    return Export(f"{heading}, in the file type that FILE ends in", write, takes=("selection", *takes))
+
+
+def _variant_list(suffix: str | None) -> Export:
+    def write(request: Request, path: Path) -> None:
+        WRITERS[suffix or file_type(path)](
+            path, [request.run.variants(request.selection, references=request.references)]
+        )
+
+    return Export("The variant list", write, [suffix] if suffix else [*WRITERS], ("selection", "references"))
+
+
+def _collation(
+    write_to: Callable[[TextIO, Sequence[str], Iterable[tuple[Collation, str]]], None], suffix: str
+) -> Export:
+    def write(request: Request, path: Path) -> None:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            write_to(file, *collate_run(request.run))
+
+    return Export("The versions, collated", write, [suffix], takes=())
+
+
+def _dictionary(lines_of: Callable[[pd.DataFrame], Lines], table: Callable[[Request], pd.DataFrame]) -> Export:
+    def write(request: Request, path: Path) -> str:
+        lines, left_out, why = lines_of(request.selection.rows_of(table(request)))
+        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="")
+        return f"Left out {left_out:,} of the entries, which {why}." if left_out else ""
+
+    return Export("The dictionary (mappings has its counts)", write, ["txt", "tsv"], ("selection", "goal"))
+
+
+def _mappings(request: Request) -> pd.DataFrame:
+    return load_normalizer(request.run, request.goal).dictionary
+
+
+def _outcomes(request: Request) -> pd.DataFrame:
+    return load_normalizer(request.run, request.goal).outcomes
+
+
+def _tracer_lemmas(request: Request, path: Path) -> str | None:
+    store = request.run.store
+    lines_of = partial(dictionaries.tracer_lemmas, store.words, senses=store.language().thesaurus.sense_counts)
+    return _dictionary(lines_of, _mappings).write(request, path)
+
+
+def _of_run(table: Callable[[Run], pd.DataFrame]) -> Export:
+    return _table("A table", lambda request: [table(request.run)])
+
+
+def _of_audit(name: str) -> Export:
+    return _table("A table of the audit", lambda request: [audit(request.run).table(name)])
+
+
+_PLAIN = _dictionary(dictionaries.plain_dictionary, _mappings)
+EXPORTS = {
+    **{suffix: _variant_list(suffix) for suffix in WRITERS},
+    **{name: _of_run(table) for name, table in TABLES.items()},
+    "variants": _variant_list(None),
+    "edits": _table("A table", lambda request: request.run.edit_parts()),
+    "pairs": _table("A table", lambda request: request.run.pair_parts()),
+    "pharaoh": _table("A table", lambda request: link_parts(request.run)),
+    "mappings": _table("A table", lambda request: [_mappings(request)], "goal"),
+    **{name: _of_audit(name) for name in FINDINGS},
+    "tei": _collation(write_tei, "xml"),
+    "collatex": _collation(write_collatex, "json"),
+    "dictionary": _PLAIN,
+    "solr": _dictionary(dictionaries.solr_synonyms, _mappings),
+    "tracer-lemmas": _PLAIN._replace(write=_tracer_lemmas),
+    "tracer-synonyms": _dictionary(dictionaries.tracer_synonyms, lambda request: request.run.synonym_sets()),
+    "norma-training": _dictionary(dictionaries.norma_training, _outcomes),
+    "norma-mapper": _dictionary(dictionaries.norma_mapper, _outcomes),
+}

@@ -1,0 +1,78 @@
+"""Decide which pairs do not match, and whether two versions have anything to do with each other.
+
+This is the only judge of either. It goes by the share of a pair's information that its word links explain, and it
+judges each comparison by itself, so that no pair's status depends on the other versions in the run.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ncm.alignment.links import WordLinks
+from ncm.alignment.model import Model
+from ncm.core.arrays import Floats, owners
+from ncm.core.workers import Workers
+from ncm.errors import NcmError
+from ncm.text.corpus import PAIRING_CODES, STATUS_CODES, Corpus
+from ncm.text.passages import Pairing, Status
+from ncm.text.vocabulary import Tokens
+
+_MIN_INFORMATION = 45.0
+_LOWEST_BAR, _HIGHEST_BAR, _SHARE_OF_UPPER_QUARTILE = 0.16, 0.36, 0.4
+_MIN_MATCHING, _SURE_MATCH = 0.45, 0.6
+
+
+class Matches(NamedTuple):
+    """For each pair."""
+
+    scores: Floats  # the share of its words' information that their links explain
+    information: Floats  # the bits of its words: a column for each side
+
+
+def measure_matches(corpus: Corpus, links: Iterable[WordLinks], model: Model, workers: Workers) -> Matches:
+    """Measure how well the sides of each pair match."""
+    forms = corpus.forms.table
+    bits = [-np.log2(side.frequency[forms.words]) * forms.is_word for side in (model.backward, model.forward)]
+    shards = zip(corpus.tokens, (own.pmi for own in links), strict=True)
+    parts = workers.map("Checking pairs", _measure, shards, np.stack(bits), len(corpus.tokens))
+    return Matches._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _measure(shard: tuple[Tokens, Floats], form_bits: Floats) -> Matches:
+    tokens, pmi = shard
+    information = form_bits[owners(tokens.offsets) % 2, tokens.forms]
+    explained = np.add.reduceat(pmi.clip(0, information), tokens.offsets[:-1:2]) / 2
+    sides = np.add.reduceat(information, tokens.offsets[:-1]).reshape(-1, 2)
+    return Matches(explained / np.maximum(np.sqrt(sides.prod(axis=1)), 1), sides)
+
+
+def mark_mismatches(corpus: Corpus, matches: Matches) -> Corpus:
+    """Give the status `mismatched` to the pairs that deserve it, and refuse a corpus of mostly unrelated versions.
+
+    Chance links explain more where two versions are close, so the bar rises with the better pairs of the comparison.
+    A pair that was found by content has its neighbours to speak for it, and needs less. One that pairing has doubted,
+    or that stands in a comparison of unrelated versions, must match beyond doubt.
+    """
+    labels, count = corpus.labels, len(corpus.comparisons)
+    paired, mismatched = STATUS_CODES[Status.PAIRED], STATUS_CODES[Status.MISMATCHED]
+    rows = np.flatnonzero(np.isin(labels.statuses, (paired, mismatched)))
+    comparisons, scores, bits = labels.comparisons[rows], matches.scores[rows], matches.information[rows]
+    by_content, is_doubted = labels.pairings[rows] != PAIRING_CODES[Pairing.GIVEN], labels.statuses[rows] == mismatched
+    quartiles = pd.Series(scores).groupby(comparisons).transform("quantile", 0.75).to_numpy()
+    bars = np.where(by_content, 0, _SHARE_OF_UPPER_QUARTILE * quartiles).clip(_LOWEST_BAR, _HIGHEST_BAR)
+    can_tell = np.where(is_doubted, bits.max(axis=1), bits.min(axis=1)) > np.where(by_content, 2, 1) * _MIN_INFORMATION
+    fails = (scores < np.where(is_doubted, _SURE_MATCH, bars)) & can_tell
+    failed, totals = np.bincount(comparisons, fails, count), np.bincount(comparisons, None, count)
+    is_unrelated = (failed > 1) & (totals - failed < _MIN_MATCHING * totals)
+    if 2 * totals[is_unrelated].sum() > len(rows):
+        worst = int(np.argmax(failed * is_unrelated))
+        counts = f"{failed[worst]:,.0f} of their {totals[worst]:,} pairs have next to nothing in common"
+        raise NcmError(
+            f"{' and '.join(corpus.comparisons[worst])} do not match: {counts}; `ncm link` finds shared passages"
+        )
+    statuses = labels.statuses.copy()
+    statuses[rows] = np.where(fails | (is_unrelated[comparisons] & (scores < _SURE_MATCH)), mismatched, paired)
+    return replace(corpus, labels=labels._replace(statuses=statuses))

@@ -1,0 +1,100 @@
+"""Open a run of format 1, which holds its pairs, edits, lists and verdicts, but not what was learned on the way.
+
+Those tables are read where they are. The others come from mining the stored pairs once more, when the first of them is
+needed, and wait in the user's cache. So reading never changes a run, and a review writes it in today's format.
+"""
+
+import atexit
+import hashlib
+import io
+import logging
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any
+
+import pandas as pd
+from platformdirs import user_cache_path
+
+from ncm.core.workers import start_workers
+from ncm.errors import NcmError
+from ncm.lexicon.pack import word_list_pack
+from ncm.settings import Settings
+from ncm.store.manifest import is_intact, read_manifest, write_manifest
+from ncm.store.parquet import Tables, write_table
+from ncm.store.schema import FORMAT, MINED, SCHEMAS, file_name
+from ncm.text.columns import VERSIONS
+from ncm.text.passages import Pair, Passage
+from ncm.version import __version__
+
+_KEPT = ("pairs", "rules", "candidates", "comparisons", "words", "review")
+
+
+def tables_of(folder: Path, manifest: Mapping[str, Any]) -> Tables:
+    """Give the tables of a run of any format, as today's schemas declare them."""
+    tables = Tables(folder, manifest["files"])
+    if manifest["format"] == FORMAT:
+        return tables
+    kept = {file_name(name): manifest["files"].get(file_name(name), "") for name in _KEPT}
+    return Tables(folder, kept, cache(lambda: _supplement(tables, manifest)))
+
+
+def _supplement(old: Tables, manifest: Mapping[str, Any]) -> Tables:
+    made_from = [old.hashes.get(file_name(name)) for name in ("pairs", "words", "own_words")], manifest["settings"]
+    cached = _cache_folder() / hashlib.sha256(repr((made_from, __version__, SCHEMAS)).encode()).hexdigest()[:32]
+    with suppress(NcmError):
+        hashes = read_manifest(cached)["files"]
+        if all(is_intact(cached / name, digest) for name, digest in hashes.items()):
+            return Tables(cached, hashes)
+    logging.getLogger("ncm").warning(
+        "%s is a run of ncm %s; learning what it lacks, once.", old.folder, manifest["ncm"]
+    )
+    with TemporaryDirectory(dir=cached.parent) as work:
+        (new := Path(work, "run")).mkdir()
+        _learn_again(old, manifest, new)
+        for name in set(_KEPT) & set(MINED):
+            (new / file_name(name)).unlink()
+        write_manifest(new, manifest, {})
+        shutil.rmtree(cached, ignore_errors=True)
+        with suppress(OSError):  # another process has been quicker
+            new.rename(cached)
+    return Tables(cached, read_manifest(cached)["files"])
+
+
+def _cache_folder() -> Path:
+    """Find a private folder in the user's cache, or else one that lasts as long as this process."""
+    with suppress(OSError):
+        (folder := user_cache_path("ncm") / "migrated").mkdir(mode=0o700, parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    atexit.register(shutil.rmtree, temporary := mkdtemp(), ignore_errors=True)
+    return Path(temporary)
+
+
+def _learn_again(old: Tables, manifest: Mapping[str, Any], folder: Path) -> None:
+    """Mine the pairs in the shards and with the statuses that they have. Of the user's packs, only words are left."""
+    from ncm.pipeline import mine_corpus_into  # these load the compiler
+    from ncm.text.corpus import read_corpus
+
+    comparisons, words = old.frame("comparisons"), old.frame("own_words", ["word"])["word"]
+    names, packs = comparisons[VERSIONS].to_numpy().tolist(), [word_list_pack("own words", ([word] for word in words))]
+
+    def pair(row: Mapping[str, Any]) -> Pair:
+        source, target = ((Passage(row[f"{side}_id"], row[side]),) for side in ("source", "target"))
+        source_version, target_version = names[row["comparison"]]
+        return Pair(source_version, target_version, source, target, row["place"], row["status"], row["pairing"])
+
+    shards = ([*map(pair, part.drop_columns("edits").to_pylist())] for part in old.parts("pairs"))
+    chosen = {name: manifest["settings"][name] for name in ("lacunae", "fold_diacritics", "varieties", "method")}
+    settings = Settings(lang=manifest["language"]["code"], **chosen)
+    with start_workers() as workers, read_corpus(shards, settings.tokenizer(), workers) as corpus:
+        mine_corpus_into(folder, corpus, comparisons["directed"].tolist(), settings, packs, workers, may_mismatch=False)
+    # The lists rest on the lemmas and roles that the run had, with all that the user's packs said.
+    had = old.frame("words", ["word", "lemma", "known", "role"]).drop_duplicates("word").set_index("word")
+    lexicon = pd.read_parquet(io.BytesIO((folder / file_name("lexicon")).read_bytes())).set_index("word")
+    lexicon = had.combine_first(lexicon).reindex(lexicon.index.union(had.index, sort=False))
+    write_table(folder, "lexicon", lexicon.fillna({"standard": "", "capitalized": False}).reset_index())

@@ -1,0 +1,64 @@
+"""Load the normaliser of a run, for a goal."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from ncm.lexicon.pack import word_list_pack
+from ncm.normalize.dictionary import chosen_types
+from ncm.normalize.gathering import read_training_data
+from ncm.normalize.normalizer import Normalizer
+from ncm.options import make_tuples
+from ncm.readers.word_lists import names_a_file, read_word_list
+from ncm.run import Run
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Goal:
+    """What to normalise towards, and how far."""
+
+    to: str | None = None
+    """A version of the run; by default the last."""
+
+    sources: tuple[str, ...] = ()
+    """The versions to learn from; by default all others."""
+
+    add: tuple[str, ...] = ()
+    """Beyond spelling: any of archaic, inflections and synonyms."""
+
+    protect: tuple[str | PathLike[str], ...] = ()
+    """Words that stay as they are, or files of them, such as names.txt."""
+
+    lexicons: tuple[str | PathLike[str], ...] = ()
+    """Files of further words of the target."""
+
+    encoding: str | None = None
+    """That of these files, if it cannot be told."""
+
+    def __post_init__(self) -> None:
+        make_tuples(self)
+
+    def files(self) -> list[Path]:
+        return [Path(path) for path in (*self.lexicons, *filter(names_a_file, self.protect))]
+
+
+def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
+    goal = goal or Goal()
+    listed = [[word] for path in goal.lexicons for word in _words_in(path, goal)]
+    protected = [
+        word for item in goal.protect for word in (_words_in(item, goal) if names_a_file(item) else [str(item)])
+    ]
+    language = run.store.language(*[word_list_pack("lexicons", listed)] * bool(listed))
+    training = read_training_data(run, goal.to, goal.sources, chosen_types(goal.add), language)
+    return Normalizer(training, protected, run.folder.resolve(), [path.resolve() for path in goal.files()])
+
+
+def _words_in(path: str | PathLike[str], goal: Goal) -> list[str]:
+    return [word for row in read_word_list(Path(path), goal.encoding) for word in row]
+
+
+def dictionary(run: Run, goal: Goal | None = None) -> pd.DataFrame:
+    """The mappings that hold without context: source, target, class, type, count, share, confidence and basis."""
+    return load_normalizer(run, goal).dictionary

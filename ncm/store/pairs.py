@@ -1,0 +1,121 @@
+"""Price the programs of all shards, and store the pairs with their edits, tokens and word links."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ncm.alignment.links import UNLINKED
+from ncm.bits.choices import Usage, character_spans, rule_keys
+from ncm.bits.prices import Prices, price_shard, set_prices
+from ncm.core.arrays import Floats, Ints, offsets_of
+from ncm.core.hashing import Table, look_up_all, table_of
+from ncm.core.spool import Spool
+from ncm.core.workers import Workers
+from ncm.edits.programs import Programs
+from ncm.store.parquet import table_of_columns, writing_table
+from ncm.store.schema import EDIT
+from ncm.text.corpus import STATUS_CODES, Corpus
+from ncm.text.passages import Pairing, Status
+from ncm.text.vocabulary import FormTable
+from ncm.variants.examples import examples
+
+_SUMMED = ("source_words", "target_words", "bits")
+
+
+class Written(NamedTuple):
+    """What only the pass over all pairs can tell."""
+
+    rule_bits: Floats  # spent on each rule, over all its uses
+    comparisons: pd.DataFrame  # pairs by status, words, and the bits of the programs
+    examples: "pd.Series[str]"  # by the number of the edit
+
+
+class _Tariff(NamedTuple):
+    """What a shard needs to be priced and stored."""
+
+    forms: FormTable
+    codebooks: Ints  # of each comparison
+    prices: Prices
+    rule_rows: Table
+    rule_bits: Floats
+    example_edits: Ints  # sorted
+
+
+class _Stored(NamedTuple):
+    pairs: pa.Table
+    tokens: pa.Table
+    examples: pa.Array
+    edit_bits: Floats
+    edit_rules: Ints
+
+
+def write_pairs(
+    folder: Path,
+    corpus: Corpus,
+    programs: Spool[Programs],
+    usage: Usage,
+    codebooks: Ints,
+    shown: Ints,
+    workers: Workers,
+) -> Written:
+    """Write the tables `pairs` and `tokens`. `shown` are the edits that need an example, numbered over all shards."""
+    prices, rule_bits = set_prices(usage)
+    rule_rows = table_of(np.array(usage.rules["rule"]), np.arange(len(rule_bits), dtype=np.float64))
+    tariff = _Tariff(corpus.forms.table, codebooks, prices, rule_rows, rule_bits, np.sort(shown))
+    spent, sums, found = np.zeros(len(rule_bits)), np.zeros((len(corpus.comparisons), len(Status) + 3)), []
+    with writing_table(folder, "pairs") as add_pairs, writing_table(folder, "tokens") as add_tokens:
+        for part in workers.map("Pricing", _price, _numbered(programs, corpus.texts), tariff, len(programs)):
+            add_pairs(part.pairs)
+            add_tokens(part.tokens)
+            found.append(part.examples)
+            np.add.at(spent, part.edit_rules, part.edit_bits)
+            statuses = [np.array(pc.equal(part.pairs["status"], status)) for status in Status]
+            counted = [np.array(part.pairs[name]) * ~statuses[STATUS_CODES[Status.GAP]] for name in _SUMMED]
+            np.add.at(sums, np.array(part.pairs["comparison"]), np.column_stack([*statuses, *counted]))
+    comparisons = pd.DataFrame(sums, columns=[*map(str, Status), *_SUMMED]).rename(columns={"bits": "program_bits"})
+    return Written(spent, comparisons, pd.Series(pa.chunked_array(found, pa.string()), tariff.example_edits, "str"))
+
+
+def _numbered(programs: Iterable[Programs], texts: Iterable[pa.Table]) -> Iterator[tuple[Programs, pa.Table, int]]:
+    first_edit = 0
+    for own, table in zip(programs, texts, strict=True):
+        yield own, table, first_edit
+        first_edit += len(own.pairs)
+
+
+def _price(shard: tuple[Programs, pa.Table, int], tariff: _Tariff) -> _Stored:
+    programs, texts, first_edit = shard
+    tokens, labels, _ = programs.shard
+    codebooks = tariff.codebooks[labels.comparisons]
+    rules = look_up_all(tariff.rule_rows, rule_keys(programs, codebooks)).astype(np.int32)
+    edit_bits, pair_bits = price_shard(programs, codebooks, tariff.prices, tariff.rule_bits[rules], tariff.forms.kinds)
+    fields = [rules, *character_spans(programs), edit_bits.astype(np.float32), programs.features.evidence]
+    bounds = offsets_of(np.bincount(programs.pairs, None, len(pair_bits))).astype(np.int32)
+    pairs = {
+        "comparison": labels.comparisons,
+        "place": labels.places,
+        "status": pa.array(list(Status)).take(labels.statuses),
+        "pairing": pa.array(list(Pairing)).take(labels.pairings),
+        "match": programs.matches.astype(np.float32),
+        "bits": pair_bits,
+        "edits": pa.ListArray.from_arrays(bounds, pa.StructArray.from_arrays(fields, fields=list(EDIT))),
+    }
+    words = np.add.reduceat(tariff.forms.is_word[tokens.forms], tokens.offsets[:-1], dtype=np.int32)
+    for number, side in enumerate(("source", "target")):
+        own = texts.take(np.arange(number, len(texts), 2))
+        pairs |= {side: own["text"], f"{side}_id": own["id"], f"{side}_words": words[number::2]}
+    firsts = tokens.offsets[np.arange(len(texts)) ^ 1].astype(np.int32).repeat(np.diff(tokens.offsets))
+    links = np.where(programs.partners == UNLINKED, UNLINKED, programs.partners - firsts)
+    low, high = np.searchsorted(tariff.example_edits, [first_edit, first_edit + len(rules)])
+    return _Stored(
+        table_of_columns("pairs", pairs),
+        table_of_columns("tokens", {"form": tokens.forms, "gap": tokens.gaps, "link": links}),
+        examples(programs, texts, tariff.example_edits[low:high] - first_edit),
+        edit_bits,
+        rules,
+    )

@@ -15,3 +15,9 @@ def shipped_folder(name: str) -> Path:
 def language_tables() -> dict[str, dict[str, str]]:
     """Read rules/languages.toml, which has what is needed before a text's language is known."""
     return tomllib.loads((shipped_folder("rules") / "languages.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def shipped_weights(name: str) -> dict[str, float]:
+    """Read the named weights of a log-linear model, in the order of their file."""
+    return tomllib.loads((shipped_folder("rules") / "weights" / f"{name}.toml").read_text(encoding="utf-8"))

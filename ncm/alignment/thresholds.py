@@ -1,4 +1,4 @@
-"""The thresholds of alignment. docs/architecture.md explains the origins in brackets."""
+"""The thresholds of alignment. docs/architecture.md explains their origins."""
 
 from typing import NamedTuple
 

@@ -14,13 +14,9 @@ from scipy.special import xlogy
 
 from ncm.audits.mined import MinedCorpus
 from ncm.audits.sections import id_ranges
+from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import Habits, Outcome, Trials, describe_habits
 from ncm.core.arrays import Floats, Ints
-
-_MIN_PASSAGES = 10
-_MIN_STEP, _MIN_STEP_IN_LIKE_PLACES = 0.6, 0.5
-# The best cut of a random row hardly ever saves this many bits.
-_MIN_BITS = 20.0
 
 
 def find_breaks(mined: MinedCorpus, habits: Habits, trials: Trials) -> pd.DataFrame:
@@ -33,7 +29,7 @@ def find_breaks(mined: MinedCorpus, habits: Habits, trials: Trials) -> pd.DataFr
     found = [
         steps
         for start, end in pairwise(bounds.tolist())
-        if end - start >= 2 * _MIN_PASSAGES
+        if end - start >= 2 * AUDIT.break_passages
         for cuts in [_large_steps(shares, [start, *_cuts(shares, start, end), end])]
         for steps in zip(cuts, cuts[1:], cuts[2:], strict=False)
         if _holds_in_like_places(mined, habits, trials, *limits[[*steps]].tolist())
@@ -66,7 +62,7 @@ def _holds_in_like_places(mined: MinedCorpus, habits: Habits, trials: Trials, st
         before, after = (np.bincount(strata, side) for side in (~is_after, is_after))
         applied_before, applied_after = (np.bincount(strata, side & is_applied) for side in (~is_after, is_after))
         step = ((applied_after * before - applied_before * after) / (before + after)).sum()
-        if sign * step <= _MIN_STEP_IN_LIKE_PLACES * (before * after / (before + after)).sum():
+        if sign * step <= AUDIT.step_in_like_places * (before * after / (before + after)).sum():
             return False
     return True
 
@@ -82,7 +78,7 @@ def _saving(shares: Floats, starts: Ints | int, cuts: Ints, ends: Ints | int) ->
 
 
 def _best_cut(shares: Floats, start: int, end: int) -> tuple[int, float]:
-    cuts = np.arange(start + _MIN_PASSAGES, end - _MIN_PASSAGES + 1)
+    cuts = np.arange(start + AUDIT.break_passages, end - AUDIT.break_passages + 1)
     savings = _saving(shares, start, cuts, end)
     return (int(cuts[savings.argmax()]), float(savings.max())) if len(cuts) else (start, 0.0)
 
@@ -93,7 +89,7 @@ def _cuts(shares: Floats, start: int, end: int) -> list[int]:
     while waiting:
         first, last = waiting.pop()
         cut, saving = _best_cut(shares, first, last)
-        if saving >= _MIN_BITS / 2:
+        if saving >= AUDIT.break_bits / 2:
             cuts.append(cut)
             waiting += [(first, cut), (cut, last)]
     return sorted(cuts)
@@ -101,12 +97,12 @@ def _cuts(shares: Floats, start: int, end: int) -> list[int]:
 
 def _large_steps(shares: Floats, bounds: list[int]) -> list[int]:
     """Drop the weakest cut, and settle its neighbours again, until all are large and sure."""
-    if np.ptp(np.diff(shares[bounds]) / np.diff(bounds)) < _MIN_STEP:
+    if np.ptp(np.diff(shares[bounds]) / np.diff(bounds)) < AUDIT.break_step:
         return []
     while len(bounds) > 2:
         at = np.array(bounds)
         steps = abs(np.diff(np.diff(shares[at]) / np.diff(at)))
-        strengths = np.minimum(steps / _MIN_STEP, _saving(shares, at[:-2], at[1:-1], at[2:]) / _MIN_BITS)
+        strengths = np.minimum(steps / AUDIT.break_step, _saving(shares, at[:-2], at[1:-1], at[2:]) / AUDIT.break_bits)
         if strengths.min() >= 1:
             break
         weakest = int(strengths.argmin()) + 1

@@ -11,6 +11,7 @@ from ncm.audits.concepts import subjects
 from ncm.audits.meanings import Meanings
 from ncm.audits.mined import Batch, MinedCorpus, StoredEdits
 from ncm.audits.sections import id_ranges
+from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Flags, Floats, Ints, Spans, ranges
 from ncm.core.hashing import number_keys, pack_all
 from ncm.core.matrices import cells_of
@@ -21,10 +22,6 @@ from ncm.text.passages import Pairing
 ONE_SIDED = {"addition": "only in target", "omission": "only in source"}
 ONE_SIDED |= {"added passage": "passage only in target", "missing passage": "passage only in source"}
 """What the kinds are called when nothing says which version came first."""
-
-_MAX_WORDS_BETWEEN = 1
-# A revision goes on over unchanged words if they are no more than this many, and this share of what it has changed.
-_MAX_WORDS_KEPT, _SHARE_KEPT = 80, 0.25
 
 
 class WordPrices(NamedTuple):
@@ -105,7 +102,9 @@ def _stretches(
     between = texts.word_count(edits.ends[:-1], edits.starts[1:])
     other_between = texts.word_count(edits.target_ends[:-1], edits.target_starts[1:])
     opens[1:] = (
-        (np.diff(edits.pairs) != 0) | (np.maximum(between, other_between) > _MAX_WORDS_BETWEEN) | (other_between < 0)
+        (np.diff(edits.pairs) != 0)
+        | (np.maximum(between, other_between) > AUDIT.max_words_between)
+        | (other_between < 0)
     )
     firsts = np.flatnonzero(opens)
     lasts = np.append(firsts, len(opens))[1:] - 1
@@ -143,13 +142,13 @@ def _revised_regions(mined: MinedCorpus, batch: Batch, edits: StoredEdits) -> In
     pairs, own = mined.pairs[batch.pairs], edits.pairs - batch.pairs.start
     before, after, comparisons = (pairs[name].to_numpy() for name in ("source_words", "target_words", "comparison"))
     unchanged = (before - np.bincount(own, mined.texts.word_count(*edits.source), len(pairs))).clip(0)
-    kept = np.cumsum(np.where(pairs["status"] == "gap", 2 * _MAX_WORDS_KEPT, unchanged))
+    kept = np.cumsum(np.where(pairs["status"] == "gap", 2 * AUDIT.max_words_kept, unchanged))
     is_running, sides = np.array(pairs["pairing"] == Pairing.IN_ORDER), np.sign(before) - np.sign(after)
     regions, number, last, lost, gained = np.full(len(pairs), -1), -1, -1, 0, 0
     for seed in np.unique(own[~mined.is_paired[edits.pairs]]).tolist():
         lost, gained = lost + int(before[seed]), gained + int(after[seed])
         if is_running[seed] and lost and gained:
-            goes_on = kept[seed - 1] - kept[last] <= min(_MAX_WORDS_KEPT, _SHARE_KEPT * (lost + gained))
+            goes_on = kept[seed - 1] - kept[last] <= min(AUDIT.max_words_kept, AUDIT.share_kept * (lost + gained))
         else:
             goes_on = seed == last + 1 and sides[seed] == sides[last] != 0
         if last < 0 or comparisons[last] != comparisons[seed] or not goes_on:

@@ -5,17 +5,11 @@ import pandas as pd
 from scipy import sparse
 
 from ncm.audits.mined import MinedCorpus
+from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Ints, ranges
 from ncm.core.matrices import cells_of, count_matrix
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.thesaurus import Thesaurus
-
-_RELATED_SHARE = 0.5
-_SUBSTANTIVE_SHARE = 0.75
-_SUBJECTS, _MIN_REPEATS = 6, 3
-_TERMS = 5  # for each section and side
-# A term is gained or lost when one side has it this many times more, and at least half as often again.
-_MIN_EXCESS, _MIN_RATIO = 2, 1.5
 
 
 def concept_weights(mined: MinedCorpus, thesaurus: Thesaurus) -> sparse.csr_array:
@@ -32,7 +26,7 @@ def concept_weights(mined: MinedCorpus, thesaurus: Thesaurus) -> sparse.csr_arra
     )
     related = has @ touches.T
     related = sparse.triu(related + related.T, 1).sign()
-    weights = sparse.csr_array(counts + _RELATED_SHARE * (counts @ (related + related.T)).multiply(counts.sign()))
+    weights = sparse.csr_array(counts + AUDIT.related_share * (counts @ (related + related.T)).multiply(counts.sign()))
     return sparse.csr_array(sparse.diags_array(1 / weights.max(axis=1).toarray().ravel().clip(1)) @ weights)
 
 
@@ -59,11 +53,13 @@ def key_terms(mined: MinedCorpus, weights: sparse.csr_array) -> pd.DataFrame:
     )
     excess = np.minimum(abs(net.data), (after - before) * np.sign(net.data))
     # If accidentals make most of the difference, the term is another's spelling: ad for and.
-    excess[excess < _SUBSTANTIVE_SHARE * abs(after - before)] = 0
-    table = table[(excess >= _MIN_EXCESS) & (np.maximum(before, after) >= _MIN_RATIO * np.minimum(before, after))]
+    excess[excess < AUDIT.substantive_share * abs(after - before)] = 0
+    table = table[
+        (excess >= AUDIT.min_excess) & (np.maximum(before, after) >= AUDIT.min_ratio * np.minimum(before, after))
+    ]
     table = table.assign(score=table["bits"] * (1 + table["weight"]))
     table = table.sort_values(["number", "is_gained", "score", "term"], ascending=[True, False, False, True])
-    table = table.groupby(["number", "is_gained"]).head(_TERMS)
+    table = table.groupby(["number", "is_gained"]).head(AUDIT.terms)
     named = mined.sections.take(table["number"].to_numpy())
     words = np.array([["more in source", "more in target"], ["lost", "gained"]])
     changes = words[mined.directed[named["comparison"]].astype(int), table["is_gained"].astype(int)]
@@ -84,9 +80,9 @@ def subjects(mined: MinedCorpus, pairs: pd.DataFrame, groups: Ints) -> "pd.Serie
     seen = pd.DataFrame({"group": owners, "lemma": texts.lemmas[tokens], "token": tokens})
     seen = seen[texts.words["role"].isin(["content", "name"]).to_numpy()[texts.keys[tokens]]]
     table = seen.groupby(["group", "lemma"], as_index=False).agg(count=("token", "size"), token=("token", "first"))
-    table = table[table["count"] >= _MIN_REPEATS]
+    table = table[table["count"] >= AUDIT.min_repeats]
     table = table.iloc[np.argsort(-(table["count"] * texts.lemma_bits[table["lemma"]]).to_numpy(), kind="stable")]
-    table = table.groupby("group").head(_SUBJECTS)
+    table = table.groupby("group").head(AUDIT.subjects)
     words = texts.written(table["token"].to_numpy(), table["token"].to_numpy() + 1)
     listed = words.groupby(table["group"].to_numpy()).agg(", ".join)
     return listed.reindex(range(int(groups.max(initial=-1)) + 1), fill_value="").astype("str")

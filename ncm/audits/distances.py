@@ -6,13 +6,12 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from ncm.audits.mined import MinedCorpus
+from ncm.audits.thresholds import AUDIT
 from ncm.bits.distance import Reads, two_way_bits
 from ncm.core.arrays import Floats
 from ncm.core.hashing import number_keys
 from ncm.lexicon.edit_types import CLASS_TYPES
 from ncm.text.columns import VERSIONS
-
-_MAX_LEAVES = 200
 
 
 def edit_bits(mined: MinedCorpus) -> Floats:
@@ -92,7 +91,7 @@ def tree(apart: pd.DataFrame) -> pd.DataFrame:
     apart = apart[apart["version"] != apart["other"]]
     versions = sorted({*apart["version"], *apart["other"]})
     rows = []
-    if 3 <= len(versions) <= _MAX_LEAVES and len(apart) == len(versions) * (len(versions) - 1) // 2:
+    if 3 <= len(versions) <= AUDIT.max_leaves and len(apart) == len(versions) * (len(versions) - 1) // 2:
         matrix = apart.pivot(index="version", columns="other", values="bits_per_word")
         square = matrix.reindex(index=versions, columns=versions).fillna(0).to_numpy()
         groups = [_newick_name(version) for version in versions]

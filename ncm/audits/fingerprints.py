@@ -12,19 +12,12 @@ from scipy.optimize import minimize
 
 from ncm.audits.mined import MinedCorpus
 from ncm.audits.sections import even_parts
+from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Floats, Ints
 from ncm.core.hashing import number_keys, pack_all
 from ncm.core.matrices import count_matrix
 from ncm.text.columns import VERSIONS
 
-_MAX_RULES, _MIN_USES = 400, 5
-_RULES_FOR_EACH = 10
-_MIN_WORDS = 500  # in a sample, if enough samples are so long
-_MIN_SAMPLES, _MAX_VERSIONS, _MAX_SAMPLES = 4, 30, 100
-_MIN_SECTIONS = 12
-_MIN_LEAD = 0.05  # of a version's rate over that of the others
-_HELD_OUT = 3  # every third section
-_DROPPED, _TOLERANCE = 0.15, 0.01
 _RULE = ["source", "target", "class", "type"]
 
 
@@ -57,7 +50,7 @@ def rule_rates(mined: MinedCorpus) -> Rates:
     olds, news = np.append(swaps.target_starts, swaps.starts), np.append(swaps.starts, swaps.target_starts)
     numbers, firsts = number_keys(pack_all(texts.terms[olds], texts.terms[news]))
     uses = np.bincount(numbers)
-    chosen = np.argsort(-uses, kind="stable")[: min(_MAX_RULES, int((uses >= _MIN_USES).sum()))]
+    chosen = np.argsort(-uses, kind="stable")[: min(AUDIT.max_rules, int((uses >= AUDIT.rule_uses).sum()))]
     applied = count_matrix(owners[:, swaps.pairs].ravel(), numbers, (both.ngroups, len(firsts)))
     seen = texts.counts(owners[:, mined.is_paired].ravel(), np.append(paired["target"], paired["source"]), texts.terms)
     shown = _plainest_uses(mined, numbers, chosen, olds)
@@ -72,7 +65,7 @@ def rule_rates(mined: MinedCorpus) -> Rates:
 def _parts(mined: MinedCorpus) -> Ints:
     """Each pair's book or other section. A few long books are too few samples, so they give way to equal parts."""
     sections: Ints = mined.sections["part"].to_numpy()[mined.column("section")]
-    if sections.max() + 1 >= _MIN_SECTIONS:
+    if sections.max() + 1 >= AUDIT.min_sections:
         return sections
     parts = even_parts(mined.pairs)
     return parts if parts.max() > sections.max() else sections
@@ -106,16 +99,16 @@ def fingerprints(rates: Rates) -> pd.DataFrame:
         order=cells[0],
     )
     table.insert(0, "version", names.take(cells[0]))
-    table = table[(table["applied"] >= _MIN_USES) & (table["rate"] >= table["rate_of_others"] + _MIN_LEAD)]
+    table = table[(table["applied"] >= AUDIT.rule_uses) & (table["rate"] >= table["rate_of_others"] + AUDIT.min_lead)]
     table = table.sort_values(["order", "z"], ascending=[True, False], kind="stable")
-    return table.groupby("order").head(_RULES_FOR_EACH).drop(columns="order").reset_index(drop=True)
+    return table.groupby("order").head(AUDIT.rules_for_each).drop(columns="order").reset_index(drop=True)
 
 
 def telltales(rates: Rates) -> pd.DataFrame:
     """The smallest set of rules that does as well as any on two thirds of the sections, and its score on the rest."""
     samples = _fit_samples(rates.samples)
     labels, names = pd.factorize(samples["version"])
-    is_held = (samples["part"].rank(method="dense") % _HELD_OUT == 0).to_numpy()
+    is_held = (samples["part"].rank(method="dense") % AUDIT.held_out == 0).to_numpy()
     if rates.rules.empty or len(names) < 2 or not is_held.any() or len(set(labels[~is_held])) < len(names):
         return pd.DataFrame(columns=["version", *_RULE, "z", "held_out", "right"])
     features = rates.smoothed()[samples.index]
@@ -129,10 +122,10 @@ def telltales(rates: Rates) -> pd.DataFrame:
 
 
 def _fit_samples(samples: pd.DataFrame) -> pd.DataFrame:
-    is_long = samples["words"] >= _MIN_WORDS
-    samples = (samples[is_long] if is_long.mean() >= 0.5 else samples).groupby("version").head(_MAX_SAMPLES)
+    is_long = samples["words"] >= AUDIT.sample_words
+    samples = (samples[is_long] if is_long.mean() >= 0.5 else samples).groupby("version").head(AUDIT.max_samples)
     counts = samples.groupby("version", sort=False).size().sort_values(ascending=False, kind="stable")
-    return samples[samples["version"].isin(counts[counts >= _MIN_SAMPLES].index[:_MAX_VERSIONS])]
+    return samples[samples["version"].isin(counts[counts >= AUDIT.min_samples].index[: AUDIT.max_versions])]
 
 
 def _z_scores(values: Floats, reference: Floats) -> Floats:
@@ -147,10 +140,10 @@ def _eliminate(features: Floats, labels: Ints) -> tuple[Ints, Floats]:
         weights = _fit(features[:, chosen], labels, weights)
         fits.append((float((_predict(features[:, chosen], weights) == labels).mean()), chosen, weights))
         importance = (weights[:-1] ** 2).sum(axis=1).round(6)
-        kept = np.sort(np.argsort(-importance, kind="stable")[: -max(1, int(_DROPPED * len(chosen)))])
+        kept = np.sort(np.argsort(-importance, kind="stable")[: -max(1, int(AUDIT.dropped * len(chosen)))])
         chosen, weights = chosen[kept], weights[np.append(kept, -1)]
     best = max(accuracy for accuracy, _, _ in fits)
-    return next((chosen, weights) for accuracy, chosen, weights in reversed(fits) if accuracy >= best - _TOLERANCE)
+    return next((chosen, weights) for accuracy, chosen, weights in reversed(fits) if accuracy >= best - AUDIT.tolerance)
 
 
 def _fit(features: Floats, labels: Ints, start: Floats) -> Floats:

@@ -10,18 +10,13 @@ import numpy as np
 import pandas as pd
 
 from ncm.audits.mined import MinedCorpus, StoredEdits
+from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Flags, Ints, Spans, ranges
 from ncm.core.hashing import pack_all
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.language import Language
 from ncm.lexicon.numbers import in_figures, in_words
 from ncm.text.keys import without_diacritics
-
-_SHORTEST_NAME = 3  # letters; O and Oh have capitals too
-_LONGEST_NAME = 2  # words
-_RARE, _SYSTEMATIC = 2, 20
-_QUIET_WORDS = 6
-_NEAR = 4  # tokens
 
 
 class Number(NamedTuple):
@@ -51,11 +46,13 @@ class Meanings:
     def changes_name(self, edits: StoredEdits) -> Flags:
         """One name for another, not as a habit, if the two are swapped or neither is on the other side."""
         texts, offsets, rules = self._mined.texts, self._mined.texts.tokens.offsets, self._mined.rules
-        found = np.array((rules["count"] < _SYSTEMATIC) & ~rules["type"].isin(types_that(Is.OTHER_FORM | Is.AFFIXED)))
+        found = np.array(
+            (rules["count"] < AUDIT.systematic) & ~rules["type"].isin(types_that(Is.OTHER_FORM | Is.AFFIXED))
+        )
         found = found[edits.rules]
         for starts, ends in (edits.source, edits.target):
             names = self._count("name", starts, ends)
-            found &= (names > 0) & (names <= _LONGEST_NAME) & (texts.word_count(starts, ends) == names)
+            found &= (names > 0) & (names <= AUDIT.longest_name) & (texts.word_count(starts, ends) == names)
         found &= edits.ends - edits.starts == edits.target_ends - edits.target_starts
         rows = np.flatnonzero(found)
         pairs, old, new = edits.pairs[rows], texts.lemmas[edits.starts[rows]], texts.lemmas[edits.target_starts[rows]]
@@ -82,7 +79,7 @@ class Meanings:
         at = np.where(lost > 0, starts, target_starts)
         is_only = (np.minimum(*totals) == 0) & texts.is_word[at - 1] & texts.is_word.take(at + 1, mode="clip")
         is_slight = self._count("content", starts, ends) + self._count("content", target_starts, target_ends) == 0
-        is_rare = self._mined.rules["count"].to_numpy()[changes.rules] <= _RARE
+        is_rare = self._mined.rules["count"].to_numpy()[changes.rules] <= AUDIT.rare_negation
         swapped = np.where(is_bare, is_not | is_only, is_only & is_slight & is_rare & ~is_not)
         for row in np.flatnonzero(found & ~is_bare & is_only & is_slight):  # can and cannot
             one, other = (texts.forms.keys[texts.keys[side[row]]] for side in (starts, target_starts))
@@ -93,7 +90,7 @@ class Meanings:
         """No other change is shortly before, or shortly after in the same clause."""
         starts, ends = changes.ends[:-1], changes.starts[1:]
         between = self._mined.texts.word_count(starts, ends)
-        is_near = (np.diff(changes.pairs) == 0) & (between < _QUIET_WORDS)
+        is_near = (np.diff(changes.pairs) == 0) & (between < AUDIT.quiet_words)
         found = np.ones(len(changes.pairs), bool)
         found[1:] &= ~is_near
         found[:-1] &= ~(is_near & (between == ends - starts))
@@ -128,7 +125,7 @@ class Meanings:
         for number, other in ((old, new), (new, old)):
             text = texts.owners[other.start]
             held = {None, -1, *texts.lemmas[slice(*texts.tokens.offsets[text : text + 2])].tolist()}
-            near = slice(max(number.start - _NEAR, 0), number.end + _NEAR)
+            near = slice(max(number.start - AUDIT.number_reach, 0), number.end + AUDIT.number_reach)
             unknown = texts.lemmas[near][~self._is_known[texts.keys[near]] & ~self._is_number[near]].tolist()
             if not held.issuperset([*self._neighbours(number), *unknown]):
                 return False
@@ -199,7 +196,7 @@ class Meanings:
 
 def _may_name(form: str) -> bool:
     """XIV is a numeral, but Liv a name."""
-    return len(form) >= _SHORTEST_NAME and not (form.isupper() and in_figures(form.lower()))
+    return len(form) >= AUDIT.shortest_name and not (form.isupper() and in_figures(form.lower()))
 
 
 def _without(numbers: list[Number], others: list[Number]) -> list[Number]:

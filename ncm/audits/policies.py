@@ -7,12 +7,9 @@ import pandas as pd
 
 from ncm.audits.breaks import find_breaks
 from ncm.audits.mined import MinedCorpus
+from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import Habits, Outcome, Trials, describe_habits
 from ncm.core.arrays import Floats, Ints
-
-_MIN_RATE = 0.75
-# The rate must also be above a half beyond doubt, which five of five is and three of four is not.
-_SURE_RATE, _Z = 0.5, 1.96
 
 
 class Policies(NamedTuple):
@@ -27,7 +24,7 @@ def find_policies(mined: MinedCorpus, habits: Habits, trials: Trials) -> Policie
     applied, kept, other = (np.bincount(rows[trials.outcomes == outcome], None, len(numbers)) for outcome in Outcome)
     chances = applied + kept + other
     rates = applied / chances
-    is_policy = (rates >= _MIN_RATE) & (_lower_bound(rates, chances) > _SURE_RATE)
+    is_policy = (rates >= AUDIT.policy_rate) & (_lower_bound(rates, chances) > AUDIT.sure_rate)
     counts = {"applied": applied, "chances": chances, "rate": rates, "kept": kept, "otherwise": other, "habit": numbers}
     results = mined.edits.target_starts[habits.table["edit"].to_numpy()[numbers]]
     policies = describe_habits(mined, habits, numbers).assign(**counts, token=results)[is_policy]
@@ -37,8 +34,8 @@ def find_policies(mined: MinedCorpus, habits: Habits, trials: Trials) -> Policie
 
 def _lower_bound(rates: Floats, chances: Ints) -> Floats:
     """Wilson's."""
-    spread = _Z * np.sqrt(rates * (1 - rates) / chances + (_Z / (2 * chances)) ** 2)
-    return np.asarray((rates + _Z**2 / (2 * chances) - spread) / (1 + _Z**2 / chances))
+    spread = AUDIT.z * np.sqrt(rates * (1 - rates) / chances + (AUDIT.z / (2 * chances)) ** 2)
+    return np.asarray((rates + AUDIT.z**2 / (2 * chances) - spread) / (1 + AUDIT.z**2 / chances))
 
 
 def _exceptions(mined: MinedCorpus, habits: Habits, missed: Trials) -> pd.DataFrame:

@@ -5,21 +5,22 @@ import pandas as pd
 
 from ncm.audits.mined import MinedCorpus
 from ncm.audits.sections import equal_parts, id_ranges
+from ncm.audits.thresholds import AUDIT
 from ncm.collate.loci import id_ranks
 from ncm.core.arrays import Floats, Ints
 from ncm.core.graphs import heaviest_chain
 from ncm.text.passages import Pairing
-
-_MAX_CELLS, _CELL_WORDS = 200, 50
 
 
 def heat(mined: MinedCorpus, bits: Floats) -> pd.DataFrame:
     """Each comparison in equal stretches of passages. One that a version wholly lacks has no figure."""
     pairs, comparisons = mined.pairs, mined.column("comparison")
     words = (mined.column("source_words") + mined.column("target_words")) * np.array(pairs["status"] != "gap")
-    counts = np.minimum(np.bincount(comparisons), np.bincount(comparisons, words) // (2 * _CELL_WORDS))
-    parts = equal_parts(comparisons, np.ones(len(pairs), np.int64), counts.clip(1, _MAX_CELLS).astype(np.int64))
-    _, firsts, cells = np.unique(comparisons * np.int64(_MAX_CELLS) + parts, return_index=True, return_inverse=True)
+    counts = np.minimum(np.bincount(comparisons), np.bincount(comparisons, words) // (2 * AUDIT.cell_words))
+    parts = equal_parts(comparisons, np.ones(len(pairs), np.int64), counts.clip(1, AUDIT.max_cells).astype(np.int64))
+    _, firsts, cells = np.unique(
+        comparisons * np.int64(AUDIT.max_cells) + parts, return_index=True, return_inverse=True
+    )
     sizes, spent = np.bincount(cells, words), np.bincount(cells[mined.edits.pairs], bits, len(firsts))
     return mined.versions_of(
         comparisons[firsts],

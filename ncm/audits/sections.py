@@ -3,12 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Ints
 from ncm.core.hashing import number_keys, pack_all
-
-_MIN_WORDS = 200  # on average, in a section that ids name
-_PART_WORDS, _MAX_PARTS = 2_500, 40
-_AGREEING = 0.9
 
 
 def divide(pairs: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
@@ -23,7 +20,7 @@ def divide(pairs: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
 def even_parts(pairs: pd.DataFrame) -> Ints:
     """Each pair's part of its comparison, if that is cut into parts of some thousand words."""
     comparisons = pairs["comparison"].to_numpy()
-    counts = np.clip(np.bincount(comparisons, _words(pairs)) // _PART_WORDS, 1, _MAX_PARTS)
+    counts = np.clip(np.bincount(comparisons, _words(pairs)) // AUDIT.part_words, 1, AUDIT.max_parts)
     return equal_parts(comparisons, _words(pairs), counts.astype(np.int64))
 
 
@@ -61,7 +58,7 @@ def _named_by_ids(pairs: pd.DataFrame, words: int) -> "pd.Series[str] | None":
         )
         names = sources.mask(pairs["source_id"] == "", targets)
         sections = len(pd.DataFrame({"comparison": pairs["comparison"], "name": names}).drop_duplicates())
-        agree = (sources == targets)[has_both].mean() >= _AGREEING and (names != "").mean() >= _AGREEING
-        if agree and names.nunique() > 1 and words >= _MIN_WORDS * sections:
+        agree = (sources == targets)[has_both].mean() >= AUDIT.agreeing and (names != "").mean() >= AUDIT.agreeing
+        if agree and names.nunique() > 1 and words >= AUDIT.section_words * sections:
             return names.mask(names == "", "other")
     return None

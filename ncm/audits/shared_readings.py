@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from ncm.audits.mined import MinedCorpus, StoredEdits
+from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import covering_edits
 from ncm.core.arrays import Flags
 
-_RARE = 2
 _PLACE = ["place", "key"]
 
 
@@ -18,7 +18,7 @@ def shared_readings(mined: MinedCorpus, words: pd.DataFrame) -> pd.DataFrame:
     """
     texts = mined.texts
     uses = words.groupby("word")["count"].agg(["size", "max"]).reindex(texts.words.index)
-    is_rare = (uses["size"] == 2) & (uses["max"] <= _RARE) & texts.words["role"].isin(["content", "name"])
+    is_rare = (uses["size"] == 2) & (uses["max"] <= AUDIT.rare_reading) & texts.words["role"].isin(["content", "name"])
     positions = np.flatnonzero(is_rare.to_numpy()[texts.keys])
     held = pd.DataFrame({"text": texts.owners[positions], "key": texts.keys[positions], "token": positions})
     held = held.drop_duplicates(["text", "key"])

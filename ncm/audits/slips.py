@@ -10,6 +10,7 @@ from rapidfuzz.process import cpdist
 from ncm.audits.mined import MinedCorpus
 from ncm.audits.policies import Policies
 from ncm.audits.texts import Texts
+from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.hashing import look_up_all, pack_all, table_of, tally
 from ncm.lexicon.edit_types import Is, types_that
@@ -18,15 +19,6 @@ from ncm.text.keys import letters_of
 from ncm.text.letter_edits import letter_changes
 
 COLUMNS = ["version", "id", "kind", "before", "reading", "after", "expected", "reason", "against", "rank", "pair"]
-
-_RARE = 2
-# A policy is strict enough for its exceptions to be slips if it was applied so many times for each.
-_USES_FOR_EACH_SLIP, _MAX_SLIPS = 20, 5
-_MIN_USES = 5  # of the right word, in the version that has the non-word
-_HABIT_WORDS = 3
-_SHORTEST = 3
-_MEETINGS = 50
-_CHANGES_IN_A_REVISION = 0.08  # for each word
 
 
 def find_slips(mined: MinedCorpus, found: Policies, words: pd.DataFrame) -> pd.DataFrame:
@@ -46,7 +38,9 @@ def _missed(mined: MinedCorpus, found: Policies) -> pd.DataFrame:
         found.policies[~found.policies["type"].isin(["case", "diacritics"])].set_index("habit"),
     )
     misses = policies["chances"] - policies["applied"]
-    strict = policies[(policies["applied"] >= _USES_FOR_EACH_SLIP * misses) & (policies["kept"] <= _MAX_SLIPS)]
+    strict = policies[
+        (policies["applied"] >= AUDIT.uses_for_each_slip * misses) & (policies["kept"] <= AUDIT.max_slips)
+    ]
     kept = found.exceptions[(found.exceptions["outcome"] == "kept") & found.exceptions["habit"].isin(strict.index)]
     kept = kept[
         kept["type"].isin(types_that(Is.ACCIDENTAL)) | _is_revision(mined)[mined.column("comparison")[kept["pair"]]]
@@ -75,14 +69,14 @@ def _is_revision(mined: MinedCorpus) -> Flags:
     """For each comparison: are few words changed? Whoever translates afresh chooses each word for its place."""
     comparisons, count = mined.column("comparison"), len(mined.comparisons)
     changes = np.bincount(comparisons[mined.edits.pairs], ~mined.has_type(types_that(Is.ACCIDENTAL)), count)
-    return np.asarray(changes <= _CHANGES_IN_A_REVISION * np.bincount(comparisons, mined.column("source_words"), count))
+    return np.asarray(changes <= AUDIT.revision_changes * np.bincount(comparisons, mined.column("source_words"), count))
 
 
 def _cannot_follow(texts: Texts, firsts: Ints, seconds: Ints) -> Flags:
     """Two words that hardly ever meet, though chance would have them. So "the bee" was not meant to be "the be"."""
     keys, counts = texts.keys, np.bincount(texts.keys)
     by_chance = counts[keys[firsts]] * counts[keys[seconds]] / len(keys)
-    return np.asarray(texts.is_word[firsts] & (by_chance >= _MEETINGS * (_meetings(texts, firsts, seconds) + 1)))
+    return np.asarray(texts.is_word[firsts] & (by_chance >= AUDIT.meetings * (_meetings(texts, firsts, seconds) + 1)))
 
 
 def _meetings(texts: Texts, firsts: Ints, seconds: Ints) -> Floats:
@@ -140,11 +134,13 @@ def _reversed(mined: MinedCorpus, policies: pd.DataFrame, swaps: pd.DataFrame) -
     """A change that brings in what the edition otherwise takes out: to → unto where unto → to is the policy."""
     misses = policies["chances"] - policies["applied"]
     strict = policies[
-        (policies["applied"] >= _USES_FOR_EACH_SLIP * misses.clip(1)) & (policies["source"].str.islower())
+        (policies["applied"] >= AUDIT.uses_for_each_slip * misses.clip(1)) & (policies["source"].str.islower())
     ]
     strict = strict[[*VERSIONS, "source", "target", "applied", "chances"]]
     strict = strict.assign(new=strict["source"].str.lower(), old=strict["target"].str.lower())
-    found = swaps[swaps["count"] <= _RARE].merge(strict, on=[*VERSIONS, "old", "new"]).drop_duplicates("rule")
+    found = (
+        swaps[swaps["count"] <= AUDIT.rare_reversal].merge(strict, on=[*VERSIONS, "old", "new"]).drop_duplicates("rule")
+    )
     found = found.assign(
         reason=_policy_reasons(found), rank=found["applied"] / (found["chances"] - found["applied"] + 1)
     )
@@ -162,27 +158,30 @@ def _non_words(mined: MinedCorpus, swaps: pd.DataFrame, words: pd.DataFrame, sid
     totals = words.groupby("word")["count"].sum()
     facts = texts.words.assign(total=totals.reindex(texts.words.index).fillna(0)).take(texts.keys[starts])
     is_odd = ~facts["known"] & (facts["total"] == 1) & facts["role"].isin(["content", "name"])
-    odd = swaps[is_odd.to_numpy() & ~swaps[own].str.contains(r"\s") & (swaps[own].str.len() >= _SHORTEST)]
+    odd = swaps[is_odd.to_numpy() & ~swaps[own].str.contains(r"\s") & (swaps[own].str.len() >= AUDIT.shortest_non_word)]
     uses = words.set_index(["version", "word"])["count"]
     parts = odd[other].str.split().explode()
     wanted = pd.MultiIndex.from_arrays([odd[f"{side}_version"][parts.index], parts])
     odd = odd.assign(uses=uses.reindex(wanted).fillna(0).groupby(parts.index).min().astype(np.int64))
     odd = odd[
-        (odd["uses"] >= _MIN_USES) & odd["type"].isin(["letters", "other", "word-division", *types_that(Is.AFFIXED)])
+        (odd["uses"] >= AUDIT.usual_form)
+        & odd["type"].isin(["letters", "other", "word-division", *types_that(Is.AFFIXED)])
     ]
     letters = [[letters_of(word).replace(" ", "") for word in odd[name]] for name in (own, other)]
     apart = cpdist(*letters, scorer=OSA.distance)
     # Two words run together are a slip if they often stand side by side, and one is too slight to make a compound.
     firsts, is_slight = (edits.target_starts if side == "source" else edits.starts)[odd["edit"]], texts.lemmas < 0
     is_glued = (
-        (apart == 0) & (is_slight[firsts] | is_slight[firsts + 1]) & (_meetings(texts, firsts, firsts + 1) >= _MIN_USES)
+        (apart == 0)
+        & (is_slight[firsts] | is_slight[firsts + 1])
+        & (_meetings(texts, firsts, firsts + 1) >= AUDIT.usual_form)
     )
     odd = odd[np.where(odd[other].str.contains(" "), is_glued, apart == 1)]
     spelt = swaps[swaps["type"].isin(types_that(Is.RESPELLING)) & swaps["comparison"].isin(odd["comparison"])]
     habits = Counter(
         change for changes in _changes(spelt.drop_duplicates(["comparison", "old", "new"])) for change in changes
     )
-    is_habit = [all(habits[change] >= _HABIT_WORDS for change in changes) for changes in _changes(odd)]
+    is_habit = [all(habits[change] >= AUDIT.habit_words for change in changes) for changes in _changes(odd)]
     odd = odd[~np.array(is_habit, bool)]
     reasons = [
         "two words run together" if " " in word else f"this version has the usual form {count:,} times"

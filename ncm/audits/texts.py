@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from ncm.audits.thresholds import AUDIT
 from ncm.bits.information import Information, information_of
 from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners
 from ncm.core.hashing import pack_all
@@ -17,8 +18,6 @@ from ncm.text.keys import Kind, plain_typography
 from ncm.text.vocabulary import Forms, Tokens, number_strings
 
 _CONTENT_ROLES = ("content", "name", "number")
-# A capital is the word's own if it is found inside clauses at least this often: the Lord, but not And.
-_OWN_CAPITAL = 0.3
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Texts:
         """Each token's form, without a capital that only opens a clause. LORD, Lord and lord stay apart."""
         forms, written = self.tokens.forms, self.forms.written
         inside = np.bincount(forms[1:], self.is_word[:-1], len(written))
-        opens = (inside < _OWN_CAPITAL * np.bincount(forms, None, len(written))).tolist()
+        opens = (inside < AUDIT.own_capital * np.bincount(forms, None, len(written))).tolist()
         terms = (
             form.lower() if opening and form[1:] == form[1:].lower() else form
             for form, opening in zip(map(plain_typography, written), opens, strict=True)

@@ -9,15 +9,10 @@ import pandas as pd
 
 from ncm.audits.mined import Batch, MinedCorpus, StoredEdits
 from ncm.audits.texts import Texts
+from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Flags, Ints, ranges
 from ncm.core.hashing import mix_all, number_keys, pack_all, span_hashes
 from ncm.core.matrices import cells_of
-
-MIN_APPLIED = 5
-_LONGEST = 4
-_LONGEST_RECAST = 8
-# Below these rates a rule can be no policy; nor, with few uses, can it have a break.
-_POLICY_RATE, _BREAK_RATE, _BREAK_USES = 0.4, 0.03, 10
 
 
 class Outcome(IntEnum):
@@ -52,7 +47,11 @@ def find_habits(mined: MinedCorpus) -> Habits:
     table = pd.DataFrame({"edit": shared[firsts], "count": np.bincount(numbers, None, len(firsts))})
     shown = mined.edits.take(shared[firsts])
     lengths = shown.ends - shown.starts
-    table = table[(lengths > 0) & (lengths <= _LONGEST) & (shown.target_ends - shown.target_starts <= _LONGEST)]
+    table = table[
+        (lengths > 0)
+        & (lengths <= AUDIT.longest_habit)
+        & (shown.target_ends - shown.target_starts <= AUDIT.longest_habit)
+    ]
     shown = mined.edits.take(table["edit"].to_numpy())
     is_case = mined.has_type(["case"])[table["edit"]]
     phrases, results = span_hashes(texts.terms, shown.starts, shown.ends), _hashes(texts, is_case, *shown.target)
@@ -66,14 +65,16 @@ def find_habits(mined: MinedCorpus) -> Habits:
     )[_hashes(texts, is_case, shown.starts, shown.ends) != results]
     habits = table.sort_values("count", ascending=False, kind="stable").drop_duplicates("habit").set_index("habit")
     habits["count"] = table.groupby("habit")["count"].sum()
-    habits = habits[habits["count"] >= MIN_APPLIED].sort_values("comparison", kind="stable")
+    habits = habits[habits["count"] >= AUDIT.min_applied].sort_values("comparison", kind="stable")
 
     habits["phrase"], distinct = pd.factorize(habits["phrase"])
     positions, found = _occurrences(texts, pd.Index(distinct), set(habits["length"]))
     paired = mined.is_paired
     seen = texts.counts(mined.column("comparison")[paired], mined.column("source")[paired], found, positions)
     rates = habits["count"] / cells_of(seen, habits["comparison"].to_numpy(), habits["phrase"].to_numpy())
-    habits = habits[(rates >= _POLICY_RATE) | ((rates >= _BREAK_RATE) & (habits["count"] >= _BREAK_USES))]
+    habits = habits[
+        (rates >= AUDIT.followed_rate) | ((rates >= AUDIT.break_rate) & (habits["count"] >= AUDIT.break_uses))
+    ]
     of_rules = np.full(len(mined.rules), -1, np.int32)
     of_rules[rules[table["edit"]]] = habits.index.get_indexer(pd.Index(table["habit"]))
     return Habits(habits.reset_index(drop=True), of_rules[rules], positions, found)
@@ -153,7 +154,7 @@ def _inside_other_edits(mined: MinedCorpus, habits: pd.DataFrame, edits: Ints) -
     is_longer = ends - starts > shown.ends - shown.starts
     for outcome, (first, last) in ((Outcome.KEPT, shown.source), (Outcome.APPLIED, shown.target)):
         wanted, size = _hashes(texts, is_case, first, last), last - first
-        for shift in range(_LONGEST_RECAST):
+        for shift in range(AUDIT.longest_recast):
             rows = np.flatnonzero((size > 0) & (target_starts + shift + size <= target_ends))
             at = target_starts[rows] + shift
             outcomes[rows[_hashes(texts, is_case[rows], at, at + size[rows]) == wanted[rows]]] = outcome

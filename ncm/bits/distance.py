@@ -11,11 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ncm.bits.thresholds import BITS
 from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.hashing import number_keys, pack_all
 from ncm.core.matrices import cells_of
-
-_MOVE_BITS = 5.0  # for saying how long a block is, or where it lands
 
 
 class Reads(NamedTuple):
@@ -28,7 +27,7 @@ class Reads(NamedTuple):
 
 def two_way_bits(counts: Ints, written_bits: Floats, is_move: Flags, directions: Iterable[Reads]) -> Floats:
     """Price one use of each rule, given its count and the self-information of its two sides."""
-    totals = np.where(is_move, 2 * _MOVE_BITS * counts, written_bits)
+    totals = np.where(is_move, 2 * BITS.move_bits * counts, written_bits)
     for comparisons, forms, seen in directions:
         contexts, _ = number_keys(pack_all(comparisons, forms + 1))
         applied = np.bincount(contexts, counts)[contexts]

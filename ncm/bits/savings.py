@@ -13,17 +13,13 @@ import numpy as np
 from ncm.alignment.sparse import SparseModel
 from ncm.alignment.training import frequencies
 from ncm.bits.information import Information, information_of
+from ncm.bits.thresholds import BITS, BitsThresholds
 from ncm.core.arrays import Floats, Ints, Spans, batches
 from ncm.core.kernels import kernel
 from ncm.core.matrices import Rows, rows_of
 from ncm.core.workers import Workers
 
-# The probabilities of a step of -2 to 4 words in the source, and of a step to anywhere.
-_STEPS = (0.02, 0.03, 0.02, 0.45, 0.13, 0.06, 0.03)
-_BACK, _AHEAD, _ANYWHERE = 2, 4, 0.26
-_LEAVE, _RETURN = 0.01, 0.15  # to and from a stretch of new text
-_PADDING = 10.0  # bits added to a cost, so that two words that agree by chance do not score highly
-_MIN_GAIN, _MIN_UNEXPLAINED = 0.5, 0.02
+_BACK, _AHEAD = 2, 4  # the longest steps that have a probability of their own
 _BATCH_SIZE = 50_000
 
 
@@ -49,7 +45,7 @@ class Scorer(NamedTuple):
 
     def shares(self, sources: Spans, targets: Spans, saved: Floats, of_shorter: bool = False) -> Floats:
         whole = (np.minimum if of_shorter else np.maximum)(self.information.of(sources), self.information.of(targets))
-        return np.asarray(np.clip(saved / (whole + _PADDING), 0, 1))
+        return np.asarray(np.clip(saved / (whole + BITS.padding), 0, 1))
 
 
 def scorer_of(words: Ints, middle: int | None, model: SparseModel) -> Scorer:
@@ -63,9 +59,9 @@ def scorer_of(words: Ints, middle: int | None, model: SparseModel) -> Scorer:
 def _gains(model: SparseModel, side: int, shares: Floats) -> Gains:
     gains = model.probabilities[side].copy()
     gains.data /= shares[gains.indices]
-    gains.data[gains.data < _MIN_GAIN] = 0
+    gains.data[gains.data < BITS.min_gain] = 0
     gains.eliminate_zeros()
-    return Gains(rows_of(gains), model.unexplained[side].clip(_MIN_UNEXPLAINED, 1))
+    return Gains(rows_of(gains), model.unexplained[side].clip(BITS.min_unexplained, 1))
 
 
 def _saved_bits(words: Ints, given: Spans, made: Spans, gains: Gains, workers: Workers) -> Floats:
@@ -82,11 +78,11 @@ def _save_part(spans: Ints, shared: tuple[Ints, Gains]) -> Floats:
     longest = int((spans[:, 1] - spans[:, 0]).max())
     low, high = spans[:, 0].min(), spans[:, 1].max()
     entries = np.concatenate([[0], np.cumsum(np.diff(gains.factors.offsets)[words[low:high]])])
-    return _save(words, spans, gains, longest, int((entries[spans[:, 1] - low] - entries[spans[:, 0] - low]).max()))
+    return _save(words, spans, gains, longest, (entries[spans[:, 1] - low] - entries[spans[:, 0] - low]).max(), BITS)
 
 
 @kernel
-def _save(words: Ints, spans: Ints, gains: Gains, longest: int, most_entries: int) -> Floats:
+def _save(words: Ints, spans: Ints, gains: Gains, longest: int, most_entries: int, tuning: BitsThresholds) -> Floats:
     offsets, columns, values = gains.factors
     saved = np.zeros(len(spans))
     # For each word, a linked list of the places in the given text that can bring it forth.
@@ -108,17 +104,17 @@ def _save(words: Ints, spans: Ints, gains: Gains, longest: int, most_entries: in
         for place in range(size):
             weights[place] = 0
         # Weights in the last place used count `scale` times, so that a word that has no cell need not touch them.
-        weights[_AHEAD - 1], scale, inside, outside = 1.0, 1 - _LEAVE, 1 - _LEAVE, _LEAVE
+        weights[_AHEAD - 1], scale, inside, outside = 1.0, 1 - tuning.leave, 1 - tuning.leave, tuning.leave
         for at in range(spans[pair, 2], spans[pair, 3]):
-            word, returning = words[at], _RETURN * outside
-            anywhere = (_ANYWHERE * inside * (1 - _LEAVE) + returning) / max(end - start, 1)
-            outside, inside = outside - returning + _LEAVE * inside, inside * (1 - _LEAVE) + returning
-            scale *= 1 - _LEAVE
+            word, returning = words[at], tuning.resume * outside
+            anywhere = (tuning.anywhere * inside * (1 - tuning.leave) + returning) / max(end - start, 1)
+            outside, inside = outside - returning + tuning.leave * inside, inside * (1 - tuning.leave) + returning
+            scale *= 1 - tuning.leave
             explained, entry = 0.0, heads[word]
             while entry >= 0:
                 near = 0.0
-                for step in range(len(_STEPS)):
-                    near += _STEPS[step] * weights[places[entry] + _BACK - step]
+                for step in range(len(tuning.steps)):
+                    near += tuning.steps[step] * weights[places[entry] + _BACK - step]
                 added[entry] = (near * scale + anywhere) * values[entries[entry]]
                 explained += added[entry]
                 entry = following[entry]

@@ -10,11 +10,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ncm.collate.links import span_links
+from ncm.collate.thresholds import COLLATE
 from ncm.collate.witnesses import Compared, Seat, Split, Witness
 from ncm.core.graphs import heaviest_chain
-
-_COPIED, _REPLACED, _IN_PHRASE, _MOVED = 3.0, 2.0, 1.0, 0.5
-_LOOK_AHEAD = 20
 
 Column = dict[int, int]
 """For each witness that has a token here, the number of that token."""
@@ -69,7 +67,15 @@ def _read_pair(grid: Grid, seats: Mapping[Witness, Seat], pair: Compared, votes:
     cast = votes[min(one, other), max(one, other)]
     for link in span_links(pair):
         is_phrase = len(link.source) + len(link.target) > 2
-        weight = _MOVED if link.is_moved else _IN_PHRASE if is_phrase else _COPIED if link.is_copy else _REPLACED
+        weight = (
+            COLLATE.moved
+            if link.is_moved
+            else COLLATE.in_phrase
+            if is_phrase
+            else COLLATE.copied
+            if link.is_copy
+            else COLLATE.replaced
+        )
         if is_phrase and not link.is_moved:
             grid.tied.update((one, sources[at]) for at in link.source[1:])
             grid.tied.update((other, targets[at]) for at in link.target[1:])
@@ -85,7 +91,7 @@ def _with_witness(grid: Grid, witness: int, anchors: Sequence[tuple[int, int]]) 
     first = at = 0
     for anchor, limit in (*anchors, (len(tokens), len(columns))):
         for token in range(first, anchor):
-            found = _free_column(grid, tokens[token], range(at, min(limit, at + _LOOK_AHEAD)))
+            found = _free_column(grid, tokens[token], range(at, min(limit, at + COLLATE.look_ahead)))
             if found is None:
                 merged.append({witness: token})
             else:

@@ -10,10 +10,8 @@ from ncm.core.arrays import Floats, Ints
 from ncm.core.hashing import mix
 from ncm.core.kernels import kernel, leaf
 from ncm.edits.operations import Edits, Op, has_lacuna
-from ncm.edits.spans import LONGEST_PHRASE, TokenFeatures, is_word
+from ncm.edits.spans import TokenFeatures, is_word, span_at
 from ncm.lexicon.analysis import ARTICLE, NEGATION, NUMBER
-
-_NEAR = 3
 
 
 class Shape(IntEnum):
@@ -51,12 +49,7 @@ def describe_edits(tokens: TokenFeatures, links: WordLinks, edits: Edits) -> Edi
 @leaf
 def _describe(tokens: TokenFeatures, links: WordLinks, edits: Edits, features: EditFeatures) -> None:
     for at, op in enumerate(edits.ops):
-        start, end, target_start, target_end = (
-            edits.starts[at],
-            edits.ends[at],
-            edits.target_starts[at],
-            edits.target_ends[at],
-        )
+        start, end, target_start, target_end = span_at(edits, at)
         if op == Op.MOVE:  # the rule is the block; what changes inside it has rules of its own
             target_start, target_end = start, end
         shape = _shape(tokens, op, start, end, target_start, target_end)
@@ -98,7 +91,7 @@ def _shape(tokens: TokenFeatures, op: int, start: int, end: int, target_start: i
         return Shape.PUNCTUATION
     if op != Op.SUBSTITUTE:
         return Shape.ADDITION if op == Op.INSERT else Shape.OMISSION if op == Op.DELETE else Shape.TRANSPOSITION
-    if words < length + other_length or max(length, other_length) > LONGEST_PHRASE:
+    if words < length + other_length or max(length, other_length) > tokens.tuning.longest_phrase:
         return Shape.REWRITE
     if words > 2:
         return Shape.PHRASE
@@ -116,25 +109,32 @@ def _is_loose_article(tokens: TokenFeatures, links: WordLinks, token: int) -> bo
 @leaf
 def _edge(tokens: TokenFeatures, links: WordLinks, token: int, other: int, step: int) -> float:
     """How well the two tokens beside an edit bound it: best if they stand for each other."""
+    tuning = tokens.tuning
     if links.partners[token] != other:  # an article comes and goes without changing what its noun stands for
         token += step * _is_loose_article(tokens, links, token)
         other += step * _is_loose_article(tokens, links, other)
     if not is_word(tokens, token) and not is_word(tokens, other):
         return 1.0
     if links.partners[token] == other or links.partners[other] == token:
-        return 1.0 if tokens.stems[token] == tokens.stems[other] or links.pmi[token] > 4 else 0.6
+        return (
+            1.0
+            if tokens.stems[token] == tokens.stems[other] or links.pmi[token] > tuning.firm_edge_pmi
+            else tuning.weak_edge
+        )
     # A word without a partner may be the rest of a phrase.
     loose = 0
     for beside in (token, other):
-        loose += is_word(tokens, beside) and (links.partners[beside] == UNLINKED or links.pmi[beside] < 2)
-    return 0.5 - 0.25 * loose
+        loose += is_word(tokens, beside) and (
+            links.partners[beside] == UNLINKED or links.pmi[beside] < tuning.loose_pmi
+        )
+    return tuning.open_edge - tuning.loose_edge * loose
 
 
 @leaf
 def _evidence(
     tokens: TokenFeatures, links: WordLinks, start: int, end: int, target_start: int, target_end: int
 ) -> float:
-    pmi = -2.0
+    tuning, pmi = tokens.tuning, tokens.tuning.unlinked_pmi
     for token in range(start, end):
         if target_start <= links.partners[token] < target_end:
             pmi = max(pmi, links.posteriors[token] * links.pmi[token])
@@ -142,13 +142,14 @@ def _evidence(
     edges = _edge(tokens, links, start - 1, target_start - 1, -1) + _edge(tokens, links, end, target_end, 1)
     extra_words = end - start + target_end - target_start - 2
     loose = _loose_content(tokens, links, start, end) + _loose_content(tokens, links, target_start, target_end)
-    odds = -6.2 + 0.3 * min(pmi, 8.0) + 3.8 * edges - 0.8 * loose - 0.15 * extra_words
+    odds = tuning.base_odds + tuning.pmi_odds * min(pmi, tuning.max_pmi) + tuning.edge_odds * edges
+    odds += tuning.loose_odds * loose + tuning.length_odds * extra_words
     if extra_words:  # two phrases that stand for each other agree in having content, and in being negated
         content, other_content = _has_content(tokens, start, end), _has_content(tokens, target_start, target_end)
         negated, other_negated = _is_negated(tokens, start, end), _is_negated(tokens, target_start, target_end)
-        odds -= 1.5 * (not (content and other_content)) + 1.5 * (negated != other_negated)
+        odds += tuning.unlike_odds * (int(not (content and other_content)) + int(negated != other_negated))
         if negated and other_negated and content and other_content:
-            odds = max(odds, 3.0)
+            odds = max(odds, tuning.negated_odds)
     return float(1 / (1 + np.exp(-odds)))
 
 
@@ -157,7 +158,7 @@ def _loose_content(tokens: TokenFeatures, links: WordLinks, start: int, end: int
     """Content words without a partner near an edit, within its clause. They may be the rest of its phrase."""
     count = 0
     for step in (-1, 1):
-        for distance in range(_NEAR):
+        for distance in range(tokens.tuning.loose_reach):
             token = (start - 1 if step < 0 else end) + step * distance
             if not is_word(tokens, token):
                 break

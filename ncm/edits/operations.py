@@ -8,7 +8,7 @@ import numpy as np
 from ncm.alignment.links import UNLINKED, WordLinks
 from ncm.core.arrays import Flags, Ints
 from ncm.core.kernels import kernel, leaf
-from ncm.edits.spans import DROPPED, IN_ORDER, LinkedSpans, TokenFeatures, block_end, find_spans, is_word
+from ncm.edits.spans import DROPPED, IN_ORDER, LinkedSpans, TokenFeatures, block_end, find_spans, is_word, span_at
 from ncm.text.keys import Kind
 
 
@@ -97,12 +97,7 @@ def _write_minimal(
 
 @leaf
 def _write_span(tokens: TokenFeatures, spans: LinkedSpans, out: _Writer, span: int) -> None:
-    start, end, target_start, target_end = (
-        spans.starts[span],
-        spans.ends[span],
-        spans.target_starts[span],
-        spans.target_ends[span],
-    )
+    start, end, target_start, target_end = span_at(spans, span)
     if end - start == 1 and target_end - target_start == 1:
         _write_minimal(tokens, out, start, end, target_start, target_end)
     else:

@@ -13,11 +13,11 @@ from ncm.edits.features import EditFeatures, describe_edits
 from ncm.edits.operations import Edits, Treatment, find_edits
 from ncm.edits.published import passes_published_rule
 from ncm.edits.spans import TokenFeatures
+from ncm.edits.thresholds import EDITS
 from ncm.text.corpus import Corpus, Shard
 from ncm.text.passages import Status
 from ncm.text.vocabulary import FormTable
 
-_CLOSE_MATCH = 0.6
 _TREATMENTS = {Status.PAIRED: Treatment.ALIGN, Status.GAP: Treatment.SKIP}
 
 
@@ -47,7 +47,7 @@ def _programs_of(linked: tuple[Shard, WordLinks, Floats], shared: tuple[FormTabl
     (shard, links, matches), (table, stems, groups, method) = linked, shared
     forms, texts = shard.tokens.forms, owners(shard.tokens.offsets)
     kinds, plains, keys, words = (column[forms] for column in table)
-    tokens = TokenFeatures(forms, plains, keys, words, kinds, stems[words], groups[words])
+    tokens = TokenFeatures(forms, plains, keys, words, kinds, stems[words], groups[words], EDITS)
     by_status = _TREATMENTS | {Status.PAIRED: Treatment.TRUST} if method == "trusted" else _TREATMENTS
     treatments = np.array([by_status.get(status, Treatment.REPLACE) for status in Status], np.int8)[
         shard.labels.statuses
@@ -55,7 +55,7 @@ def _programs_of(linked: tuple[Shard, WordLinks, Floats], shared: tuple[FormTabl
     edits, origins = find_edits(tokens, links, shard.tokens.offsets, treatments)
     features, pairs = describe_edits(tokens, links, edits), texts[edits.starts] // 2
     # The looser a paraphrase is, the less a shared slot says.
-    closeness = np.minimum(matches[pairs] / _CLOSE_MATCH, 1) ** 0.25
+    closeness = np.minimum(matches[pairs] / EDITS.close_match, 1) ** EDITS.looseness_power
     features.evidence[:] *= closeness * (treatments[pairs] == Treatment.ALIGN)
     features.evidence[treatments[pairs] == Treatment.TRUST] = 1
     if method == "published":

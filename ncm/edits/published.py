@@ -7,9 +7,8 @@ from ncm.core.hashing import pack_all
 from ncm.edits.features import Shape
 from ncm.edits.operations import Edits
 from ncm.edits.spans import TokenFeatures
+from ncm.edits.thresholds import EDITS
 from ncm.text.keys import Kind
-
-MIN_RESEMBLANCE = 0.8
 
 
 def passes_published_rule(tokens: TokenFeatures, texts: Ints, edits: Edits, shapes: Ints) -> Flags:
@@ -20,7 +19,7 @@ def passes_published_rule(tokens: TokenFeatures, texts: Ints, edits: Edits, shap
     in_pairs, sides = np.unique(pack_all(in_texts >> 33, in_texts & 0xFFFFFFFF), return_counts=True)
     resemblance = np.bincount(in_pairs >> 32, sides == 2, pairs) / np.bincount(in_pairs >> 32, None, pairs).clip(1)
 
-    passes = (shapes == Shape.WORD) & (resemblance[edited] >= MIN_RESEMBLANCE)
+    passes = (shapes == Shape.WORD) & (resemblance[edited] >= EDITS.min_resemblance)
     source, target = (np.searchsorted(places, starts[passes]) for starts in (edits.starts, edits.target_starts))
     keys, texts = np.append(keys, -1), np.append(texts, -1)  # what lies beyond either end
     passes[passes] = np.logical_and.reduce(

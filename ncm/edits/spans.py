@@ -4,7 +4,7 @@ A link with little to speak for it makes no span. Its words are left to the gap 
 which becomes one rule, so that a phrase does not fall apart into pairs of unrelated words.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,15 +12,11 @@ from ncm.alignment.links import UNLINKED, WordLinks
 from ncm.core.arrays import Flags, Ints
 from ncm.core.graphs import chain_links
 from ncm.core.kernels import kernel, leaf
+from ncm.edits.thresholds import EditThresholds
 from ncm.lexicon.analysis import ARTICLE, NEGATION, NUMBER
 from ncm.text.keys import Kind
 
-LONGEST_PHRASE = 4
 DROPPED, IN_ORDER, MOVED = range(3)
-
-_MIN_POSTERIOR, _MIN_PMI, _MIN_ATTACHED, _MIN_ATTACHED_CONTENT = 0.4, 2.0, 0.6, 0.3
-_FURTHEST_GRAMMATICAL_MOVE = 6
-_SIGN_WEIGHT = 0.01
 
 
 class TokenFeatures(NamedTuple):
@@ -33,6 +29,7 @@ class TokenFeatures(NamedTuple):
     kinds: Ints
     stems: Ints
     groups: Ints
+    tuning: EditThresholds  # by which the kernels judge all this
 
 
 class LinkedSpans(NamedTuple):
@@ -70,6 +67,12 @@ def is_word(tokens: TokenFeatures, token: int) -> bool:
 
 
 @leaf
+def span_at(spans: Any, at: int) -> tuple[int, int, int, int]:
+    """Give the start and end of a span or an edit in the source, and then in the target."""
+    return spans.starts[at], spans.ends[at], spans.target_starts[at], spans.target_ends[at]
+
+
+@leaf
 def block_end(spans: LinkedSpans, first: int) -> int:
     """The end of the moved spans that stand together with this one on both sides."""
     end = first + 1
@@ -92,7 +95,7 @@ def _collect(tokens: TokenFeatures, links: WordLinks, start: int, middle: int, s
             continue
         first, end = _widen(tokens, links, head, partner)
         other_first, target_end = _widen(tokens, links, partner, head)
-        is_firm = links.posteriors[head] >= _MIN_POSTERIOR and links.pmi[head] >= _MIN_PMI
+        is_firm = links.posteriors[head] >= tokens.tuning.min_posterior and links.pmi[head] >= tokens.tuning.min_pmi
         is_divided = _is_divided(links, first, end, head) or _is_divided(links, other_first, target_end, partner)
         is_kin = (
             tokens.stems[head] == tokens.stems[partner] or tokens.groups[head] == tokens.groups[partner] == NEGATION
@@ -112,7 +115,7 @@ def _is_divided(links: WordLinks, first: int, end: int, head: int) -> bool:
 @leaf
 def _is_attached(tokens: TokenFeatures, links: WordLinks, token: int, head: int, partner: int) -> bool:
     eager = tokens.groups[token] >= NUMBER and tokens.stems[head] != tokens.stems[partner]
-    least = _MIN_ATTACHED_CONTENT if eager else _MIN_ATTACHED
+    least = tokens.tuning.min_attached_content if eager else tokens.tuning.min_attached
     return bool(links.partners[token] == partner and links.posteriors[token] >= least)
 
 
@@ -137,10 +140,14 @@ _chain_links = leaf(chain_links)
 @kernel
 def _choose_backbone(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans, middle: int, size: int) -> None:
     """Keep in order the heaviest chain of spans: rare words outweigh frequent ones, and words outweigh signs."""
-    weights, previous = np.full(len(spans.heads), _SIGN_WEIGHT), np.empty(len(spans.heads), np.int64)
+    weights, previous = np.full(len(spans.heads), tokens.tuning.sign_weight), np.empty(len(spans.heads), np.int64)
     for span, head in enumerate(spans.heads):
         if is_word(tokens, head):
-            weights[span] = 1 + max(links.pmi[head], 0) / 10 + 0.5 * (tokens.groups[head] >= NUMBER)
+            weights[span] = (
+                1
+                + max(links.pmi[head], 0) / tokens.tuning.bits_per_weight
+                + tokens.tuning.content_weight * (tokens.groups[head] >= NUMBER)
+            )
     starts, ends = spans.target_starts - middle, spans.target_ends - middle
     last = _chain_links(starts, ends, weights, np.zeros(size), np.full(size, -1), previous)
     while last >= 0:
@@ -163,7 +170,7 @@ def _review_moves(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans) -
             spans.states[end - 1] = DROPPED
             end -= 1
         if first < end:
-            low, high = _crossed(spans, first, end)
+            low, high = _crossed(spans, first, end, tokens.tuning.furthest_grammatical_move + 1)
             is_merged = _merge_phrase(tokens, links, spans, low, high)
             if not is_merged and end - first == 1 and _is_stray(tokens, spans, first, high - low - 1):
                 spans.states[first] = DROPPED
@@ -171,9 +178,9 @@ def _review_moves(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans) -
 
 
 @leaf
-def _crossed(spans: LinkedSpans, first: int, end: int) -> tuple[int, int]:
+def _crossed(spans: LinkedSpans, first: int, end: int, most: int) -> tuple[int, int]:
     """The spans that a block passes on its way, with the block itself. Far moves are not followed to their end."""
-    low, high, most = first, end, _FURTHEST_GRAMMATICAL_MOVE + 1
+    low, high = first, end
     while low > max(first - most, 0) and spans.target_starts[low - 1] > spans.target_starts[first]:
         low -= 1
     while high < min(end + most, len(spans.states)) and spans.target_starts[high] < spans.target_starts[first]:
@@ -185,7 +192,8 @@ def _crossed(spans: LinkedSpans, first: int, end: int) -> tuple[int, int]:
 def _is_stray(tokens: TokenFeatures, spans: LinkedSpans, span: int, passed: int) -> bool:
     head = spans.heads[span]
     return bool(
-        tokens.groups[head] == ARTICLE or (tokens.groups[head] < NUMBER and passed > _FURTHEST_GRAMMATICAL_MOVE)
+        tokens.groups[head] == ARTICLE
+        or (tokens.groups[head] < NUMBER and passed > tokens.tuning.furthest_grammatical_move)
     )
 
 
@@ -217,7 +225,7 @@ def _merge_phrase(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans, l
     if helped != _is_helper(tokens, links, target_start - 1, start, end):
         start, target_start = start - helped, target_start - (not helped)
     length, other_length = end - start, target_end - target_start
-    if max(length, other_length) > LONGEST_PHRASE or (kept and length == other_length):
+    if max(length, other_length) > tokens.tuning.longest_phrase or (kept and length == other_length):
         return False
     if low and (spans.ends[low - 1] > start or target_start < spans.target_ends[low - 1] <= target_end):
         return False
@@ -232,7 +240,7 @@ def _is_closed(
     tokens: TokenFeatures, links: WordLinks, start: int, end: int, target_start: int, target_end: int
 ) -> bool:
     """Are two short spans made of words that have no link outside them?"""
-    if max(end - start, target_end - target_start) > LONGEST_PHRASE:
+    if max(end - start, target_end - target_start) > tokens.tuning.longest_phrase:
         return False
     closed = True
     for first, last, low, high in ((start, end, target_start, target_end), (target_start, target_end, start, end)):
@@ -271,12 +279,7 @@ def _complete_moved_phrases(tokens: TokenFeatures, spans: LinkedSpans, taken: Fl
     So does a negation that changes sides with its verb: deferred not, didn't wait.
     """
     for span, head in enumerate(spans.heads):
-        start, end, target_start, target_end = (
-            spans.starts[span],
-            spans.ends[span],
-            spans.target_starts[span],
-            spans.target_ends[span],
-        )
+        start, end, target_start, target_end = span_at(spans, span)
         is_negation = spans.states[span] == IN_ORDER and tokens.groups[head] == tokens.groups[target_start] == NEGATION
         if not (spans.states[span] == MOVED or is_negation) or tokens.stems[head] == tokens.stems[target_start]:
             continue
@@ -285,7 +288,7 @@ def _complete_moved_phrases(tokens: TokenFeatures, spans: LinkedSpans, taken: Fl
         both_grow = last - first > end - start and other_last - other_first > target_end - target_start
         if is_negation and (first < start) == (other_first < target_start):
             continue
-        if both_grow and max(last - first, other_last - other_first) <= LONGEST_PHRASE:
+        if both_grow and max(last - first, other_last - other_first) <= tokens.tuning.longest_phrase:
             spans.starts[span], spans.ends[span] = first, last
             spans.target_starts[span], spans.target_ends[span] = other_first, other_last
             taken[first:last] = True

@@ -12,16 +12,13 @@ from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import Language, detect_language, load_language
 from ncm.lexicon.pack import UNDETERMINED, PackSource
 from ncm.lexicon.thesaurus import PARTS_OF_SPEECH
+from ncm.lexicon.thresholds import LEXICON
 from ncm.text.keys import key_of
 from ncm.text.vocabulary import Forms, Tokens
 
 # Groups of words that tend to replace one another. Grammatical ones run from ARTICLE to just below
 # NUMBER, and the parts of speech follow CONTENT.
 ARTICLE, NEGATION, GRAMMATICAL, NUMBER, CAPITALIZED, CONTENT, GROUPS = 0, 1, 2, 16, 17, 18, 24
-
-# A word that makes up this share of a large text counts as grammatical where no pack says which are.
-_GRAMMATICAL_SHARE = 0.003
-_MAX_NAMES, _USES_FOR_EACH_ARTICLE = 0.35, 10  # the first is a share of the content words
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,10 @@ class Lexicon:
     def is_capitalized(self) -> Flags:
         """Does it nearly always begin with a capital?"""
         has_capital = [form[:1].isupper() for form in self.forms.written]
-        return np.asarray(np.bincount(self.forms.table.words, self.form_counts * has_capital) > 0.9 * self.counts)
+        return np.asarray(
+            np.bincount(self.forms.table.words, self.form_counts * has_capital)
+            > LEXICON.capitalized_share * self.counts
+        )
 
     @cached_property
     def groups(self) -> Ints:
@@ -60,18 +60,20 @@ class Lexicon:
         groups = np.array([numbers[e.group] if e.group else _content_group(e) for e in self.word_entries], np.int32)
         groups[(groups >= CONTENT) & self.is_capitalized] = CAPITALIZED
         if not self.language.grammar:
-            groups[self.counts > max(20, _GRAMMATICAL_SHARE * self.counts.sum())] = GRAMMATICAL
+            groups[self.counts > max(LEXICON.grammatical_count, LEXICON.grammatical_share * self.counts.sum())] = (
+                GRAMMATICAL
+            )
         return groups
 
     def names(self, texts: Iterable[Tokens]) -> Flags:
         """Tell the names. Where every noun has a capital, as in German, they are common words that take no article."""
         names, content = self.groups == CAPITALIZED, self.groups >= NUMBER
         uses = np.bincount(self.forms.table.words, self.form_counts * self.forms.table.is_word)
-        if uses[names].sum() <= _MAX_NAMES * uses[content].sum():
+        if uses[names].sum() <= LEXICON.max_names * uses[content].sum():
             return np.asarray(names)
         rows = (self.forms.table.words[tokens.forms] for tokens in texts)
         articles = sum(np.bincount(words[1:], self.groups[words[:-1]] == ARTICLE, len(uses)) for words in rows)
-        return np.asarray(names & (uses >= _USES_FOR_EACH_ARTICLE * (articles + 1)))
+        return np.asarray(names & (uses >= LEXICON.uses_for_each_article * (articles + 1)))
 
 
 def build_lexicon(forms: Forms, counts: Floats, language: Language) -> Lexicon:

@@ -10,11 +10,10 @@ import regex
 from ncm.errors import NcmError
 from ncm.lexicon.pack import UNDETERMINED, Pack, PackSource, Rewrite, lines_of, load_pack
 from ncm.lexicon.thesaurus import Thesaurus, parse_thesaurus
+from ncm.lexicon.thresholds import LEXICON
 from ncm.resources import language_tables
 from ncm.text.keys import key_of, letters_of
 
-# Unrelated languages share enough short words to reach about a tenth.
-_MIN_COVERAGE = 0.14
 _STEM = "012"  # stands for any stem, and no rule of a pack changes it
 
 
@@ -114,7 +113,7 @@ def detect_language(counts: Mapping[str, float]) -> str:
         for code, common in language_tables()["common_words"].items()
     }
     best = max(covered, key=covered.__getitem__)
-    return best if covered[best] > _MIN_COVERAGE * sum(counts.values()) else UNDETERMINED
+    return best if covered[best] > LEXICON.min_coverage * sum(counts.values()) else UNDETERMINED
 
 
 def with_marks_rewritten(word: str, rules: Sequence[Rewrite]) -> str:

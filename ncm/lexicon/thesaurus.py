@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ncm.lexicon.thresholds import LEXICON
+
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
-_SENSES_WITH_KINDS = 2
-_SPECIFIC = 6  # steps below the top of the hierarchy
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +30,10 @@ class Thesaurus:
 
         Theirs count too where they still say something: an owl is a bird of prey, and so a bird.
         """
-        near = [kind for synset in self.senses(lemma, _SENSES_WITH_KINDS) for kind in self.hypernyms(synset)]
-        return near + [above for kind in near if self._depth(kind) > _SPECIFIC for above in self.hypernyms(kind)]
+        near = [kind for synset in self.senses(lemma, LEXICON.senses_with_kinds) for kind in self.hypernyms(synset)]
+        return near + [
+            above for kind in near if self._depth(kind) > LEXICON.specific_depth for above in self.hypernyms(kind)
+        ]
 
     def neighbours(self, synset: int) -> list[int]:
         """Hypernyms, similar senses and derivations."""

@@ -9,9 +9,7 @@ from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.workers import Workers
 from ncm.match.features import idf, weighted
 from ncm.match.index import nearest
-
-_NEAREST = 10
-_MIN_PROBABILITY = 0.05
+from ncm.match.thresholds import MATCH
 
 
 def likely_pairs(
@@ -23,10 +21,10 @@ def likely_pairs(
         queries, others = features[asking], features[asked]
         if model is not None:
             probabilities = model.probabilities[side][: features.shape[1], : features.shape[1]]
-            probabilities.data[probabilities.data < _MIN_PROBABILITY] = 0
+            probabilities.data[probabilities.data < MATCH.query_probability] = 0
             probabilities.eliminate_zeros()
             queries = queries @ probabilities
         queries.data = np.minimum(queries.data, 1) * idf(others)[queries.indices]
-        rows, columns = nearest(queries, weighted(others), _NEAREST, workers)
+        rows, columns = nearest(queries, weighted(others), MATCH.nearest, workers)
         found.append(pack_all(asked[columns], asking[rows]) if side else pack_all(asking[rows], asked[columns]))
     return unpack_all(distinct(np.concatenate(found)))

@@ -7,9 +7,8 @@ from ncm.core.arrays import Ints, batches
 from ncm.core.kernels import kernel
 from ncm.core.matrices import Rows, rows_of
 from ncm.core.workers import Workers
+from ncm.match.thresholds import MATCH
 
-# A query reads the lists of its rarest features, up to this many entries. So time grows with the units, not the pairs.
-_BUDGET = 6000
 _BATCH_SIZE = 4000
 _TIE = 1e-6
 
@@ -31,16 +30,16 @@ def _nearest_part(part: slice, shared: tuple[Rows, Rows, int, int]) -> Ints:
     costs = index.offsets[features + 1] - index.offsets[features]
     order = first + np.lexsort((costs / queries.values[first:last], rows))
     ordered = Rows(queries.offsets[part.start : part.stop + 1] - first, queries.columns[order], queries.values[order])
-    return _search(ordered, index, size, most, part.start, size / (len(queries.offsets) - 1))
+    return _search(ordered, index, size, most, part.start, size / (len(queries.offsets) - 1), MATCH.index_budget)
 
 
 @kernel
-def _search(queries: Rows, index: Rows, size: int, most: int, first: int, slope: float) -> Ints:
+def _search(queries: Rows, index: Rows, size: int, most: int, first: int, slope: float, entries: int) -> Ints:
     """Of equals, those that stand at about the query's own place win, so that repeats do not all want the same."""
     found = np.full((len(queries.offsets) - 1, most), -1, np.int32)
     sums, touched, best = np.zeros(size, np.float32), np.empty(size + 1, np.int32), np.zeros(most)
     for query in range(len(found)):
-        count, budget, place = 0, _BUDGET, (first + query) * slope
+        count, budget, place = 0, entries, (first + query) * slope
         for at in range(queries.offsets[query], queries.offsets[query + 1]):
             start, end = index.offsets[queries.columns[at]], index.offsets[queries.columns[at] + 1]
             if end - start > budget:

@@ -8,7 +8,6 @@ import numpy as np
 
 from ncm.alignment.model import Model
 from ncm.alignment.sparse import SparseModel, sparse_view
-from ncm.alignment.thresholds import ALIGNMENT
 from ncm.alignment.training import prior_model, train_once
 from ncm.alignment.windows import cut_windows
 from ncm.alignment.word_features import word_features
@@ -20,15 +19,12 @@ from ncm.lexicon.analysis import build_lexicon
 from ncm.lexicon.language import load_language
 from ncm.lexicon.pack import UNDETERMINED
 from ncm.match.spelling import spelled_alike
+from ncm.match.thresholds import MATCH, MATCH_MODEL
 from ncm.match.units import Units
 
 Result = TypeVar("Result")
 
 _BATCH_SIZE = 1000
-_SHARDS_TO_TRAIN = 6
-_MAX_ROUNDS, _SETTLED = 8, 0.02
-_LOPSIDED = 4
-TUNING = ALIGNMENT._replace(same_word=0.6, reversed_share=0.0, alike=0.4, similarity_slope=7)
 
 
 def link_and_learn(
@@ -45,14 +41,14 @@ def link_and_learn(
     model, alike = _first_model(units), _spelt_alike(units, workers)
     sure = known = np.empty((2, 0), np.int64) if known is None else known
     middle, is_trained = None if units.is_collection else int(units.offsets[units.targets.start]), False
-    for _ in range(_MAX_ROUNDS):
+    for _ in range(MATCH.max_rounds):
         if sure.size:
             model, is_trained = _trained(model, units, sure, is_trained, workers), True
         view = sparse_view(model, alike)
         found, chosen = choose(view, scorer_of(units.words, middle, view))
         yield found
         earlier, sure = pack_all(*sure), np.concatenate([known, chosen], axis=1)
-        if np.isin(pack_all(*chosen), earlier, invert=True).sum() <= _SETTLED * sure.shape[1]:
+        if np.isin(pack_all(*chosen), earlier, invert=True).sum() <= MATCH.settled * sure.shape[1]:
             return
 
 
@@ -61,7 +57,7 @@ def _first_model(units: Units) -> Model:
     forms = units.forms()  # folding has been done as far as it is wanted, so each form is a word of its own
     forms = replace(forms, table=forms.table._replace(words=np.arange(len(units.names))), words=units.names)
     features = word_features(build_lexicon(forms, units.counts(), load_language(UNDETERMINED)))
-    return prior_model(features, np.stack([units.counts(units.sources), units.counts(units.targets)]), TUNING)
+    return prior_model(features, np.stack([units.counts(units.sources), units.counts(units.targets)]), MATCH_MODEL)
 
 
 def _spelt_alike(units: Units, workers: Workers) -> Ints:
@@ -69,7 +65,7 @@ def _spelt_alike(units: Units, workers: Workers) -> Ints:
     found = []
     for side, other in ((units.sources, units.targets), (units.targets, units.sources)):
         counts, other_counts = units.counts(side), units.counts(other)
-        is_own = counts * other_counts.sum() > _LOPSIDED * other_counts * counts.sum()
+        is_own = counts * other_counts.sum() > MATCH.lopsided * other_counts * counts.sum()
         words, others, _ = spelled_alike(units.names, np.flatnonzero(is_own), np.flatnonzero(other_counts), workers)
         found.append(pack_all(words, others) if side == units.sources else pack_all(others, words))
     return np.concatenate(found)
@@ -80,7 +76,7 @@ def _trained(model: Model, units: Units, links: Ints, is_trained: bool, workers:
     sides = (np.concatenate([links, links[::-1]], axis=1) if units.is_collection else links).T
     spans = (units.spans(sides[part].ravel()) for part in batches(len(sides), _BATCH_SIZE))
     shards = [cut_windows(units.words[ranges(*own)], offsets_of(own.ends - own.starts)) for own in spans]
-    sample = shards[:: len(shards) // _SHARDS_TO_TRAIN + 1]
+    sample = shards[:: len(shards) // MATCH.first_shards + 1]
     for read in [shards] if is_trained else [sample, sample, shards]:
         model = train_once("Mining rules", model, read, len(read), workers)
     return model

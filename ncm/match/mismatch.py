@@ -16,13 +16,10 @@ from ncm.alignment.model import Model
 from ncm.core.arrays import Floats, owners
 from ncm.core.workers import Workers
 from ncm.errors import NcmError
+from ncm.match.thresholds import MATCH
 from ncm.text.corpus import PAIRING_CODES, STATUS_CODES, Corpus
 from ncm.text.passages import Pairing, Status
 from ncm.text.vocabulary import Tokens
-
-_MIN_INFORMATION = 45.0
-_LOWEST_BAR, _HIGHEST_BAR, _SHARE_OF_UPPER_QUARTILE = 0.16, 0.36, 0.4
-_MIN_MATCHING, _SURE_MATCH = 0.45, 0.6
 
 
 class Matches(NamedTuple):
@@ -62,11 +59,13 @@ def mark_mismatches(corpus: Corpus, matches: Matches) -> Corpus:
     comparisons, scores, bits = labels.comparisons[rows], matches.scores[rows], matches.information[rows]
     by_content, is_doubted = labels.pairings[rows] != PAIRING_CODES[Pairing.GIVEN], labels.statuses[rows] == mismatched
     quartiles = pd.Series(scores).groupby(comparisons).transform("quantile", 0.75).to_numpy()
-    bars = np.where(by_content, 0, _SHARE_OF_UPPER_QUARTILE * quartiles).clip(_LOWEST_BAR, _HIGHEST_BAR)
-    can_tell = np.where(is_doubted, bits.max(axis=1), bits.min(axis=1)) > np.where(by_content, 2, 1) * _MIN_INFORMATION
-    fails = (scores < np.where(is_doubted, _SURE_MATCH, bars)) & can_tell
+    bars = np.where(by_content, 0, MATCH.quartile_share * quartiles).clip(MATCH.lowest_bar, MATCH.highest_bar)
+    can_tell = (
+        np.where(is_doubted, bits.max(axis=1), bits.min(axis=1)) > np.where(by_content, 2, 1) * MATCH.min_information
+    )
+    fails = (scores < np.where(is_doubted, MATCH.sure_match, bars)) & can_tell
     failed, totals = np.bincount(comparisons, fails, count), np.bincount(comparisons, None, count)
-    is_unrelated = (failed > 1) & (totals - failed < _MIN_MATCHING * totals)
+    is_unrelated = (failed > 1) & (totals - failed < MATCH.min_matching * totals)
     if 2 * totals[is_unrelated].sum() > len(rows):
         worst = int(np.argmax(failed * is_unrelated))
         counts = f"{failed[worst]:,.0f} of their {totals[worst]:,} pairs have next to nothing in common"
@@ -74,5 +73,5 @@ def mark_mismatches(corpus: Corpus, matches: Matches) -> Corpus:
             f"{' and '.join(corpus.comparisons[worst])} do not match: {counts}; `ncm link` finds shared passages"
         )
     statuses = labels.statuses.copy()
-    statuses[rows] = np.where(fails | (is_unrelated[comparisons] & (scores < _SURE_MATCH)), mismatched, paired)
+    statuses[rows] = np.where(fails | (is_unrelated[comparisons] & (scores < MATCH.sure_match)), mismatched, paired)
     return replace(corpus, labels=labels._replace(statuses=statuses))

@@ -9,10 +9,9 @@ from ncm.core.arrays import Floats, Ints
 from ncm.core.workers import Workers
 from ncm.match.features import features_of, weighted
 from ncm.match.index import nearest
+from ncm.match.thresholds import MATCH
 from ncm.match.units import PassageLinks
 from ncm.text.tokens import code_points, text_bounds
-
-_NEIGHBOURS = 4
 
 
 def spelled_alike(names: Sequence[str], words: Ints, others: Ints, workers: Workers) -> PassageLinks:
@@ -20,7 +19,7 @@ def spelled_alike(names: Sequence[str], words: Ints, others: Ints, workers: Work
     padded = [f" {name} " for name in names]
     bigrams = features_of(code_points("".join(padded)), text_bounds(padded), 2)
     vectors = weighted(bigrams)
-    rows, columns = nearest(vectors[words], vectors[others], _NEIGHBOURS, workers)
+    rows, columns = nearest(vectors[words], vectors[others], MATCH.spelling_neighbours, workers)
     return PassageLinks(words[rows], others[columns], _dice(bigrams, words[rows], others[columns]))
 
 

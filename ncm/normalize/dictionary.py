@@ -7,6 +7,7 @@ import pandas as pd
 
 from ncm.errors import NcmError
 from ncm.lexicon.edit_types import Is, types_that
+from ncm.normalize.thresholds import NORMALIZE
 from ncm.text.keys import key_of
 from ncm.variants.listing import classes_of
 
@@ -16,9 +17,6 @@ ADDITIONS = {
     "synonyms": types_that(Is.SYNONYM),
 }
 KEPT = "kept"
-
-# A dictionary has no context. A form that is a word of the target too must give way nearly always.
-_MIN_SHARE, _MIN_SHARE_OF_WORD = 0.5, 0.8
 
 
 def chosen_types(additions: Iterable[str]) -> tuple[str, ...]:
@@ -40,6 +38,6 @@ def outcomes(mappings: pd.DataFrame, protect: Iterable[str]) -> pd.DataFrame:
 
 def dictionary_of(outcomes: pd.DataFrame) -> pd.DataFrame:
     shares = outcomes["share"]
-    is_usual = (shares > _MIN_SHARE) & (~outcomes["is_word"] | (shares >= _MIN_SHARE_OF_WORD))
+    is_usual = (shares > NORMALIZE.entry_share) & (~outcomes["is_word"] | (shares >= NORMALIZE.word_share))
     table = outcomes[is_usual & (outcomes["source"] != outcomes["target"])].reset_index(drop=True)
     return table.filter(["source", "target", "class", "type", "count", "share", "confidence", "basis"]).round(3)

@@ -8,8 +8,7 @@ import pandas as pd
 
 from ncm.core.arrays import Flags, Ints
 from ncm.normalize.readings import Reading
-
-_LONGEST = 3
+from ncm.normalize.thresholds import NORMALIZE
 
 
 class Divisions(NamedTuple):
@@ -31,7 +30,7 @@ def find_divided(
     starts = np.array([name in divisions.firsts for name in names], bool)[keys]
     seconds = np.array([name in divisions.seconds for name in names], bool)[keys]
     for at in np.flatnonzero(starts[:-1] & seconds[1:] & joinable[1:]).tolist():
-        for length in range(_LONGEST, 1, -1):
+        for length in range(NORMALIZE.longest_division, 1, -1):
             words = tuple(names[key] for key in keys[at : at + length])
             if words in divisions.readings and joinable[at + 1 : at + length].all():
                 yield at, (len(words), divisions.readings[words])

@@ -13,6 +13,7 @@ from ncm.errors import NcmError
 from ncm.lexicon.language import Language
 from ncm.normalize.dictionary import KEPT
 from ncm.normalize.mappings import barred_pairs, mapping_counts, unspelled_forms
+from ncm.normalize.thresholds import NORMALIZE
 from ncm.normalize.training_data import TrainingData, WordRow
 from ncm.run import Run
 from ncm.store.reader import Store
@@ -20,8 +21,6 @@ from ncm.text.columns import VERSIONS
 from ncm.text.keys import key_of, phrase_key
 from ncm.text.vocabulary import Tokenizer, number_strings
 from ncm.variants.listing import REJECTED, as_listed
-
-_MAX_TARGET_TOKENS = 7_000_000
 
 
 def read_training_data(
@@ -70,7 +69,7 @@ def read_training_data(
     counts = _count(row, texts.tokens.offsets, old, {*phrases}), _count(row, texts.tokens.offsets, new, ())
     mappings = mapping_counts(changes, sideways, types, counts, language)
     barred = barred_pairs(changes, types) | barred_pairs(sideways, types)
-    text = WordRow(row.names, keys[target.forms[: target.offsets[target.offsets <= _MAX_TARGET_TOKENS][-1]]])
+    text = WordRow(row.names, keys[target.forms[: target.offsets[target.offsets <= NORMALIZE.max_target_tokens][-1]]])
     return data(mappings, barred, unspelled_forms(changes, mappings, types), *counts, text, trusted=False)
 
 

@@ -10,10 +10,7 @@ from ncm.core.arrays import Floats, Ints
 from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language
 from ncm.normalize.ngrams import NgramModel, score_words, train_on_words
-
-# As logarithms of odds: a text is given to be normalised because it is old, and no single word decides.
-_PRIOR, _MAX_PER_WORD, _MAX_PER_KNOWN_WORD = 2.5, 4.0, 1.0
-_LETTER_WEIGHT = 0.5
+from ncm.normalize.thresholds import NORMALIZE
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,21 +29,26 @@ def learn_periods(old_counts: Mapping[str, int], new_counts: Mapping[str, int]) 
 
 def historical_odds(periods: PeriodModel, words: Sequence[str], language: Language) -> Floats:
     """How much likelier each word is in the old texts than in the target. Of an unseen word, its letters tell."""
-    by_letters = _LETTER_WEIGHT * (score_words(periods.old_letters, words) - score_words(periods.new_letters, words))
+    by_letters = NORMALIZE.letter_weight * (
+        score_words(periods.old_letters, words) - score_words(periods.new_letters, words)
+    )
     counts = ((periods.old_counts.get(word, 0), periods.new_counts.get(word, 0)) for word in words)
     odds = [
         0
         if not any(map(str.isalpha, word))
-        else math.log((old * periods.size_ratio + 0.2) / (new + 0.2))
+        else math.log((old * periods.size_ratio + NORMALIZE.unseen_count) / (new + NORMALIZE.unseen_count))
         if old or new
         else guess
         for word, (old, new), guess in zip(words, counts, by_letters.tolist(), strict=True)
     ]
-    most = [_MAX_PER_KNOWN_WORD if entry_of(word, language).is_vouched_for else _MAX_PER_WORD for word in words]
-    return np.asarray(np.clip(np.array(odds, float), -_MAX_PER_WORD, most))
+    most = [
+        NORMALIZE.max_per_known_word if entry_of(word, language).is_vouched_for else NORMALIZE.max_per_word
+        for word in words
+    ]
+    return np.asarray(np.clip(np.array(odds, float), -NORMALIZE.max_per_word, most))
 
 
 def probability_historical(token_odds: Floats, passages: Ints) -> Floats:
     """For each token, that its passage is old. An old text has many modern words, and a modern one hardly an old."""
-    odds = _PRIOR + np.bincount(passages, np.where(token_odds < 0, token_odds / 2, token_odds))
+    odds = NORMALIZE.historical_odds + np.bincount(passages, np.where(token_odds < 0, token_odds / 2, token_odds))
     return np.asarray(1 / (1 + np.exp(-odds.clip(-30, 30))))[passages]

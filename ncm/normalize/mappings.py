@@ -10,11 +10,9 @@ from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language
 from ncm.normalize.dictionary import KEPT
-from ncm.variants.listing import MIN_CONFIDENCE, REJECTED
-
-# A word of the language that the target lacks counts as kept so often, for want of evidence.
-KEPT_UNSEEN = 3
-_MIN_COVERED = 0.1
+from ncm.normalize.thresholds import NORMALIZE
+from ncm.variants.listing import REJECTED
+from ncm.variants.thresholds import VARIANTS
 
 
 def barred_pairs(changes: pd.DataFrame, types: Collection[str]) -> frozenset[tuple[str, str]]:
@@ -56,7 +54,7 @@ def mapping_counts(
     kept, modernised = rejected.copy(), _modernised(changes, types)
     for form in filter(words.__contains__, old_counts):
         # Many of a word's other uses were recast, so the target's own count bounds the kept ones.
-        unseen = KEPT_UNSEEN * entry_of(form, language).is_vouched_for
+        unseen = NORMALIZE.kept_unseen * entry_of(form, language).is_vouched_for
         most = old_counts[form] if " " in form else new_counts[form] + unseen
         kept[form] = max(kept[form], modernised[form], min(old_counts[form] - mapped[form], most))
     stays = pd.DataFrame(
@@ -69,10 +67,12 @@ def mapping_counts(
 
 def _credible(changes: pd.DataFrame, types: Collection[str], words: set[str], uses: Counter[str]) -> pd.DataFrame:
     """The changes of those types. Those of an old form must cover enough of its uses: giueth is no "give"."""
-    chosen = changes[changes["type"].isin(types) & (changes["confidence"] >= MIN_CONFIDENCE)]
+    chosen = changes[changes["type"].isin(types) & (changes["confidence"] >= VARIANTS.min_confidence)]
     covered, archaic = _sums(chosen), _modernised(changes, types)
     credible = [
-        form for form, n in covered.items() if form in words or n >= max(_MIN_COVERED * uses[form], archaic[form])
+        form
+        for form, n in covered.items()
+        if form in words or n >= max(NORMALIZE.min_covered * uses[form], archaic[form])
     ]
     return chosen[chosen["source"].isin(credible) | (chosen["verdict"] != "")]
 

@@ -8,22 +8,15 @@ import numpy as np
 
 from ncm.core.arrays import Floats, Ints
 from ncm.core.hashing import Table, add_tallies, look_up_all, mix_all, number_keys, table_of, tally
+from ncm.normalize.thresholds import NORMALIZE
 
 # Each feature is the word, or the ending of the word, at some distances. They overlap, so none counts in full.
 _WORD, _ENDING = 0, 1
+_SINGLE = (_WORD, 1, NORMALIZE.next_word), (_WORD, 2, NORMALIZE.second_word), (_ENDING, 1, NORMALIZE.next_ending)
 _FEATURES = (
-    (_WORD, (-1,), 0.55),
-    (_WORD, (1,), 0.55),
-    (_WORD, (-2,), 0.25),
-    (_WORD, (2,), 0.25),
-    (_ENDING, (-1,), 0.3),
-    (_ENDING, (1,), 0.3),
-    (_WORD, (-2, -1), 0.25),
-    (_WORD, (1, 2), 0.25),
-    (_WORD, (-1, 1), 0.25),
+    *((row, (distance,), weight) for row, reach, weight in _SINGLE for distance in (-reach, reach)),
+    *((_WORD, distances, NORMALIZE.two_words) for distances in ((-2, -1), (1, 2), (-1, 1))),
 )
-_ENDING_LETTERS = 2
-_CAUTION = 2.0
 
 
 class Neighbours(NamedTuple):
@@ -37,7 +30,7 @@ class Neighbours(NamedTuple):
 
 def word_marks(words: Sequence[str]) -> Ints:
     """Two rows of hashes: of each word, and of its ending."""
-    texts = [*words, *(word[-_ENDING_LETTERS:] for word in words)]
+    texts = [*words, *(word[-NORMALIZE.ending_letters :] for word in words)]
     digests = b"".join(blake2b(text.encode(), digest_size=8).digest() for text in texts)
     return np.asarray(np.frombuffer(digests, "<i8") & (1 << 62) - 1).reshape(2, -1)
 
@@ -70,8 +63,10 @@ def fit_of(neighbours: Neighbours, marks: Ints, places: Ints, words: Ints) -> Fl
     for kind, keys in enumerate(_feature_keys(marks, places)):
         usual = look_up_all(neighbours.features, keys)
         seen = look_up_all(neighbours.together, mix_all(words, keys))
-        unseen = _CAUTION * look_up_all(neighbours.variety, _kind_keys(words, kind)) + 1
-        ratios = (np.maximum(seen - 0.5, 0) / np.maximum(usual, 1e-12) + unseen) / (uses + unseen)
+        unseen = NORMALIZE.caution * look_up_all(neighbours.variety, _kind_keys(words, kind)) + 1
+        ratios = (np.maximum(seen - NORMALIZE.neighbour_discount, 0) / np.maximum(usual, 1e-12) + unseen) / (
+            uses + unseen
+        )
         fit += _FEATURES[kind][2] * np.log(ratios) * (usual > 0)
     return fit
 

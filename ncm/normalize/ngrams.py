@@ -8,11 +8,11 @@ import numpy as np
 from ncm.core.arrays import Floats, Ints, offsets_of
 from ncm.core.hashing import Table, look_up, mix, mix_all, number_keys, table_of
 from ncm.core.kernels import kernel, leaf
+from ncm.normalize.thresholds import NORMALIZE
 from ncm.text.tokens import code_points
 
 ORDER = 6
 EDGE = 0  # the symbol before and after each sequence
-_DISCOUNTS = np.array([0, 0.75, 1.1, 1.4])  # for a count of 1, 2, and more
 
 
 class NgramModel(NamedTuple):
@@ -36,7 +36,7 @@ def train_ngrams(sequences: Sequence[Sequence[int]]) -> NgramModel:
         numbers, firsts = number_keys(keys)
         counts, rows = np.bincount(numbers), rows[firsts]
         owners, owner_firsts = number_keys(context[rows])
-        totals, discounts = np.bincount(owners, counts), _DISCOUNTS[counts.clip(max=3)]
+        totals, discounts = np.bincount(owners, counts), np.take(NORMALIZE.discounts, counts - 1, mode="clip")
         probabilities.append((keys[firsts], (counts - discounts) / totals[owners]))
         backoff_masses.append((context[rows][owner_firsts], np.bincount(owners, discounts) / totals))
     tables = (table_of(*map(np.concatenate, zip(*parts, strict=True))) for parts in (probabilities, backoff_masses))
@@ -45,7 +45,7 @@ def train_ngrams(sequences: Sequence[Sequence[int]]) -> NgramModel:
 
 def train_on_words(words: Iterable[str]) -> NgramModel:
     """A model of letters."""
-    return train_ngrams([[*map(ord, word)] for word in words])._replace(floor=0.01)
+    return train_ngrams([[*map(ord, word)] for word in words])._replace(floor=NORMALIZE.letter_floor)
 
 
 def score_words(model: NgramModel, words: Sequence[str]) -> Floats:

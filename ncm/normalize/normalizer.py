@@ -17,6 +17,7 @@ from ncm.normalize.historical import PeriodModel, historical_odds, learn_periods
 from ncm.normalize.neighbours import Neighbours, fit_of, learn_neighbours, word_marks
 from ncm.normalize.readings import Reader, Reading
 from ncm.normalize.speller import OldWord
+from ncm.normalize.thresholds import NORMALIZE
 from ncm.normalize.training_data import TrainingData
 from ncm.text.keys import key_of, phrase_key
 from ncm.text.tokens import tokenize
@@ -24,9 +25,6 @@ from ncm.text.tokens import tokenize
 Cell = TypeVar("Cell")
 
 _BATCH_SIZE = 4000
-_WORDS_AS_PASSAGE = 40
-# A mined model changes a word at these probabilities, and one that is a word of the target too at higher ones.
-_LIKELY, _SURE = 0.5, 0.75
 
 
 class Change(NamedTuple):
@@ -98,7 +96,7 @@ class Normalizer:
         historical = self._probability_historical(words, keys, passages)
         choices = self._choose(words, keys, historical)
         spaced = np.array([gap == " " for gap in gaps], bool)[tokens.gaps]
-        joined = dict(find_divided(self._divisions, names, keys, spaced & (historical > _LIKELY)))
+        joined = dict(find_divided(self._divisions, names, keys, spaced & (historical > NORMALIZE.likely)))
         differs = (
             np.array([reading.text for reading in choices.readings], object)[choices.texts]
             != np.array(names, object)[keys]
@@ -119,7 +117,7 @@ class Normalizer:
         words, keys = _number_words([*(line.strip() for line in lines), ""])
         historical: Floats = np.ones(len(keys))
         if not self._training.trusted:
-            historical = self._probability_historical(words, keys, np.arange(len(keys)) // _WORDS_AS_PASSAGE)
+            historical = self._probability_historical(words, keys, np.arange(len(keys)) // NORMALIZE.words_as_passage)
         choices = self._choose(words, keys, historical)
         return [
             [self._change(len(line) - len(line.lstrip()), line.strip(), choices, at, None)]
@@ -146,7 +144,7 @@ class Normalizer:
 
     def _choose(self, words: Sequence[OldWord], keys: Ints, historical: Floats) -> _Choices:
         """`historical` holds for each token the probability that its passage is old."""
-        may_change = np.bincount(keys, historical > _LIKELY, len(words)) > 0
+        may_change = np.bincount(keys, historical > NORMALIZE.likely, len(words)) > 0
         options = [
             self._reader.readings(word)
             if may and word.key and word.key not in self._protected
@@ -171,16 +169,18 @@ class Normalizer:
                 texts[doubtful] = rows[best]
             certainty = np.bincount(groups, priors[rows]) / np.bincount(groups, np.exp(scores - scores[best][groups]))
             probabilities[doubtful] = certainty
-        is_split = np.array([reading.is_seen and reading.probability < _SURE for reading in readings], bool)
+        is_split = np.array([reading.is_seen and reading.probability < NORMALIZE.sure for reading in readings], bool)
         probabilities, by_neighbours = (
             probabilities * historical,
             (texts != firsts) | (is_split[texts] & (stays - firsts > 1)),
         )
         least: Floats | float = 0.0
         if not self._training.trusted:
-            least = np.array([_SURE if self._reader.is_word(word) else _LIKELY for word in words])[keys]
+            least = np.array([NORMALIZE.sure if self._reader.is_word(word) else NORMALIZE.likely for word in words])[
+                keys
+            ]
         return _Choices(
-            np.where((probabilities > least) & (historical > _LIKELY), texts, stays),
+            np.where((probabilities > least) & (historical > NORMALIZE.likely), texts, stays),
             probabilities,
             by_neighbours,
             readings,

@@ -11,18 +11,11 @@ import pandas as pd
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.entries import entry_of
 from ncm.normalize.dictionary import KEPT
-from ncm.normalize.mappings import KEPT_UNSEEN
 from ncm.normalize.speller import OldWord, Speller, Target, beyond_target, spell, train_speller
+from ncm.normalize.thresholds import NORMALIZE
 from ncm.normalize.training_data import TrainingData
 
 _LETTER_TYPES = (KEPT, *types_that(Is.RESPELLING), "archaic-inflection")
-_MAX_READINGS, _MIN_PROBABILITY = 4, 0.01
-# What the letters say is worth this many sightings of a form.
-_LETTER_WEIGHT, _RARE = 0.8, 3
-# Mined pairs can err: a word of the target counts as kept once more than was seen, and a stray outcome is none.
-_BENEFIT_OF_DOUBT, _STRAY_COUNT, _STRAY_SHARE = 1.2, 2, 0.1
-# The probability that a mined model needs for a spelling that is no known word.
-_SURE = 0.85
 
 
 class Reading(NamedTuple):
@@ -44,9 +37,10 @@ class Reader:
             found = self._trusting(word) if self.training.trusted else self._cautious(word)
             allowed = (reading for reading in found if (word.key, reading.text) not in self.training.barred)
             likely = sorted(
-                (r for r in allowed if r.probability >= _MIN_PROBABILITY), key=lambda reading: -reading.probability
+                (r for r in allowed if r.probability >= NORMALIZE.min_probability),
+                key=lambda reading: -reading.probability,
             )
-            self._answers[word] = likely[:_MAX_READINGS] or [Reading(word.key, 1.0, False)]
+            self._answers[word] = likely[: NORMALIZE.max_readings] or [Reading(word.key, 1.0, False)]
         return self._answers[word]
 
     def is_word(self, word: OldWord) -> bool:
@@ -61,7 +55,7 @@ class Reader:
         rows = [
             (form, reading.text, "letters", training.source_counts.get(form, 0), reading.probability, False)
             for form, reading in best.items()
-            if reading.text != form and reading.probability >= _SURE
+            if reading.text != form and reading.probability >= NORMALIZE.sure_spelling
         ]
         return pd.DataFrame(rows, columns=["source", "target", "type", "count", "confidence", "is_word"]).astype(
             training.mappings.dtypes
@@ -87,21 +81,21 @@ class Reader:
     def _trusting(self, word: OldWord) -> list[Reading]:
         seen = self.mappings.get(word.key, {})
         counts, total = dict(seen), sum(seen.values())
-        if total <= _RARE and any(map(str.isalpha, word.key)):
+        if total <= NORMALIZE.rare_form and any(map(str.isalpha, word.key)):
             for text, probability in spell(self._speller, word):
-                counts[text] = counts.get(text, 0) + _LETTER_WEIGHT * probability
-            total += _LETTER_WEIGHT
+                counts[text] = counts.get(text, 0) + NORMALIZE.letter_uses * probability
+            total += NORMALIZE.letter_uses
         return [Reading(text, count / total, text in seen) for text, count in counts.items()]
 
     def _cautious(self, word: OldWord) -> list[Reading]:
         key = word.key
         seen = self.mappings.get(key, {})
         if seen.keys() - {key}:
-            least = min(_STRAY_COUNT, _STRAY_SHARE * max(seen.values()))
+            least = min(NORMALIZE.stray_count, NORMALIZE.stray_share * max(seen.values()))
             counts = {text: count for text, count in seen.items() if count > least}
-            counts[key] = seen.get(key, 0) + _BENEFIT_OF_DOUBT * self.is_word(word)
+            counts[key] = seen.get(key, 0) + NORMALIZE.benefit_of_doubt * self.is_word(word)
             return [Reading(text, count / sum(counts.values()), True) for text, count in counts.items()]
-        is_settled = seen.get(key, 0) > KEPT_UNSEEN or key in self.training.target_counts
+        is_settled = seen.get(key, 0) > NORMALIZE.kept_unseen or key in self.training.target_counts
         if is_settled or key in self.training.language.own_words or not any(map(str.isalpha, key)):
             return []
         guesses = self._guesses(word)
@@ -122,12 +116,16 @@ class Reader:
         # Where the pack's interchangeable letters lead to a word, no other word will do: loueth is not "loved".
         own, *skeletons = map(language.skeleton, [key, *words])
         alike = {text: words[text] for text, skeleton in zip(words, skeletons, strict=True) if skeleton == own}
-        if sum(alike.values()) >= _MIN_PROBABILITY:
+        if sum(alike.values()) >= NORMALIZE.min_probability:
             words = {
                 text: probability * sum(words.values()) / sum(alike.values()) for text, probability in alike.items()
             }
         elif not self.is_word(word):
-            words |= {text: probability for text, probability in probabilities.items() if probability >= _SURE}
+            words |= {
+                text: probability
+                for text, probability in probabilities.items()
+                if probability >= NORMALIZE.sure_spelling
+            }
         return [Reading(text, probability, False) for text, probability in words.items() if text != key]
 
 

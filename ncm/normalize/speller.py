@@ -18,29 +18,9 @@ from ncm.core.loglinear import fit_weights, softmax
 from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language
 from ncm.normalize.ngrams import NgramModel, score_words, train_on_words
-from ncm.normalize.transducer import LONGEST_WORD, Transducer, propose, train_transducer
-
-_PROPOSALS = 24
-_MAX_HELD_BACK, _MAX_PAIRS = 1500, 60_000
-_FEATURES = {
-    # name: weight before any evidence
-    "forward": 0.5,
-    "backward": 0.5,
-    "letters of the target": 0.0,
-    "length": 0.0,
-    "in the target": 2.0,
-    "log count in the target": 0.2,
-    "in the lexicon": 2.0,
-    "in both": -1.0,
-    "in another case": -1.5,
-    "in the target, for a capital": -0.5,
-    "the same but for interchangeable letters": 1.5,
-    "unchanged": 0.0,
-    "unchanged and known": 1.0,
-    "several words": 0.0,
-    "none of these": -6.0,
-}
-_PRIOR_STRENGTH = 2.0
+from ncm.normalize.thresholds import NORMALIZE
+from ncm.normalize.transducer import Transducer, propose, train_transducer
+from ncm.resources import shipped_weights
 
 
 class Target(NamedTuple):
@@ -67,13 +47,16 @@ class Speller:
 def train_speller(pairs: Mapping[tuple[str, str], int], capitals: Set[str], target: Target) -> Speller:
     """`pairs` counts (old, new), unchanged words too. `capitals` are the old words that begin with one."""
     usable = sorted(
-        (pair for pair in pairs if max(map(len, pair)) <= LONGEST_WORD), key=lambda pair: zlib.crc32(pair[0].encode())
+        (pair for pair in pairs if max(map(len, pair)) <= NORMALIZE.longest_word),
+        key=lambda pair: zlib.crc32(pair[0].encode()),
     )
-    usable = usable[:_MAX_PAIRS]
+    usable = usable[: NORMALIZE.max_pairs]
     uses: Counter[str] = Counter()
     for old, new in usable:
         uses[old] += pairs[old, new]
-    held_back = [pair for pair in usable if uses[pair[0]] == 1][: min(_MAX_HELD_BACK, len(usable) // 6)]
+    held_back = [pair for pair in usable if uses[pair[0]] == 1][
+        : min(NORMALIZE.max_held_back, len(usable) // NORMALIZE.pairs_per_held)
+    ]
     others, held = Counter(target.counts), set(held_back)
     others.subtract(word for _, new in held_back for word in new.split())
     trial = _build([pair for pair in usable if pair not in held], target._replace(counts=+others))
@@ -83,7 +66,7 @@ def train_speller(pairs: Mapping[tuple[str, str], int], capitals: Set[str], targ
 
 def spell(speller: Speller, word: OldWord) -> list[tuple[str, float]]:
     """Spellings with their probabilities, the likeliest first. The rest of the probability is that none is right."""
-    if len(word.key) > LONGEST_WORD:
+    if len(word.key) > NORMALIZE.longest_word:
         return []
     texts, features = _describe(speller, word)
     probabilities = softmax(features @ speller.weights, np.array([0, len(features)]))
@@ -96,13 +79,15 @@ def beyond_target(speller: Speller) -> Speller:
 
 
 def _build(pairs: Sequence[tuple[str, str]], target: Target) -> Speller:
-    return Speller(train_transducer(pairs), train_on_words(target.counts), target, np.array([*_FEATURES.values()]))
+    return Speller(
+        train_transducer(pairs), train_on_words(target.counts), target, np.array([*shipped_weights("speller").values()])
+    )
 
 
 def _describe(speller: Speller, word: OldWord) -> tuple[list[str], Floats]:
     """A row of features for each proposal, and a last one for "none of these"."""
     (key, is_capital), (counts, names, language) = word, speller.target
-    proposals = propose(speller.transducer, key, _PROPOSALS)
+    proposals = propose(speller.transducer, key, NORMALIZE.proposals)
     texts = [proposal.text for proposal in proposals]
     letters = score_words(speller.letters, texts).tolist()
     skeleton = language.skeleton(key)
@@ -126,7 +111,7 @@ def _describe(speller: Speller, word: OldWord) -> tuple[list[str], Floats]:
                 *(text == key, text == key and is_word, len(parts) > 1, 0),
             )
         )
-    return texts, np.array([*rows, [0] * (len(_FEATURES) - 1) + [1]], float)
+    return texts, np.array([*rows, [0] * (len(shipped_weights("speller")) - 1) + [1]], float)
 
 
 def _fit(speller: Speller, examples: Sequence[tuple[OldWord, str]]) -> Floats:
@@ -137,4 +122,4 @@ def _fit(speller: Speller, examples: Sequence[tuple[OldWord, str]]) -> Floats:
     features, bounds = np.concatenate([rows for _, rows in described]), offsets_of([len(rows) for _, rows in described])
     ranks = [[*texts, new].index(new) for (texts, _), (_, new) in zip(described, examples, strict=True)]
     right = bounds[:-1] + np.array(ranks, np.int64)
-    return fit_weights(features, bounds, right, speller.weights, _PRIOR_STRENGTH)
+    return fit_weights(features, bounds, right, speller.weights, NORMALIZE.prior_strength)

@@ -10,10 +10,9 @@ import numpy as np
 from ncm.core.arrays import Floats, Ints, offsets_of
 from ncm.core.kernels import kernel, leaf
 from ncm.normalize.ngrams import EDGE, ORDER, NgramModel, find_contexts, log_probability, score_sequences, train_ngrams
+from ncm.normalize.thresholds import NORMALIZE
 from ncm.text.letter_edits import letter_edits
 
-LONGEST_WORD = 40
-_BEAM, _BEAM_WIDTH = 40, 13.0
 _START = "\0"  # a letter before each word, which becomes what is added in front
 _KEPT = 1  # the graphone of a letter that was never seen
 
@@ -57,7 +56,7 @@ def propose(transducer: Transducer, word: str, most: int) -> list[Proposal]:
     """The likeliest spellings, each with its log probability read from the front and from the back."""
     letters = _START + word
     numbers = np.array([transducer.letters.get(letter, 0) for letter in letters])
-    paths, scores = _search(transducer.forward, transducer.options, numbers)
+    paths, scores = _search(transducer.forward, transducer.options, numbers, NORMALIZE.beam, NORMALIZE.beam_width)
     backward = score_sequences(transducer.backward, paths[:, ::-1].flatten(), np.arange(len(paths) + 1) * len(letters))
     outputs, is_plain = transducer.outputs, numbers.all()
     found: dict[str, Proposal] = {}
@@ -102,28 +101,28 @@ def _cheapest_graphones(old: str, new: str, costs: Mapping[Graphone, float]) -> 
     for letter in _START + old:
         reached: dict[int, tuple[float, list[Graphone]]] = {}
         for at, (cost, graphones) in best.items():
-            for end in range(at, min(at + 3, len(new)) + 1):
+            for end in range(at, min(at + NORMALIZE.longest_output, len(new)) + 1):
                 step = costs.get(graphone := (letter, new[at:end]))
                 if step is not None and (end not in reached or cost + step < reached[end][0]):
                     reached[end] = cost + step, [*graphones, graphone]
         least = min((cost for cost, _ in reached.values()), default=0)
-        best = {at: state for at, state in reached.items() if state[0] < least + 12}
+        best = {at: state for at, state in reached.items() if state[0] < least + NORMALIZE.alignment_width}
     return best[len(new)][1] if len(new) in best else _edit_graphones(old, new)
 
 
 @kernel
-def _search(model: NgramModel, options: Ints, letters: Ints) -> tuple[Ints, Floats]:
+def _search(model: NgramModel, options: Ints, letters: Ints, beam: int, width: float) -> tuple[Ints, Floats]:
     """Beam search. A path holds its latest graphone first, and edges after its first."""
     length = len(letters)
-    paths, next_paths = np.full((_BEAM, length + 1 + ORDER), EDGE), np.full((_BEAM, length + 1 + ORDER), EDGE)
-    scores, next_scores = np.zeros(_BEAM), np.empty(_BEAM)
-    parents, graphones = np.empty(_BEAM, np.int64), np.empty(_BEAM, np.int64)
+    paths, next_paths = np.full((beam, length + 1 + ORDER), EDGE), np.full((beam, length + 1 + ORDER), EDGE)
+    scores, next_scores = np.zeros(beam), np.empty(beam)
+    parents, graphones = np.empty(beam, np.int64), np.empty(beam, np.int64)
     contexts, backoff_masses, alive = np.empty(ORDER, np.int64), np.empty(ORDER), 1
     for step in range(length + 1):
         first, end = (options[letters[step]], options[letters[step] + 1]) if step < length else (EDGE, EDGE + 1)
         count = 0
         for parent in range(alive):
-            if scores[parent] < scores[0] - _BEAM_WIDTH:
+            if scores[parent] < scores[0] - width:
                 break
             known = find_contexts(model, paths[parent], contexts, backoff_masses)
             for graphone in range(first, end):
@@ -142,11 +141,11 @@ def _insert(
     scores: Floats, parents: Ints, graphones: Ints, count: int, score: float, parent: int, graphone: int
 ) -> int:
     """Keep the best, in order."""
-    if count == _BEAM and score <= scores[-1]:
+    if count == len(scores) and score <= scores[-1]:
         return count
-    at = min(count, _BEAM - 1)
+    at = min(count, len(scores) - 1)
     while at and scores[at - 1] < score:
         scores[at], parents[at], graphones[at] = scores[at - 1], parents[at - 1], graphones[at - 1]
         at -= 1
     scores[at], parents[at], graphones[at] = score, parent, graphone
-    return min(count + 1, _BEAM)
+    return min(count + 1, len(scores))

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from ncm.readers.thresholds import READERS
 from ncm.text.passages import Period
 
 _ISO = re.compile(r"(-?\d{1,4})(?:-(0[1-9]|1[0-2])(?:-([0-3]\d)(?:[T ].*)?)?)?")
@@ -12,7 +13,6 @@ _BEFORE_CHRIST = re.compile(
 )
 _ANNO_DOMINI = re.compile(r"\b(?:A\.? ?D|C\.?E)\.? ?(\d{1,2})\b|\b(\d{1,2}) ?(?:A\.? ?D\b|C\.?E\b|n\. ?Chr)")
 _YEARS = re.compile(r"(?<!\d)(\d{3,4})(?:[-/\N{EN DASH}](\d{1,3})(?![\d/-]))?(?!\d)")
-_MAX_YEARS_PAST = 30  # of a span into the next century; 1850/03 names a month
 
 
 @lru_cache(maxsize=1 << 16)
@@ -36,7 +36,7 @@ def _last_year(first: str, digits: str) -> int:
     if year >= int(first) or len(digits) >= len(first):
         return year
     later: int = year + 10 ** len(digits)
-    return later if later - int(first) <= _MAX_YEARS_PAST else int(first)
+    return later if later - int(first) <= READERS.max_years_past else int(first)
 
 
 def _day(year: int, month: int, day: int) -> int:

@@ -11,10 +11,9 @@ from typing import TextIO
 
 from ncm.errors import NcmError, file_error
 from ncm.readers.compression import open_bytes
+from ncm.readers.thresholds import READERS
 
 _SAMPLE_BYTES = 1 << 25
-_MIN_CONFIDENCE = 0.15  # below it, a few words were often misread
-_MAX_RIVAL_SHARE = 0.95  # of the best confidence, for an encoding that gives another text
 _CONTROL = re.compile("[\x80-\x9f]")  # no text has these
 
 
@@ -64,8 +63,10 @@ def encoding_of(path: Path, named: str | None = None) -> str:
         raise file_error(path, f"this is not text, but {best['mime_type']}; if it is text, name its --encoding")
     if sample.isascii():  # which may go on as UTF-8 past the sample
         return "utf-8"
-    rivals = [other["encoding"] for other in others if other["confidence"] >= _MAX_RIVAL_SHARE * best["confidence"]]
-    if best["confidence"] < _MIN_CONFIDENCE or _is_doubtful(sample, found, filter(None, rivals)):
+    rivals = [
+        other["encoding"] for other in others if other["confidence"] >= READERS.rival_encoding * best["confidence"]
+    ]
+    if best["confidence"] < READERS.encoding_confidence or _is_doubtful(sample, found, filter(None, rivals)):
         cause = "not valid UTF-8, and the encoding is in doubt; mend it, or name the encoding, as in --encoding cp1252"
         raise file_error(path, cause, _damaged_line(path, "utf-8"))
     return found

@@ -27,11 +27,9 @@ from ncm.variants.classes.varieties import regular_correspondences
 from ncm.variants.confidence import confidence
 from ncm.variants.features import pair_features
 from ncm.variants.listing import as_listed
+from ncm.variants.thresholds import VARIANTS
 from ncm.variants.witnesses import witnesses
 from ncm.variants.word_use import Incidence, between_varieties, key_counts, survival, word_counts
-
-_OLD_SPELLING = 0.04  # of a version's words
-_OLD_PLACES = 0.8
 
 
 class Candidates(NamedTuple):
@@ -100,7 +98,9 @@ def _describe(rules: pa.Table, places: pd.DataFrame, forms: Forms, model: Model)
 def _lift(table: pd.DataFrame, seen: Floats) -> Floats:
     """How much oftener a pair is seen than if the changed words were paired at random."""
     sources, targets = (pd.factorize(table[side])[0] for side in ("source", "target"))
-    expected = np.bincount(sources, seen)[sources] * np.bincount(targets, seen)[targets] / (seen.sum() + 1000)
+    expected = (
+        np.bincount(sources, seen)[sources] * np.bincount(targets, seen)[targets] / (seen.sum() + VARIANTS.lift_prior)
+    )
     return np.asarray(seen / expected)
 
 
@@ -109,10 +109,16 @@ def _has_old_spelling(
 ) -> Flags:
     """For each variant: is it nearly always found where much of the source is unknown forms that become like ones?"""
     is_unknown = np.array([not entry.is_known for entry in lexicon.entries])[table["source_key"]]
-    is_respelt = np.asarray(is_unknown & table["similarity"].between(0.7, 1, "left") & (table["shape"] == Shape.WORD))
+    is_respelt = np.asarray(
+        is_unknown
+        & table["similarity"].between(VARIANTS.respelt_similarity, 1, "left")
+        & (table["shape"] == Shape.WORD)
+    )
     words = np.bincount(source_words.keys >> 32, source_words.sums)
-    is_old = np.bincount(shown.comparisons, seen * is_respelt[shown.variants], len(words)) > _OLD_SPELLING * words
-    return np.bincount(shown.variants, seen * (is_old[shown.comparisons] - _OLD_PLACES), len(table)) >= 0
+    is_old = (
+        np.bincount(shown.comparisons, seen * is_respelt[shown.variants], len(words)) > VARIANTS.old_spelling * words
+    )
+    return np.bincount(shown.variants, seen * (is_old[shown.comparisons] - VARIANTS.old_places), len(table)) >= 0
 
 
 def _is_positional(table: pd.DataFrame, pack: Pack) -> Flags:

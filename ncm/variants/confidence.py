@@ -3,7 +3,6 @@
 The confidence is a logistic regression. Its weights are in rules/weights, and scripts/fit_confidence.py fits them.
 """
 
-import tomllib
 from typing import Any
 
 import numpy as np
@@ -11,17 +10,13 @@ import pandas as pd
 
 from ncm.core.arrays import Flags, Floats
 from ncm.lexicon.edit_types import Is, types_that
-from ncm.resources import shipped_folder
-from ncm.variants.features import MISFIT
-
-_USUAL_MATCH = 0.78
-_MANY = 6
+from ncm.resources import shipped_weights
+from ncm.variants.thresholds import VARIANTS
 
 
 def confidence(candidates: pd.DataFrame) -> Floats:
     """Weigh each row of a table with the columns of the store's `features`."""
-    weights = tomllib.loads((shipped_folder("rules") / "weights" / "confidence.toml").read_text(encoding="utf-8"))
-    odds = sum(weights[name] * values for name, values in predictors(candidates).items())
+    odds = sum(shipped_weights("confidence")[name] * values for name, values in predictors(candidates).items())
     return np.where(candidates["count"] > 0, np.round(1 / (1 + np.exp(-np.asarray(odds, float))), 3), 0.0)
 
 
@@ -35,7 +30,7 @@ def predictors(table: pd.DataFrame) -> dict[str, Any]:
     evidence = ((table["evidence"] + table["best"]) / 2).clip(0.01, 0.99)
     return {
         "evidence": np.log(evidence / (1 - evidence)),
-        "match": table["match"] - _USUAL_MATCH,
+        "match": table["match"] - VARIANTS.usual_match,
         **kinds,
         "synonym": is_synonym,
         "related": ~is_doubtful & ~is_synonym,
@@ -43,7 +38,7 @@ def predictors(table: pd.DataFrame) -> dict[str, Any]:
         **_repetition(table, is_doubtful),
         "witnesses": np.log(table["witnesses"] - 1),
         # The more versions could have shown a pair, the more it says if they do not.
-        "versions": np.log((table["all_versions"] - 1).clip(1, _MANY)),
+        "versions": np.log((table["all_versions"] - 1).clip(1, VARIANTS.many_versions)),
     }
 
 
@@ -53,14 +48,16 @@ def _repetition(table: pd.DataFrame, is_doubtful: Flags) -> dict[str, Any]:
     It does not for unrelated words that are mostly found with loose words beside them, or inside a longer
     pair, or that cannot fill one slot: they are pieces of a phrase, however often.
     """
-    surprise = (np.log(table["lift"]) / 3).clip(-1, 1)
-    wholeness = np.where(is_doubtful, ((table["evidence"] - 0.4) / 0.25).clip(-1, 1), 1)
-    repetition = np.minimum(np.log(table["count"].clip(1)), 3) * np.minimum(surprise, wholeness)
-    is_piece = is_doubtful & (table["inside"] > 0.5) & (table["type"] != "phrase")
+    surprise = (np.log(table["lift"]) / VARIANTS.full_log_lift).clip(-1, 1)
+    wholeness = np.where(
+        is_doubtful, ((table["evidence"] - VARIANTS.whole_evidence) / VARIANTS.evidence_range).clip(-1, 1), 1
+    )
+    repetition = np.minimum(np.log(table["count"].clip(1)), VARIANTS.max_log_count) * np.minimum(surprise, wholeness)
+    is_piece = is_doubtful & (table["inside"] > VARIANTS.piece_share) & (table["type"] != "phrase")
     return {
         "repetition": np.where(
-            is_piece | (is_doubtful & (table["fit"] <= MISFIT)), np.minimum(repetition, 0), repetition
+            is_piece | (is_doubtful & (table["fit"] <= VARIANTS.misfit)), np.minimum(repetition, 0), repetition
         ),
-        "by_chance": np.minimum(surprise - 0.3, 0),
+        "by_chance": np.minimum(surprise - VARIANTS.chance_lift, 0),
         "piece": is_piece,
     }

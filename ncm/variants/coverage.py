@@ -3,14 +3,14 @@
 import pandas as pd
 
 from ncm.lexicon.edit_types import Is, types_that
+from ncm.variants.thresholds import VARIANTS
 
-_LEFT_OUT = 200
 _KINDS = {"lemma": Is.OTHER_FORM, "synonym": Is.SYNONYM, "variant": Is.ALIKE}
 
 
 def coverage(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     """The share of a version's tokens, but for the commonest, with another form, a synonym or a like word listed."""
-    rarer = words[words.groupby("version")["count"].rank("first", ascending=False) > _LEFT_OUT]
+    rarer = words[words.groupby("version")["count"].rank("first", ascending=False) > VARIANTS.commonest_words]
     covered = rarer[["version", "count"]].copy()
     for name, kind in _KINDS.items():
         pairs = variants[variants["type"].isin(types_that(kind))]

@@ -15,8 +15,8 @@ from ncm.core.hashing import look_up_all, pack_all, table_of, tally
 from ncm.lexicon.analysis import ARTICLE, CAPITALIZED, CONTENT, GROUPS, NEGATION, NUMBER, Lexicon, grammatical_groups
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.language import Language
+from ncm.variants.thresholds import VARIANTS
 
-MISFIT = -2.0
 # Kinds of grammatical word, as the packs name them, that can fill one slot; and those that cannot.
 _ONE_SLOT = (("articles", "possessives", "determiners"), ("pronouns", "determiners", "relatives"))
 _NEAR_SLOTS = (("prepositions", "particles"), ("conjunctions", "particles", "relatives"))
@@ -28,7 +28,6 @@ _OTHER_SLOTS = (
     ("negations", "pronouns"),
 )
 _PERSONAL = ("pronouns", "possessives")
-_MIN_LINKS = 1.5
 
 
 class _Side(NamedTuple):
@@ -42,7 +41,7 @@ class _Side(NamedTuple):
 def pair_features(variants: pd.DataFrame, seen: Floats, lexicon: Lexicon, model: Model) -> pd.DataFrame:
     """`seen` counts each pair's edits. The columns are:
 
-    fit: from 1, for two words of one kind, to MISFIT, for two that cannot fill one slot
+    fit: from 1, for two words of one kind, to VARIANTS.misfit, for two that cannot fill one slot
     disparity: the logarithm of how much commoner one word is than the other
     inside: how often one word's counterpart is a phrase around the other, as a share of that and of the pair
     is_tied: whether the thesaurus relates a word on one side to one on the other
@@ -65,7 +64,7 @@ def pair_features(variants: pd.DataFrame, seen: Floats, lexicon: Lexicon, model:
     fit = np.where(is_word, fit, are_negated & (np.diff(source.offsets) > 1) & (np.diff(target.offsets) > 1))
     return pd.DataFrame(
         {
-            "fit": np.where(_has_joined_word(variants, language), MISFIT, fit),
+            "fit": np.where(_has_joined_word(variants, language), VARIANTS.misfit, fit),
             "disparity": abs(np.log(model.backward.frequency[first] / model.forward.frequency[second])) * is_word,
             "inside": _inside_phrases(source, target, seen, model.features.stems) * is_word,
             "is_tied": is_tied,
@@ -86,17 +85,21 @@ def _split(texts: "pd.Series[str]", first_keys: "pd.Series[int]", lexicon: Lexic
 
 def _slot_fits(language: Language) -> Floats:
     """For each two groups of words."""
-    fits = np.full((GROUPS, GROUPS), -0.5)
+    fits = np.full((GROUPS, GROUPS), VARIANTS.unknown_fit)
     fits[NUMBER:, NUMBER:] = 0
-    fits[ARTICLE, :] = fits[:, ARTICLE] = MISFIT
-    fits[:NUMBER, CAPITALIZED] = fits[CAPITALIZED, :NUMBER] = MISFIT
-    fits[NEGATION, CONTENT:] = fits[CONTENT:, NEGATION] = -1.5
+    fits[ARTICLE, :] = fits[:, ARTICLE] = VARIANTS.misfit
+    fits[:NUMBER, CAPITALIZED] = fits[CAPITALIZED, :NUMBER] = VARIANTS.misfit
+    fits[NEGATION, CONTENT:] = fits[CONTENT:, NEGATION] = VARIANTS.negation_fit
     fits[ARTICLE, NUMBER] = fits[NUMBER, ARTICLE] = 0
     np.fill_diagonal(fits[:NUMBER], 1)
-    np.fill_diagonal(fits[CONTENT + 1 :, CONTENT + 1 :], 0.5)
-    fits[NUMBER, NUMBER] = -1  # mostly parts of longer numbers: threescore and fourteen, seventy-four
+    np.fill_diagonal(fits[CONTENT + 1 :, CONTENT + 1 :], VARIANTS.near_fit)
+    fits[NUMBER, NUMBER] = VARIANTS.number_fit
     groups = grammatical_groups(language)
-    for slots, fit in ((_OTHER_SLOTS, MISFIT), (_NEAR_SLOTS, 0.5), (_ONE_SLOT, 0.7)):
+    for slots, fit in (
+        (_OTHER_SLOTS, VARIANTS.misfit),
+        (_NEAR_SLOTS, VARIANTS.near_fit),
+        (_ONE_SLOT, VARIANTS.slot_fit),
+    ):
         for names in slots:
             for one, other in permutations([groups[name] for name in names if name in groups], 2):
                 fits[one, other] = fit
@@ -129,7 +132,7 @@ def _ties(source: _Side, target: _Side, model: Model) -> tuple[Flags, Floats]:
     are_content = (features.groups[first] >= NUMBER) & (features.groups[second] >= NUMBER)
     stems = features.stems[first], features.stems[second]
     tied = are_content & ((stems[0] == stems[1]) | (look_up_all(features.relations, pack_all(*stems)) > 0))
-    held = tied | (are_content & (look_up_all(model.stem_links, pack_all(*stems)) >= _MIN_LINKS))
+    held = tied | (are_content & (look_up_all(model.stem_links, pack_all(*stems)) >= VARIANTS.held_links))
     loose = np.zeros(pairs)
     for side, places in ((source, left), (target, right)):
         is_loose = (features.groups[side.words] >= NUMBER) & (np.bincount(places, held, len(side.words)) == 0)

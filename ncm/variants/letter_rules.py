@@ -9,12 +9,10 @@ import pandas as pd
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.keys import without_diacritics
 from ncm.text.letter_edits import LetterChange, letter_changes
+from ncm.variants.thresholds import VARIANTS
 
 COLUMNS = ["rule", "source", "target", "context", "class", "words", "count", "examples"]
 
-_MIN_WORDS = 2
-_MAX_CHANGED = 0.5  # of a word's letters; beyond that, it is chance which letter meets which
-_MIN_FRAMED, _FRAMED_SHARE = 3, 0.6
 _EXAMPLES = 4
 
 
@@ -32,7 +30,7 @@ def letter_rules(variants: pd.DataFrame, vowels: str) -> pd.DataFrame:
     for source, target, class_, count in zip(*columns, strict=True):
         changes = letter_changes(source, target)
         changed = sum(max(len(change.old), len(change.new)) for change in changes)
-        if " " not in source + target and changed <= max(2, _MAX_CHANGED * len(source)):
+        if " " not in source + target and changed <= max(2, VARIANTS.max_changed * len(source)):
             for change in changes:
                 by_change[class_, change.old, change.new].append(_Occurrence(change, f"{source}/{target}", count))
     by_rule: dict[tuple[str, str, str, str], dict[str, int]] = defaultdict(dict)
@@ -51,7 +49,7 @@ def letter_rules(variants: pd.DataFrame, vowels: str) -> pd.DataFrame:
             ", ".join([*words][:_EXAMPLES]),
         )
         for (old, new, context, class_), words in by_rule.items()
-        if len(words) >= _MIN_WORDS
+        if len(words) >= VARIANTS.rule_words
     ]
     table = pd.DataFrame(rows, columns=COLUMNS)
     return table.sort_values(["words", "count", "rule"], ascending=[False, False, True], ignore_index=True)
@@ -76,7 +74,9 @@ def _frame(changes: Sequence[LetterChange]) -> tuple[str, str]:
         for left, right in ((1, 1), (1, 0), (0, 1)):
             frames = Counter((change.before[-1:] * left, change.after[:1] * right) for change in changes)
             frame, count = frames.most_common(1)[0]
-            if len("".join(frame)) == left + right and count >= max(_MIN_FRAMED, _FRAMED_SHARE * len(changes)):
+            if len("".join(frame)) == left + right and count >= max(
+                VARIANTS.min_framed, VARIANTS.framed_share * len(changes)
+            ):
                 return frame
     return "", ""
 

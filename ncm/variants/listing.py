@@ -7,8 +7,8 @@ from ncm.core.arrays import Flags
 from ncm.lexicon.edit_types import CLASS_OF_TYPE
 from ncm.text.keys import phrase_key, without_diacritics
 from ncm.text.vocabulary import Tokenizer
+from ncm.variants.thresholds import VARIANTS
 
-MIN_CONFIDENCE = 0.8
 MAX_NAMED = 12  # versions in one cell
 COLUMNS = [
     "source",
@@ -69,7 +69,7 @@ def look_up(listed: pd.DataFrame, word: str) -> pd.DataFrame:
     return pd.concat([listed[is_whole], listed[is_inside & ~is_whole]], ignore_index=True)
 
 
-def list_variants(candidates: pd.DataFrame, least_confidence: float = MIN_CONFIDENCE) -> pd.DataFrame:
+def list_variants(candidates: pd.DataFrame, least_confidence: float = VARIANTS.min_confidence) -> pd.DataFrame:
     """Best supported first. The index is the candidate's row."""
     is_listed = (candidates["confidence"] >= least_confidence) & (candidates["count"] > 0)
     listed = candidates[is_listed & (candidates["verdict"] != REJECTED)]

@@ -11,17 +11,11 @@ from rapidfuzz.distance import Levenshtein
 
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.variants.listing import MAX_NAMED
+from ncm.variants.thresholds import VARIANTS
 
 COLUMNS = ["head", "members", "size", "count", "usage"]
 
 _PAIR = ("source", "target", "count")
-# A pair must account for this share of its rarer word's uses, or of the changes of its two lemmas.
-_SPELLING_SHARE, _LISTED_SHARE, _UNLISTED_SHARE = 0.3, 0.01, 0.05
-_WORDS_SHARE = 0.5  # of two spellings that are both known words
-_MIN_UNLISTED = 3
-_MIN_SIMILARITY = 0.45
-# A version spells regularly if this share of its text, names aside, is known. There, two forms in use are two words.
-_REGULAR_SHARE, _MIN_IN_USE = 0.9, 2
 
 
 class _Edge(NamedTuple):
@@ -52,8 +46,10 @@ def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFra
             both_known = not known.isdisjoint(ours) and not known.isdisjoint(theirs)
             is_direct = first in known and second in known
             share = count / min(max(uses[first].values()), max(uses[second].values()))
-            is_alike = all(Levenshtein.normalized_similarity(a, b) >= _MIN_SIMILARITY for a in ours for b in theirs)
-            least = _WORDS_SHARE if both_known else _SPELLING_SHARE
+            is_alike = all(
+                Levenshtein.normalized_similarity(a, b) >= VARIANTS.cluster_similarity for a in ours for b in theirs
+            )
+            least = VARIANTS.words_share if both_known else VARIANTS.spelling_share
             if share < least or (both_known and not is_direct) or not (is_alike or len(ours + theirs) == 2):
                 continue
             if any(in_use[a] & in_use[b] for a in ours for b in theirs):
@@ -103,7 +99,9 @@ def _regular_users(words: pd.DataFrame) -> dict[str, set[str]]:
     """For each known form, the versions of regular spelling that have it in use."""
     known, common = words[words["known"]], words[words["role"] != "name"]
     shares = common[common["known"]].groupby("version")["count"].sum() / common.groupby("version")["count"].sum()
-    used = known[known["version"].isin(shares.index[shares >= _REGULAR_SHARE]) & (known["count"] >= _MIN_IN_USE)]
+    used = known[
+        known["version"].isin(shares.index[shares >= VARIANTS.regular_share]) & (known["count"] >= VARIANTS.min_in_use)
+    ]
     return defaultdict(set, {form: set(versions) for form, versions in _uses(used, "word").items()})
 
 
@@ -126,7 +124,7 @@ def _lemmas(words: pd.DataFrame) -> dict[str, str]:
 def _base_forms(variants: pd.DataFrame, words: pd.DataFrame) -> dict[str, str]:
     """The dictionary takes "living" for a lemma. Where the list shows it as a form of "live", that counts."""
     lemmas = _lemmas(words)
-    forms = variants[(variants["type"] == "inflection") & (variants["count"] >= _MIN_UNLISTED)]
+    forms = variants[(variants["type"] == "inflection") & (variants["count"] >= VARIANTS.min_unlisted)]
     pairs = (
         (lemmas[a], lemmas[b])
         for a, b in zip(forms["source"], forms["target"], strict=True)
@@ -149,9 +147,9 @@ def _synonym_edges(variants: pd.DataFrame, lemmas: Mapping[str, str]) -> Iterato
     for edge in edges:
         share = edge.places / (changes[edge.first] * changes[edge.second]) ** 0.5
         if (
-            share >= _LISTED_SHARE
+            share >= VARIANTS.listed_share
             if (edge.first, edge.second) in listed
-            else share >= _UNLISTED_SHARE and edge.places >= _MIN_UNLISTED
+            else share >= VARIANTS.unlisted_share and edge.places >= VARIANTS.min_unlisted
         ):
             yield edge
 

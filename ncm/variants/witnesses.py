@@ -11,9 +11,7 @@ from ncm.core.arrays import Floats, Ints, offsets_of
 from ncm.core.hashing import mix_all, number_keys
 from ncm.text.corpus import Comparison
 from ncm.variants.listing import MAX_NAMED
-
-# Two versions that differ in this share of their words count as about one and a half witnesses.
-_INDEPENDENCE = 0.15
+from ncm.variants.thresholds import VARIANTS
 
 
 def witnesses(variants: Ints, comparisons: Ints, names: Sequence[Comparison], distances: Floats) -> pd.DataFrame:
@@ -46,6 +44,6 @@ def _independent(versions: Sequence[str], apart: Mapping[frozenset[str], float])
     """Each version counts as one over the number of its copies, so that a copy is no second witness."""
 
     def similarity(a: str, b: str) -> float:
-        return 1.0 if a == b else math.exp(-apart.get(frozenset((a, b)), 1) / _INDEPENDENCE)
+        return 1.0 if a == b else math.exp(-apart.get(frozenset((a, b)), 1) / VARIANTS.independence)
 
     return sum(1 / sum(similarity(a, b) for b in versions) for a in versions)

@@ -11,11 +11,7 @@ from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.hashing import Table, Tally, add_tallies, look_up_all, pack_all, table_of, tally, unpack_all
 from ncm.text.corpus import Comparison
 from ncm.text.vocabulary import Forms, FormTable
-
-# A form survives on a side that uses it at least this often for each use on the other side.
-_SURVIVAL = 0.1
-# A variety prefers its form if the other has it at most this often. Editions are seldom converted without fail.
-_PREFERENCE = 0.6
+from ncm.variants.thresholds import VARIANTS
 
 
 class Incidence(NamedTuple):
@@ -51,8 +47,8 @@ def survival(shown: Incidence, counts: KeyCounts) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "chances": before,
-            "survives": after > _SURVIVAL * before,
-            "preexists": target_before > _SURVIVAL * target_after,
+            "survives": after > VARIANTS.survival * before,
+            "preexists": target_before > VARIANTS.survival * target_after,
         }
     )
 
@@ -82,7 +78,9 @@ def between_varieties(
         )
         for keys in (shown.sources, shown.targets)
     )
-    return across & ~within, (after <= _PREFERENCE * before) & (target_before <= _PREFERENCE * target_after)
+    return across & ~within, (after <= VARIANTS.preference * before) & (
+        target_before <= VARIANTS.preference * target_after
+    )
 
 
 def _uses(variants: Ints, keys: Ints, tables: tuple[Table, Table], owners: tuple[Ints, Ints]) -> list[Floats]:

@@ -9,14 +9,8 @@ import numpy as np
 
 from ncm.core.arrays import Flags, Floats, Ints
 from ncm.match.choosing import best_scores, one_to_one
+from ncm.match.thresholds import MATCH
 from ncm.match.units import PassageLinks, Units
-
-_RIVALRY = 0.8  # how much of its runner-up's score is taken from a link's
-_FALSE_SHARE = 0.025
-_HIDDEN = 0.7
-_MAX_STEPS = 30
-# The least share of bits saved, where every unit has a counterpart and where none has.
-_MIN_SHARES = 0.04, 0.22
 
 
 def target_decoy(units: Units, candidates: PassageLinks, shares: Floats) -> tuple[Flags, Flags]:
@@ -33,15 +27,15 @@ def target_decoy(units: Units, candidates: PassageLinks, shares: Floats) -> tupl
     order = np.argsort(-leads, kind="stable")
     rows, decoys_above = np.flatnonzero(chosen)[order], len(decoys) - np.searchsorted(decoys, leads[order])
     likely = sure = rows[:0]
-    for _ in range(_MAX_STEPS):
+    for _ in range(MATCH.decoy_steps):
         free = 1 - len(likely) / np.array([len(units.sources), len(units.targets)])
-        passes = shares[rows] >= np.interp(np.sqrt(free.min()), (0, 1), _MIN_SHARES)
+        passes = shares[rows] >= np.interp(np.sqrt(free.min()), (0, 1), MATCH.decoy_shares)
         # Where most units are free, the best false links have been chosen, and are missing among the decoys.
-        links, false = np.cumsum(passes), decoys_above * free.prod() / (1 - _HIDDEN * free.prod())
+        links, false = np.cumsum(passes), decoys_above * free.prod() / (1 - MATCH.hidden_decoys * free.prod())
         count = int(np.argmax(np.concatenate([[0], links - 2 * false])))
         if passes[:count].sum() <= len(likely):
             break
-        surest = np.flatnonzero(false[:count] <= _FALSE_SHARE * links[:count] + 1).max(initial=-1) + 1
+        surest = np.flatnonzero(false[:count] <= MATCH.false_share * links[:count] + 1).max(initial=-1) + 1
         likely, sure = (rows[:end][passes[:end]] for end in (count, surest))
     return np.isin(np.arange(len(chosen)), likely), np.isin(np.arange(len(chosen)), sure)
 
@@ -56,4 +50,4 @@ def _rivals(twins: Ints, candidates: PassageLinks, chosen: Flags) -> PassageLink
 
 def _leads(units: Units, links: PassageLinks, rivals: PassageLinks) -> Floats:
     best = best_scores(units, rivals)
-    return links.scores - _RIVALRY * (best[links.sources] + best[links.targets]) / 2
+    return links.scores - MATCH.rivalry * (best[links.sources] + best[links.targets]) / 2

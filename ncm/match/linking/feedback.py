@@ -16,17 +16,13 @@ from ncm.core.workers import Workers
 from ncm.match.candidates import likely_pairs
 from ncm.match.choosing import one_to_one, unrivalled
 from ncm.match.features import features_of, select
-from ncm.match.learning import TUNING, link_and_learn
+from ncm.match.learning import link_and_learn
 from ncm.match.linking.decoys import target_decoy
 from ncm.match.linking.options import Linking
 from ncm.match.linking.overlap import passing_pairs, set_scores
 from ncm.match.linking.preprocessing import merged
+from ncm.match.thresholds import MATCH
 from ncm.match.units import PassageLinks, Units
-
-_USUAL = 0.45
-_SEARCHES, _SURE = 3, 0.2
-# Where a unit may have many counterparts, a runner-up is no decoy, and these scores are asked for.
-_MIN_SHARE, _MIN_SHARE_OF_SHORTER, _MIN_SET_SCORE = 0.25, 0.35, 0.6
 
 PairTest = Callable[[Ints, Ints], Flags]
 
@@ -53,7 +49,7 @@ def link_in_rounds(
     """Yield the rounds, of which the last is the result. `is_trivial` rules out pairs such as overlapping windows."""
 
     def choose(model: SparseModel, scorer: Scorer) -> tuple[Round, Ints]:
-        rewritten = units if _asks_by_model(choices) else merged(units, *_changes(model.shares > _USUAL))
+        rewritten = units if _asks_by_model(choices) else merged(units, *_changes(model.shares > MATCH.usual_change))
         features = select(features_of(rewritten.words, units.offsets, choices.ngram), choices.density)
         return _link(_Search(units, features, model, scorer, choices, is_trivial, workers))
 
@@ -87,7 +83,7 @@ def _link(search: _Search) -> tuple[Round, Ints]:
         if not choices.all_links:
             kept[kept] = one_to_one(units, candidates.take(kept))
         likely = kept
-    found = Round(candidates.take(kept), bits[kept], len(_changes(search.model.links > 1.5 - TUNING.discount)[0]))
+    found = Round(candidates.take(kept), bits[kept], len(_changes(search.model.links > MATCH.rule_links)[0]))
     return found, candidates.take(likely & unrivalled(units, candidates)).units
 
 
@@ -97,7 +93,7 @@ def _passes(search: _Search, candidates: PassageLinks, bits: Floats) -> Flags:
         return np.ones(len(bits), bool)
     if choices.threshold is not None:
         return candidates.scores >= choices.threshold
-    least = _MIN_SHARE_OF_SHORTER if choices.all_links else _MIN_SHARE
+    least = MATCH.quoted_share if choices.all_links else MATCH.link_share
     return np.asarray((candidates.scores >= least) & (bits > np.log2(len(units.sources) * len(units.targets))))
 
 
@@ -106,7 +102,7 @@ def _likeliest(search: _Search) -> tuple[PassageLinks, Floats]:
     units, choices = search.units, search.choices
     sources, targets = np.array(units.sources), np.array(units.targets)
     keys, bits, scores = np.empty(0, np.int64), np.empty(0), np.empty(0)
-    for _ in range(1 if choices.all_links else _SEARCHES):
+    for _ in range(1 if choices.all_links else MATCH.searches):
         model = search.model if _asks_by_model(choices) else None
         found = likely_pairs(search.features, sources, targets, model, search.workers)
         if units.is_collection:
@@ -121,7 +117,9 @@ def _likeliest(search: _Search) -> tuple[PassageLinks, Floats]:
         bits, scores = np.concatenate([bits, saved]), np.concatenate([scores, scored])
         links = PassageLinks(*unpack_all(keys), scores)
         shares = _shares(search, links, bits)
-        sure = one_to_one(units, links) & (shares > np.where(unrivalled(units, links), _SURE, 2 * _SURE))
+        sure = one_to_one(units, links) & (
+            shares > np.where(unrivalled(units, links), MATCH.sure_share, 2 * MATCH.sure_share)
+        )
         sources, targets = (np.setdiff1d(side, links.take(sure).units) for side in (sources, targets))
         if not (sure.any() and len(sources) and len(targets)):
             break
@@ -132,7 +130,7 @@ def _passing(search: _Search) -> tuple[PassageLinks, Floats]:
     score, threshold = search.choices.score, search.choices.threshold
     if threshold is None:
         sizes = np.diff(search.features.indptr)
-        threshold = max(_MIN_SET_SCORE * float(np.median(sizes)), 1) if score == "overlap" else _MIN_SET_SCORE
+        threshold = max(MATCH.set_score * float(np.median(sizes)), 1) if score == "overlap" else MATCH.set_score
     links = passing_pairs(search.units, search.features, score, threshold, search.workers)
     return _measured(search, links if score == "containment" else links.take(links.sources < links.targets))
 

@@ -11,10 +11,9 @@ from ncm.core.workers import Workers
 from ncm.lexicon.analysis import build_lexicon
 from ncm.lexicon.language import Language
 from ncm.match.spelling import spelled_alike
+from ncm.match.thresholds import MATCH
 from ncm.match.units import Units
 from ncm.text.keys import letters_of
-
-_MIN_DICE, _SHORTEST_SIMILAR = 0.7, 4
 
 
 def preprocess(
@@ -52,9 +51,9 @@ def merged(units: Units, words: Ints, others: Ints) -> Units:
 
 
 def _similar(names: Sequence[str], workers: Workers) -> tuple[Ints, Ints]:
-    words = np.flatnonzero([len(name) >= _SHORTEST_SIMILAR for name in names])
+    words = np.flatnonzero([len(name) >= MATCH.similar_letters for name in names])
     alike = spelled_alike(names, words, words, workers)
-    similar = alike.take(alike.scores >= _MIN_DICE)
+    similar = alike.take(alike.scores >= MATCH.similar_dice)
     return similar.sources, similar.targets
 
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from ncm.core.graphs import heaviest_chain
 from ncm.match.pairing.by_id import Match
+from ncm.match.thresholds import MATCH
 from ncm.text.passages import Pairing, Side, Status
-
-_WIDEST_HOLE = 3
 
 
 class Block(NamedTuple):
@@ -86,5 +85,5 @@ def holes(blocks: Sequence[Block], sources: int, targets: int) -> Iterator[Block
     starts = {block.target_start for block in blocks}
     for before, after in pairwise(ordered):
         left, right = range(before.end, after.start), range(before.target_end, after.target_start)
-        if 0 < len(left) <= _WIDEST_HOLE and 0 < len(right) <= _WIDEST_HOLE and starts.isdisjoint(right):
+        if 0 < len(left) <= MATCH.widest_hole and 0 < len(right) <= MATCH.widest_hole and starts.isdisjoint(right):
             yield Block(left.start, left.stop, right.start, right.stop)

@@ -20,15 +20,11 @@ from ncm.match.features import features_of
 from ncm.match.learning import link_and_learn
 from ncm.match.pairing.blocks import Block, in_order
 from ncm.match.pairing.growth import Margins, grow, members
+from ncm.match.thresholds import MATCH
 from ncm.match.units import PassageLinks, Units, units_of
 from ncm.text.keys import letters_of
 from ncm.text.passages import Side, side_text
 from ncm.text.vocabulary import Tokenizer
-
-_CONTEXT_WEIGHT, _SAME_ID = 0.5, 0.15
-_SHORTEST_RUN, _WIDEST_STEP = 4, 4
-_MIN_SHARE, _MIN_CONTEXT = 0.12, 0.15
-_BITS_ALONE = 5.0  # a seed that stands alone saves its share of so many times the bits that it takes to name a pair
 
 
 class Hints(NamedTuple):
@@ -80,17 +76,19 @@ def _seeds(units: Units, hints: Hints, model: SparseModel, scorer: Scorer, alone
     same_id = pack_all(*hints.same_id.T)
     sources, targets = unpack_all(distinct(np.concatenate([pack_all(*found), same_id])))
     shares, bits = scored(sources, targets)
-    bits = bits[shares > _MIN_SHARE]
-    sources, targets, shares = PassageLinks(sources, targets, shares).take(shares > _MIN_SHARE)
+    bits = bits[shares > MATCH.seed_share]
+    sources, targets, shares = PassageLinks(sources, targets, shares).take(shares > MATCH.seed_share)
     context = np.zeros((2, len(shares)))
     for row, step in enumerate((-1, 1)):
         inside = np.isin(sources + step, units.sources) & np.isin(targets + step, units.targets)
         context[row, inside] = scored(sources[inside] + step, targets[inside] + step)[0]
     has_id = np.isin(pack_all(sources, targets), same_id)
     context[:, has_id] = context[:, has_id].max(axis=0)  # its other neighbour may be sure, and so not here
-    links = PassageLinks(sources, targets, shares + _CONTEXT_WEIGHT * context.sum(axis=0) + _SAME_ID * has_id)
-    stands_alone = (shares > alone) & (bits > alone * _BITS_ALONE * np.log2(len(units.sources) * len(units.targets)))
-    is_held = (context.max(axis=0) > _MIN_CONTEXT) & (context.sum(axis=0) + shares > 4 * _MIN_CONTEXT)
+    links = PassageLinks(sources, targets, shares + MATCH.context_weight * context.sum(axis=0) + MATCH.same_id * has_id)
+    stands_alone = (shares > alone) & (
+        bits > alone * MATCH.bits_alone * np.log2(len(units.sources) * len(units.targets))
+    )
+    is_held = (context.max(axis=0) > MATCH.min_context) & (context.sum(axis=0) + shares > MATCH.held_share)
     links = links.take(has_id | stands_alone | is_held)
     return links.take(one_to_one(units, links)).units.T
 
@@ -104,7 +102,7 @@ def _held_by_ids(seeds: Ints, same_id: Ints) -> Ints:
 
 def _strays(blocks: Ints) -> Flags:
     """The seeds that are neither in the order of the whole, nor in a longer run of their own."""
-    steps = np.diff(blocks[:, ::2], axis=0, prepend=-_WIDEST_STEP - 1)
-    runs = np.cumsum(((steps < 0) | (steps > _WIDEST_STEP)).any(axis=1))
+    steps = np.diff(blocks[:, ::2], axis=0, prepend=-MATCH.widest_step - 1)
+    runs = np.cumsum(((steps < 0) | (steps > MATCH.widest_step)).any(axis=1))
     straight = [block.start for block in in_order([*map(Block._make, blocks.tolist())])]
-    return (np.bincount(runs)[runs] < _SHORTEST_RUN) & ~np.isin(blocks[:, 0], straight)
+    return (np.bincount(runs)[runs] < MATCH.shortest_run) & ~np.isin(blocks[:, 0], straight)

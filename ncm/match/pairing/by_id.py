@@ -6,12 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ncm.core.graphs import components
+from ncm.match.thresholds import MATCH
 from ncm.text.passages import Pair, Side, Status, Version, side_text
 from ncm.text.references import verses_in
 from ncm.text.vocabulary import number_strings
-
-# So many passages in a row that one version lacks are a gap in its coverage, even inside a book.
-SHORTEST_GAP = 100
 
 
 class Match(NamedTuple):
@@ -105,5 +103,5 @@ def _statuses(source: Version, target: Version, matches: Sequence[Match]) -> Ite
             yield from [Status.PAIRED] * len(run)
             continue
         whole_books = [book_of((match.source or match.target)[0].id) in lacking for match in run]
-        is_long = whole_books.count(False) >= SHORTEST_GAP
+        is_long = whole_books.count(False) >= MATCH.shortest_gap
         yield from (Status.GAP if is_long or whole else Status.MISSING for whole in whole_books)

@@ -7,11 +7,7 @@ import numpy as np
 from ncm.core.arrays import Flags, Ints
 from ncm.match.pairing.blocks import Block, single
 from ncm.match.pairing.sketches import Sketches, similarity, similarity_table
-
-_POOR = 0.75  # of the similarity of the median pair
-_MAX_TRIED = 1000  # the poorest pairs; trying them takes time with the square of this
-_MIN_SIMILARITY, _MIN_GAIN = 0.25, 0.15
-_COPY = 0.8  # so alike that it counts even if nothing takes its place
+from ncm.match.thresholds import MATCH
 
 
 def exchanged(blocks: Sequence[Block], sources: Sketches, targets: Sketches, longest: int) -> list[Block]:
@@ -30,16 +26,18 @@ def exchanged(blocks: Sequence[Block], sources: Sketches, targets: Sketches, lon
 def better_partners(sources: Sketches, targets: Sketches) -> tuple[Ints, Ints]:
     """The pairs whose source belongs with the target of another pair, and those others."""
     own = similarity(sources.bits, targets.bits)
-    usual = _POOR * float(np.median(own)) if len(own) else 0.0
+    usual = MATCH.poor_pair * float(np.median(own)) if len(own) else 0.0
     poor = np.flatnonzero(own < usual)
-    poor = poor[np.argsort(own[poor], kind="stable")[:_MAX_TRIED]]
+    poor = poor[np.argsort(own[poor], kind="stable")[: MATCH.max_tried]]
     if len(poor) < 2:
         return poor[:0], poor[:0]
     table = similarity_table(sources.bits[poor], targets.bits[poor])
     best, alike = table.argmax(axis=1), table.max(axis=1)
     is_better = table.argmax(axis=0)[best] == np.arange(len(poor))
-    is_better &= alike > np.maximum(np.maximum(own[poor], own[poor[best]]) + _MIN_GAIN, _MIN_SIMILARITY)
-    chosen = _in_rings(best, is_better) | (is_better & (alike > _COPY))
+    is_better &= alike > np.maximum(
+        np.maximum(own[poor], own[poor[best]]) + MATCH.exchange_gain, MATCH.exchange_similarity
+    )
+    chosen = _in_rings(best, is_better) | (is_better & (alike > MATCH.copy_similarity))
     return poor[chosen], poor[best[chosen]]
 
 
@@ -55,6 +53,6 @@ def _uncrossed(block: Block, sources: Sketches, targets: Sketches) -> list[Block
     start, end, other_start, other_end = block
     if end - start == other_end - other_start == 2:
         table = similarity_table(sources.bits[start:end], targets.bits[other_start:other_end])
-        if min(table[0, 1], table[1, 0]) > table.diagonal().max() + _MIN_GAIN:
+        if min(table[0, 1], table[1, 0]) > table.diagonal().max() + MATCH.exchange_gain:
             return [single(start, other_start + 1), single(start + 1, other_start)]
     return [block]

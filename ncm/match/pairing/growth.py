@@ -12,13 +12,8 @@ import numpy as np
 from ncm.bits.savings import Scorer
 from ncm.core.arrays import Flags, Floats, Ints, ranges
 from ncm.core.workers import Workers
+from ncm.match.thresholds import MATCH
 from ncm.match.units import Units
-
-_REACH = 4  # units from a block within which a new one may start
-_NEW_BLOCK, _SKIP = 2.0, 2.5  # the bits that a new block must save, and more for each unit that it leaves out
-_MIN_SHARE = 0.06
-_MAX_WORDS = 500
-_MAX_STEPS = 200
 
 
 class Margins(NamedTuple):
@@ -26,7 +21,7 @@ class Margins(NamedTuple):
 
     take_in: float  # the bits that these two steps must save in both directions
     join: float
-    alone: float = 0.4  # the share of bits that a seed must save if its neighbours do not match
+    alone: float  # the share of bits that a seed must save if its neighbours do not match
 
 
 class _Steps(NamedTuple):
@@ -41,7 +36,7 @@ def grow(units: Units, blocks: Ints, is_closed: Flags, scorer: Scorer, margins: 
 
     blocks = blocks[np.argsort(blocks[:, 0])]
     bits, is_active = saved(blocks), np.ones(len(blocks), bool)
-    for _ in range(_MAX_STEPS):
+    for _ in range(MATCH.growth_steps):
         is_free = ~is_closed
         is_free[members(blocks)] = False
         proposed = _steps(units, blocks, bits, is_active, is_free, margins)
@@ -49,8 +44,8 @@ def grow(units: Units, blocks: Ints, is_closed: Flags, scorer: Scorer, margins: 
         after = saved(steps.blocks)
         spans = units.spans(*steps.blocks.T[:2]), units.spans(*steps.blocks.T[2:])
         gains = (after - steps.before).min(axis=1) - steps.margins
-        is_good = (gains > 0) & (scorer.shares(*spans, after.mean(axis=1)) > _MIN_SHARE)
-        is_good &= np.maximum(*(ends - starts for starts, ends in spans)) <= _MAX_WORDS
+        is_good = (gains > 0) & (scorer.shares(*spans, after.mean(axis=1)) > MATCH.block_share)
+        is_good &= np.maximum(*(ends - starts for starts, ends in spans)) <= MATCH.block_words
         taken, is_touched = _best_apart(steps.blocks, np.flatnonzero(is_good), gains, len(is_free))
         if not len(taken):
             break
@@ -84,18 +79,22 @@ def _steps(
     for edge, way in ((0, -1), (1, 1)):
         nearest = blocks[:, edge::2] + edge - 1
         # For each side and distance: are all units up to there free?
-        clear = np.ones((2, _REACH, len(blocks)), bool)
+        clear = np.ones((2, MATCH.growth_reach, len(blocks)), bool)
         for side, bounds in enumerate((units.sources, units.targets)):
-            reached = nearest[:, side] + way * np.arange(_REACH)[:, None]
+            reached = nearest[:, side] + way * np.arange(MATCH.growth_reach)[:, None]
             is_inside = (reached >= bounds.start) & (reached < bounds.stop)
             clear[side] = np.logical_and.accumulate(is_inside & is_free[reached % len(is_free)])
             for count in (1, 2):
                 wider = blocks.copy()
                 wider[:, 2 * side + edge] += way * count
-                yield steps(wider, bits, margins.take_in * count + _SKIP * 4 * (count - 1), clear[side, count - 1])
-        for skipped, other in product(range(_REACH), repeat=2):
+                yield steps(
+                    wider, bits, margins.take_in * count + MATCH.second_unit * (count - 1), clear[side, count - 1]
+                )
+        for skipped, other in product(range(MATCH.growth_reach), repeat=2):
             new = np.repeat(nearest + way * np.array([skipped, other]), 2, axis=1) + np.array([0, 1, 0, 1])
-            yield steps(new, 0 * bits, _NEW_BLOCK + _SKIP * (skipped + other), clear[0, skipped] & clear[1, other])
+            yield steps(
+                new, 0 * bits, MATCH.new_block + MATCH.skip * (skipped + other), clear[0, skipped] & clear[1, other]
+            )
 
 
 def _best_apart(blocks: Ints, rows: Ints, gains: Floats, size: int) -> tuple[list[int], Flags]:

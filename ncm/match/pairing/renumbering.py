@@ -13,15 +13,9 @@ from ncm.match.pairing.by_id import Match, book_of
 from ncm.match.pairing.exchanges import better_partners, exchanged
 from ncm.match.pairing.growth import Margins
 from ncm.match.pairing.sketches import Sketches, doubtful, sketch
+from ncm.match.thresholds import MATCH
 from ncm.text.passages import Pairing, Side, Version, side_text
 from ncm.text.vocabulary import Tokenizer
-
-# An id is a reason of its own, so it takes more than in running text to join passages.
-_MARGINS = Margins(take_in=6.0, join=20.0)
-_CONTEXT = 1  # pairs on each side of a doubtful one that may be paired again too
-_MIN_SHIFTED, _ROOM = 3, 10
-_LONGEST = 20_000  # characters in a passage that may be paired again; scoring takes time with the square of this
-_MIN_EXAMPLES, _MAX_EXAMPLES, _LONGEST_EXAMPLE = 300, 3000, 1000
 
 
 class Surveyed(NamedTuple):
@@ -52,7 +46,7 @@ def renumber(
         ]
     )
     lengths = np.stack([source.sketches.lengths[rows[0]], target.sketches.lengths[rows[1]]]) * (rows >= 0)
-    is_short = lengths.max(axis=0) <= _LONGEST
+    is_short = lengths.max(axis=0) <= MATCH.longest_repaired
     is_open = _in_question(source, target, rows) & is_short
     is_paired, has_doubts = (rows >= 0).all(axis=0), (is_open & (rows >= 0)).any(axis=1).all()
     if not has_doubts:
@@ -70,18 +64,19 @@ def renumber(
     if has_doubts:
         found = _by_content(sides, places, is_open, tokenizer, workers)
         changed = set(found).difference(blocks)
-        if sum(block.is_single for block in changed) >= _MIN_SHIFTED:
+        if sum(block.is_single for block in changed) >= MATCH.min_shifted:
             # The quick check misses some pairs at the ends of a shift, so look again with more room.
             is_changed = np.isin(places[0], [block.start for block in changed])
             is_open = (
-                _widened(is_changed | np.isin(places[1], [block.target_start for block in changed]), _ROOM) & is_short
+                _widened(is_changed | np.isin(places[1], [block.target_start for block in changed]), MATCH.shift_reach)
+                & is_short
             )
             found = _by_content(sides, places, is_open, tokenizer, workers)
         if changed:
             found += [block for at, block in by_id.items() if not is_open[at]]
             blocks = _completed(found, blocks, *map(len, sides))
     sketches = source.sketches.take(rows[0, orders[0]]), target.sketches.take(rows[1, orders[1]])
-    blocks = exchanged(blocks, *sketches, _LONGEST)
+    blocks = exchanged(blocks, *sketches, MATCH.longest_repaired)
     changed = set(blocks).difference(by_id.values())
     if not changed:
         return None
@@ -125,7 +120,7 @@ def _in_question(source: Surveyed, target: Surveyed, rows: Ints) -> Flags:
             is_lacked = np.array([name != "" and name not in other.book_names for name in text.book_names])
             in_doubt &= ~(is_lacked[text.books[own]] & (own >= 0))
     in_doubt[is_paired] = doubtful(source.sketches.take(rows[0, is_paired]), target.sketches.take(rows[1, is_paired]))
-    return _widened(in_doubt, _CONTEXT)
+    return _widened(in_doubt, MATCH.doubt_reach)
 
 
 def _by_content(
@@ -134,8 +129,8 @@ def _by_content(
     """The units are the open sides, with an empty one where others are left out, and some sure pairs to learn from."""
     is_paired = (places >= 0).all(axis=0)
     sure = np.flatnonzero(is_paired & ~is_open)
-    sure = sure[:: len(sure) // np.clip(is_open.sum(), _MIN_EXAMPLES, _MAX_EXAMPLES) + 1]
-    sure = sure[[len(side_text(sides[0][at])) <= _LONGEST_EXAMPLE for at in places[0, sure].tolist()]]
+    sure = sure[:: len(sure) // np.clip(is_open.sum(), MATCH.min_examples, MATCH.max_examples) + 1]
+    sure = sure[[len(side_text(sides[0][at])) <= MATCH.longest_example for at in places[0, sure].tolist()]]
     chosen, texts = [], []
     for own, text in zip(places, sides, strict=True):
         opened = np.sort(own[is_open & (own >= 0)])
@@ -151,6 +146,9 @@ def _by_content(
     return [
         Block(sources[start], sources[end - 1] + 1, targets[other_start], targets[other_end - 1] + 1)
         for start, end, other_start, other_end in pair_by_content(
-            units, Hints(same_id, known, is_closed), _MARGINS, workers
+            units,
+            Hints(same_id, known, is_closed),
+            Margins(MATCH.take_in_with_ids, MATCH.join_with_ids, MATCH.alone),
+            workers,
         )
     ]

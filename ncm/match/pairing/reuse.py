@@ -21,6 +21,7 @@ from ncm.match.choosing import unrivalled
 from ncm.match.learning import link_and_learn
 from ncm.match.linking.feedback import link_in_rounds
 from ncm.match.linking.options import Linking
+from ncm.match.thresholds import MATCH
 from ncm.match.units import Units
 from ncm.text.keys import Kind
 from ncm.text.passages import Passage
@@ -28,15 +29,7 @@ from ncm.text.segmentation import sentence_starts
 from ncm.text.tokens import text_bounds, tokenize_all
 from ncm.text.vocabulary import Tokenizer, number_strings
 
-_STEM_LETTERS, _NGRAM = 5, 3
-_STOP_SHARE, _STOP_COUNT = 0.003, 5  # a word that is commoner than both is left out
-_MAX_REPEATS = 25  # points that one n-gram may give; more make it a formula
-_NEAR, _FAR = 6, 20  # radii, in stems
-_MIN_NEAR, _MIN_FAR = 2, 4  # points in a cluster
-_REACH, _SKEW = 16, 4  # words by which an end may move, and by which that may differ between the texts
-_QUOTATIONS = Linking(all_links=True, threshold=0.25, feedback=False)
-_BEYOND_CHANCE = 22.0  # bits that a linked sentence saves, beyond those that it takes to name the pair
-_AT_SIGN, _PER_WORD = 4.0, 0.2  # bits
+_QUOTATIONS = Linking(all_links=True, threshold=MATCH.quotation_share, feedback=False)
 
 ReusedSpans = list[list[tuple[int, int]]]
 """For each passage of a text, spans of its characters."""
@@ -90,31 +83,31 @@ def _read(texts: Sequence[str], sources: int, tokenizer: Tokenizer) -> _Text:
 
 def _clusters(units: Units) -> Ints:
     """For each a span of the source's words and a span of the target's."""
-    is_stop = units.counts() > max(_STOP_COUNT, _STOP_SHARE * len(units.words))
+    is_stop = units.counts() > max(MATCH.stop_count, MATCH.stop_share * len(units.words))
     places = np.flatnonzero(~is_stop[units.words])
     middle = int(np.searchsorted(places, units.offsets[1]))
-    if min(middle, len(places) - middle) < _NGRAM:
+    if min(middle, len(places) - middle) < MATCH.ngram:
         return np.empty((0, 4), np.int64)
-    stems = number_strings({}, (name[:_STEM_LETTERS] for name in units.names))[units.words[places]]
-    ngrams, *others = np.sort(sliding_window_view(stems, _NGRAM)).T
+    stems = number_strings({}, (name[: MATCH.stem_letters] for name in units.names))[units.words[places]]
+    ngrams, *others = np.sort(sliding_window_view(stems, MATCH.ngram)).T
     for column in others:
         ngrams = number_keys(pack_all(ngrams, column))[0]
-    points = _points(ngrams[: middle - _NGRAM + 1], ngrams[middle:]) + np.array([0, middle])
-    points = points[_cluster(points, _NEAR, _MIN_NEAR)[1]]
-    labels, is_kept = _cluster(points, _FAR, _MIN_FAR)
+    points = _points(ngrams[: middle - MATCH.ngram + 1], ngrams[middle:]) + np.array([0, middle])
+    points = points[_cluster(points, MATCH.near_radius, MATCH.near_points)[1]]
+    labels, is_kept = _cluster(points, MATCH.far_radius, MATCH.far_points)
     order = np.flatnonzero(is_kept)[np.argsort(labels[is_kept], kind="stable")]
     if not len(order):
         return np.empty((0, 4), np.int64)
     firsts = np.flatnonzero(np.diff(labels[order], prepend=-1))
     low, high = np.minimum.reduceat(points[order], firsts), np.maximum.reduceat(points[order], firsts)
-    is_long = (high - low).min(axis=1) + 1 >= _MIN_FAR  # a word that repeats gives many points in one place
-    return np.stack([places[low[is_long]], places[high[is_long] + _NGRAM - 1] + 1], axis=2).reshape(-1, 4)
+    is_long = (high - low).min(axis=1) + 1 >= MATCH.far_points  # a word that repeats gives many points in one place
+    return np.stack([places[low[is_long]], places[high[is_long] + MATCH.ngram - 1] + 1], axis=2).reshape(-1, 4)
 
 
 def _points(ngrams: Ints, others: Ints) -> Ints:
     size = int(max(ngrams.max(), others.max())) + 1
     counts = np.bincount(others, None, size)
-    places = np.flatnonzero((np.bincount(ngrams, None, size) * counts <= _MAX_REPEATS)[ngrams])
+    places = np.flatnonzero((np.bincount(ngrams, None, size) * counts <= MATCH.max_repeats)[ngrams])
     bounds = offsets_of(counts)
     partners = np.argsort(others, kind="stable")[ranges(bounds[ngrams[places]], bounds[ngrams[places] + 1])]
     return np.stack([np.repeat(places, counts[ngrams[places]]), partners], axis=1)
@@ -136,7 +129,7 @@ def _linked_sentences(text: _Text, scorer: Scorer, workers: Workers) -> Ints:
         return np.empty((0, 4), np.int64)
     units = text.units._replace(offsets=text.sentences, sources=range(middle), targets=range(middle, count))
     links, bits, _ = next(link_in_rounds(units, _QUOTATIONS, workers))
-    links = links.take(unrivalled(units, links) & (bits > np.log2(middle * (count - middle)) + _BEYOND_CHANCE))
+    links = links.take(unrivalled(units, links) & (bits > np.log2(middle * (count - middle)) + MATCH.beyond_chance))
     boxes, signs = (
         np.stack([*units.spans(links.sources), *units.spans(links.targets)], 1),
         np.flatnonzero(text.after_sign),
@@ -156,12 +149,16 @@ def _linked_sentences(text: _Text, scorer: Scorer, workers: Workers) -> Ints:
 def _widened(text: _Text, boxes: Ints, scorer: Scorer, workers: Workers) -> Ints:
     """A cluster ends at its last n-gram. Move each end outwards as far as saves most bits, if possible to a sign."""
     units = text.units
-    steps = np.array([step for step in product(range(_REACH), repeat=2) if abs(step[0] - step[1]) <= _SKEW])
+    steps = np.array(
+        [step for step in product(range(MATCH.edge_reach), repeat=2) if abs(step[0] - step[1]) <= MATCH.edge_skew]
+    )
     for edge, way in ((0, -1), (1, 1)):
         ends = np.clip(boxes[:, None, edge::2] + way * steps, units.offsets[:2], units.offsets[1:])
-        inner = np.broadcast_to(boxes[:, None, edge::2] - way * _NGRAM, ends.shape)
+        inner = np.broadcast_to(boxes[:, None, edge::2] - way * MATCH.ngram, ends.shape)
         left, right = (Spans(*np.sort([inner[..., side].ravel(), ends[..., side].ravel()], axis=0)) for side in (0, 1))
         bits = scorer.saved(left, right, workers).mean(axis=0).reshape(len(boxes), -1)
-        best = np.argmax(bits + _AT_SIGN * text.after_sign[ends].sum(axis=2) - _PER_WORD * steps.sum(axis=1), axis=1)
+        best = np.argmax(
+            bits + MATCH.at_sign * text.after_sign[ends].sum(axis=2) - MATCH.per_word * steps.sum(axis=1), axis=1
+        )
         boxes[:, edge::2] = ends[np.arange(len(boxes)), best]
     return boxes

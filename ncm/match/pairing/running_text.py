@@ -14,17 +14,12 @@ from ncm.match.pairing.by_content import bare_units, no_hints, pair_by_content
 from ncm.match.pairing.growth import Margins
 from ncm.match.pairing.reuse import ReusedSpans, reused_stretches
 from ncm.match.pairing.sketches import similarity, sketch
+from ncm.match.thresholds import MATCH
 from ncm.text.passages import Pairing, Passage, Side, Status, Version, side_text
 from ncm.text.segmentation import cut, sentence_starts
 from ncm.text.vocabulary import Tokenizer
 
-# Characters in a passage that is left whole. One with an id of its own is the user's unit, and gets more.
-_LONGEST_WHOLE, _LONGEST_WITH_ID = 250, 1000
-_MARGINS = Margins(take_in=1.0, join=8.0)
-_REUSE_MARGINS = _MARGINS._replace(alone=0.15)  # being in a stretch speaks for a sentence
-# Editions have this much of the shorter text in common, and of the longer.
-_SHARE_OF_SHORTER, _SHARE_OF_LONGER = 0.4, 0.1
-_MIN_AGREEMENT = 0.3
+_MARGINS = Margins(MATCH.take_in, MATCH.join, MATCH.alone)
 
 
 class _Sentences(NamedTuple):
@@ -52,7 +47,7 @@ def pair_running_text(source: Version, target: Version, tokenizer: Tokenizer, wo
 
 
 def _starts(version: Version) -> list[list[int]]:
-    longest = _LONGEST_WITH_ID if version.has_ids else _LONGEST_WHOLE
+    longest = MATCH.longest_with_id if version.has_ids else MATCH.longest_whole
     return [sentence_starts(passage.text) if len(passage.text) > longest else [0] for passage in version.passages]
 
 
@@ -72,7 +67,7 @@ def _blocks(texts: Sequence[_Sentences], tokenizer: Tokenizer, workers: Workers)
         return blocks
     count = min(len(text.sides) for text in texts)
     sources, targets = (sketch([*map(side_text, text.sides[:count])], tokenizer) for text in texts)
-    alike = np.flatnonzero(similarity(sources.bits, targets.bits) >= _MIN_AGREEMENT)
+    alike = np.flatnonzero(similarity(sources.bits, targets.bits) >= MATCH.litany_similarity)
     if 2 * len(alike) <= count:
         return blocks
     hints = no_hints(units)._replace(known=np.stack([alike, alike + units.targets.start], axis=1))
@@ -87,7 +82,7 @@ def _are_editions(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> bool:
         shares.append(
             sum(lengths[at] for block in blocks for at in (block.sources, block.targets)[side]) / max(sum(lengths), 1)
         )
-    return max(shares) >= _SHARE_OF_SHORTER and min(shares) >= _SHARE_OF_LONGER
+    return max(shares) >= MATCH.shared_of_shorter and min(shares) >= MATCH.shared_of_longer
 
 
 def _by_paragraph(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> Iterator[Block]:
@@ -113,7 +108,9 @@ def _pair_reuse(source: Version, target: Version, tokenizer: Tokenizer, workers:
     texts, reused = zip(*map(_cut_at_stretches, (source, target), stretches), strict=True)
     units = bare_units(texts[0].sides, texts[1].sides, tokenizer)
     hints = no_hints(units)._replace(is_closed=~np.concatenate(reused))
-    blocks = pair_by_content(units, hints, _REUSE_MARGINS, workers) if any(reused[0]) else []
+    blocks = (
+        pair_by_content(units, hints, _MARGINS._replace(alone=MATCH.alone_in_reuse), workers) if any(reused[0]) else []
+    )
     if not blocks:
         raise NcmError(f"{source.name} and {target.name} do not match: they have no passage in common")
     return [

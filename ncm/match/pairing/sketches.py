@@ -11,19 +11,13 @@ import numpy as np
 
 from ncm.core.arrays import Flags, Floats, Ints, batches
 from ncm.core.kernels import kernel
+from ncm.match.thresholds import MATCH
 from ncm.text.keys import letters_of
 from ncm.text.tokens import code_points, text_bounds
 from ncm.text.vocabulary import Tokenizer
 
 _WORDS, _BITS = 16, 1024
-_LONGEST = 800  # characters; more would set every bit
 _BATCH_SIZE = 4000
-_LOW = 0.3  # of the way from chance to the better pairs
-_MIN_LEAD = 0.06
-_ALIKE = 0.5  # is never low, even where all passages resemble each other
-_BETTER_NEIGHBOUR = 0.15
-_LENGTHS_AGREE, _MIN_LENGTHS = 0.75, 20
-_MIN_MOVED, _SHARE_MOVED = 25, 0.25  # characters that seem to have crossed into the next passage
 
 
 class Sketches(NamedTuple):
@@ -49,12 +43,12 @@ def doubtful(sources: Sketches, targets: Sketches) -> Flags:
     ahead, behind = similarity(sources.bits[:-1], targets.bits[1:]), similarity(sources.bits[1:], targets.bits[:-1])
     chance = float(np.median(np.minimum(ahead, behind)))
     lead = float(np.quantile(own, 0.75)) - float(np.quantile(np.minimum(ahead, behind), 0.75))
-    if lead < _MIN_LEAD:
+    if lead < MATCH.min_lead:
         # Another script, or a translation, has no letters in common either; but its lengths agree.
-        return np.asarray((own < _ALIKE) & (not _lengths_agree(sources.lengths, targets.lengths)))
-    is_low = own < min(chance + _LOW * lead, _ALIKE)
+        return np.asarray((own < MATCH.alike) & (not _lengths_agree(sources.lengths, targets.lengths)))
+    is_low = own < min(chance + MATCH.low_similarity * lead, MATCH.alike)
     crossed = np.maximum(ahead, behind)
-    is_crossed = crossed > np.minimum(own[:-1], own[1:]) + _BETTER_NEIGHBOUR
+    is_crossed = crossed > np.minimum(own[:-1], own[1:]) + MATCH.better_neighbour
     is_crossed &= crossed > np.maximum(own[:-1], own[1:])
     in_doubt = (is_low[:-1] & is_low[1:]) | is_crossed | _boundary_moved(sources.lengths, targets.lengths)
     return np.asarray(np.append(in_doubt, False) | np.insert(in_doubt, 0, False))
@@ -72,15 +66,15 @@ def similarity_table(bits: Ints, others: Ints) -> Floats:
 
 
 def _lengths_agree(sources: Ints, targets: Ints) -> bool:
-    varies = len(sources) >= _MIN_LENGTHS and np.ptp(sources) > 0 and np.ptp(targets) > 0
-    return bool(varies and np.corrcoef(sources, targets)[0, 1] > _LENGTHS_AGREE)
+    varies = len(sources) >= MATCH.min_lengths and np.ptp(sources) > 0 and np.ptp(targets) > 0
+    return bool(varies and np.corrcoef(sources, targets)[0, 1] > MATCH.lengths_agree)
 
 
 def _boundary_moved(sources: Ints, targets: Ints) -> Flags:
     """One passage has grown by about as much as the next has shrunk."""
     growth = targets * sources.sum() / max(targets.sum(), 1) - sources
     moved = np.minimum(abs(growth[:-1]), abs(growth[1:])) * (growth[:-1] * growth[1:] < 0)
-    return np.asarray(moved > np.maximum(_MIN_MOVED, _SHARE_MOVED * (sources[:-1] + sources[1:]) / 2))
+    return np.asarray(moved > np.maximum(MATCH.moved_characters, MATCH.moved_share * (sources[:-1] + sources[1:]) / 2))
 
 
 def _correlation(a: Floats, b: Floats, both: Floats) -> Floats:
@@ -92,7 +86,7 @@ def _share_set(bits: Ints) -> Floats:
 
 
 def _sketch_part(texts: Sequence[str]) -> Ints:
-    texts = [text[:_LONGEST] for text in texts]
+    texts = [text[: MATCH.sketch_characters] for text in texts]
     codes = code_points("".join(texts))
     counts = np.bincount(codes)
     letters = np.zeros(len(counts), np.int64)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ncm.readers.thresholds import READERS
 from ncm.readers.versions.document import Document, Paratext
 from ncm.readers.versions.gutenberg import without_licence
 from ncm.readers.versions.passages import numbered_passages
@@ -19,7 +20,6 @@ _NUMBER = re.compile(r"[\[(]?(?P<id>(?:[1-4]?\.? ?[^\W\d]+\.? (?=\d+[:,.]\d))?(?
 _BEFORE_BAR = re.compile(r"(?P<id>(?:[^|]{1,30}\|)?(?:\d+\|)?\d+)\|\s*")
 _UNKNOWN_BOOK = re.compile(r"(?P<id>(?:[1-5]\.? ?)?[^\W\d_a-z]\w+\.? ?\d+[:,.]\d+)\s+")
 _NUMBERED_HEADING = re.compile(r"(?:[^\W\d]+\.? ){1,3}(?:\d+|[IVXLC]{2,}|[VXLC])\.?|[^\W\d]+\.? I\.?")
-_LONGEST_HEADING = 5  # words
 
 
 def has_references(lines: Sequence[str], books: BookNames) -> bool:
@@ -33,7 +33,9 @@ def has_references(lines: Sequence[str], books: BookNames) -> bool:
         elif _is_text(line) and not _is_heading(line.strip(), books):
             others, paragraphs = others + 1, paragraphs + (not names or not above.strip())
     if pattern is _NUMBER:
-        return others < len(names) / 4 + (len(names) > 2) and len(set(names)) > max(1, 0.9 * (len(names) - 1))
+        return others < len(names) / 4 + (len(names) > 2) and len(set(names)) > max(
+            1, READERS.distinct_ids * (len(names) - 1)
+        )
     return len(names) >= max(paragraphs, 1)
 
 
@@ -72,14 +74,15 @@ def _is_text(line: str) -> bool:
 
 
 def _is_heading(line: str, books: BookNames) -> bool:
-    is_short = len(line.split(maxsplit=_LONGEST_HEADING)) <= _LONGEST_HEADING
+    is_short = len(line.split(maxsplit=READERS.longest_heading)) <= READERS.longest_heading
     return is_short and bool(_NUMBERED_HEADING.fullmatch(line) or book_named(line, False, books))
 
 
 def _pattern(lines: Sequence[str], books: BookNames) -> re.Pattern[str]:
     lines = [*filter(_is_text, lines)]
     sample = lines[:: len(lines) // 1000 + 1]
-    for pattern, share in ((_BEFORE_TAB, 0.5), (_BEFORE_BAR, 0.5), (_VERSE, 0.15)):
+    for pattern in (_BEFORE_TAB, _BEFORE_BAR, _VERSE):
+        share = READERS.verse_lines if pattern is _VERSE else READERS.separated_lines
         if sum(bool(_split(line, pattern, books)) for line in sample) > share * len(sample):
             return pattern
     return _NUMBER
@@ -94,5 +97,5 @@ def _split(line: str, pattern: re.Pattern[str], books: BookNames) -> tuple[str, 
 
 def _stands_apart(line: str, above: str) -> bool:
     """A few words that are no sentence, after one that has ended: Chapter 2."""
-    is_label = len(line.split()) <= _LONGEST_HEADING and line[-1].isalnum() and not line[0].islower()
+    is_label = len(line.split()) <= READERS.longest_heading and line[-1].isalnum() and not line[0].islower()
     return is_label and bool(re.search(r"[.!?]\W*$", above[-5:]))

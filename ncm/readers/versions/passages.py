@@ -4,13 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ncm.errors import file_error
+from ncm.readers.thresholds import READERS
 from ncm.readers.versions.document import Document, Paratext
 from ncm.readers.versions.spacing import finished
 from ncm.text.passages import Passage
-
-# Faulty ids beyond this number and these shares are no slips: the file holds two versions, or those are not its ids.
-_MAX_SLIPS = 3
-_MAX_REPEATED, _MAX_MISSING = 0.1, 0.5
 
 RawPassage = tuple[int | None, str, str]
 """A line, an id and a text."""
@@ -50,13 +47,13 @@ def distinct_ids(ids: Iterable[str]) -> list[str]:
 def _report_slips(document: Document, entries: Sequence[RawPassage], ids: Sequence[str]) -> None:
     slips = [(line, name, new) for (line, name, _), new in zip(entries, ids, strict=True) if new != name]
     for label, found, max_share in (
-        ("Repeated ids", [slip for slip in slips if slip[1]], _MAX_REPEATED),
-        ("Passages without an id", [slip for slip in slips if not slip[1]], _MAX_MISSING),
+        ("Repeated ids", [slip for slip in slips if slip[1]], READERS.max_repeated),
+        ("Passages without an id", [slip for slip in slips if not slip[1]], READERS.max_missing),
     ):
         if not found:
             continue
         line, name, new = found[0]
-        if len(found) > max(_MAX_SLIPS, max_share * len(entries)):
+        if len(found) > max(READERS.max_slips, max_share * len(entries)):
             first = next(at for at, other, _ in entries if other == name)
             cause = f"duplicate id {name!r}, first used in line {first}" if name else "a passage without an id"
             raise file_error(document.path, f"{cause}, and {len(found) - 1:,} more like it", line)

@@ -4,15 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ncm.errors import file_error
+from ncm.readers.thresholds import READERS
 from ncm.readers.versions.document import Document
 from ncm.readers.versions.gutenberg import without_licence
 from ncm.readers.versions.lines import has_references, referenced_passages
 from ncm.readers.versions.spacing import finished, with_whole_words
 from ncm.text.passages import Passage, Version
-
-_WIDEST_COLUMN = 160
-# A wrapped line fills at least this share of the column, and so do most lines of a wrapped file.
-_FULL = 0.7
 
 
 def read_prose(document: Document) -> list[Version]:
@@ -51,4 +48,8 @@ def _full_length(lines: Sequence[str]) -> float | None:
     if not lengths:
         return None
     column = lengths[len(lengths) * 9 // 10]
-    return _FULL * column if column <= _WIDEST_COLUMN and lengths[len(lengths) // 3] >= _FULL * column else None
+    return (
+        READERS.full_line * column
+        if column <= READERS.widest_column and lengths[len(lengths) // 3] >= READERS.full_line * column
+        else None
+    )

@@ -8,6 +8,7 @@ from itertools import pairwise
 from rapidfuzz.fuzz import ratio
 
 from ncm.errors import file_error
+from ncm.readers.thresholds import READERS
 from ncm.readers.versions.apparatus import COLLATEX_ROOTS, Block, read_witnesses
 from ncm.readers.versions.document import Document, Paratext
 from ncm.readers.versions.passages import distinct_ids, numbered_passages
@@ -18,9 +19,6 @@ from ncm.readers.versions.xml import XML_ID, Element, line_of, read_xml, text_in
 from ncm.text.keys import key_of
 from ncm.text.passages import LACUNA, Passage, Version
 from ncm.text.references import standard_id
-
-# Openings of unrelated English texts agree in under half of their characters, and those of two Bibles in 60 to 90%.
-_OPENING, _MIN_AGREEMENT = 2_000, 60
 
 
 def read_tei(document: Document) -> list[Version]:
@@ -52,8 +50,12 @@ def _editions(root: Element, alone: bool) -> list[Element]:
     texts = root.findall("TEI") or root.findall("text/group/text")
     if len(texts) < 2 or root.find(".//app") is not None:
         return []
-    openings = [" ".join(key_of(text_in(body)).split())[:_OPENING] for text in texts for body in text.iter("body")]
-    begin_alike = all(ratio(*pair) >= _MIN_AGREEMENT for pair in pairwise(openings))
+    openings = [
+        " ".join(key_of(text_in(body)).split())[: READERS.opening_characters]
+        for text in texts
+        for body in text.iter("body")
+    ]
+    begin_alike = all(ratio(*pair) >= READERS.opening_agreement for pair in pairwise(openings))
     return texts if begin_alike or (alone and texts[0].tag == "TEI") else []
 
 

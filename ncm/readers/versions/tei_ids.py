@@ -7,6 +7,7 @@ from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
 
+from ncm.readers.thresholds import READERS
 from ncm.readers.versions.passages import with_following_ids
 from ncm.readers.versions.tei_text import BLOCKS, DIVISIONS
 from ncm.readers.versions.xml import XML_ID, Element, line_of
@@ -14,7 +15,6 @@ from ncm.readers.versions.xml import XML_ID, Element, line_of
 _COUNTED = {"l", "p", "ab", "u", "item", "cell"}
 _STANZAS = {"", "stanza", "linegroup", "verse", "couplet", "tercet", "quatrain", "sestet", "octave", "refrain"}
 _WHOLES = {"TEI": ("teiCorpus", "TEI", "group"), "text": ("teiCorpus", "group")}  # of which these can be a part
-_MAX_REPEATED = 0.05  # the share of given numbers that may be slips
 _LAST_NUMBER = re.compile(r"(.*?)(\d{1,9})")
 
 _Numbers = tuple[str, ...]
@@ -51,7 +51,9 @@ def cite(blocks: Sequence[Element]) -> Citations:
     for depth in _Depth if any(given) else [_Depth.POEMS]:
         paths = _paths(blocks, depth)
         numbered = [(path, number) for path, number in zip(paths, given, strict=True) if number]
-        if len(set(numbered)) >= (1 - _MAX_REPEATED) * len(numbered) - 1 and len({*paths}) >= _restarts(given):
+        if len(set(numbered)) >= (1 - READERS.max_repeated_numbers) * len(numbered) - 1 and len({*paths}) >= _restarts(
+            given
+        ):
             break
     numbers, sure = _numbers(paths, given, counts)
     # Verses and lines are numbered alike in every edition, but paragraphs are not.

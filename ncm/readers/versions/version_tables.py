@@ -25,6 +25,7 @@ from ncm.readers.tabular.records import (
     with_named,
 )
 from ncm.readers.tabular.rows import table_rows
+from ncm.readers.thresholds import READERS
 from ncm.readers.versions.document import Document, Paratext
 from ncm.readers.versions.passages import RawPassage, numbered_passages
 from ncm.readers.versions.word_tables import LACUNA_MARK, is_word_table, read_word_table
@@ -43,7 +44,6 @@ _COLUMNS = {
 _NOT_VERSIONS = re.compile(r"|(note|comment|remark|page|folio|title|author|date|speaker|lang|language)s?|unnamed.*")
 _LIKE_AN_ID = re.compile(r"(?:\S{1,20} ){0,3}(?=\S*\d)\S{1,60}")
 _LIKE_A_PASSAGE = re.compile(r"(?:(?:\S+ ){0,2}\S*\d[.:]\d+|\S*\d|[a-z]\S*)(?: +\S+){3}")
-_MIN_VARIETY = 0.2
 
 
 class _Table(NamedTuple):
@@ -211,13 +211,13 @@ def _are_ids(column: Sequence[str]) -> bool:
     """Or other numbers, or nothing: at any rate no text."""
     cells = [cell for cell in map(str.strip, column) if cell]
     sample = cells[:: len(cells) // 200 + 1]
-    return sum(bool(_LIKE_AN_ID.fullmatch(cell)) for cell in sample) >= 0.8 * len(sample)
+    return sum(bool(_LIKE_AN_ID.fullmatch(cell)) for cell in sample) >= READERS.id_cells * len(sample)
 
 
 def _are_labels(column: Sequence[str]) -> bool:
     """A few values over and over, such as a genre or a speaker."""
     cells = [cell for cell in column if cell and not LACUNA_MARK.fullmatch(cell)]
-    return len(set(cells)) < _MIN_VARIETY * len(cells)
+    return len(set(cells)) < READERS.min_variety * len(cells)
 
 
 def _check_for_strays(document: Document, table: _Table) -> None:

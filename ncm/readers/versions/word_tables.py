@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
+from ncm.readers.thresholds import READERS
 from ncm.text.passages import LACUNA, Passage, Version
 
 LACUNA_MARK = re.compile(r"#LACUN[A-Z]+#", re.IGNORECASE)
-_MIN_WITNESSES, _MIN_SINGLE_WORDS = 3, 0.9  # two columns of single words are more often a list of pairs
-_MIN_ROWS, _MAX_ROWS = 20, 200  # of a passage
 
 
 def is_word_table(columns: Sequence[Sequence[str]]) -> bool:
     cells = [cell for column in columns for cell in map(str.strip, column) if cell]
-    is_collation = len(columns) >= _MIN_WITNESSES or any(map(LACUNA_MARK.fullmatch, cells))
-    return is_collation and sum(" " not in cell for cell in cells) > _MIN_SINGLE_WORDS * len(cells)
+    is_collation = len(columns) >= READERS.min_witnesses or any(map(LACUNA_MARK.fullmatch, cells))
+    return is_collation and sum(" " not in cell for cell in cells) > READERS.min_single_words * len(cells)
 
 
 def read_word_table(lines: Sequence[int], columns: Mapping[str, Sequence[str]]) -> list[Version]:
@@ -31,9 +30,9 @@ def read_word_table(lines: Sequence[int], columns: Mapping[str, Sequence[str]]) 
 
 def _starts(rows: Sequence[Sequence[str]]) -> Iterator[int]:
     """Cut where the witnesses agree, so that no variant is divided."""
-    length = _MAX_ROWS
+    length = READERS.max_rows
     for at, row in enumerate(rows):
-        if any(row) and length >= (_MIN_ROWS if len({*row} - {LACUNA}) == 1 else _MAX_ROWS):
+        if any(row) and length >= (READERS.min_rows if len({*row} - {LACUNA}) == 1 else READERS.max_rows):
             yield at
             length = 0
         length += any(row)

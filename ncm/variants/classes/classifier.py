@@ -15,9 +15,9 @@ from ncm.lexicon.numbers import digits_of, same_number
 from ncm.text.keys import letters_of, without_diacritics
 from ncm.variants.classes.pairs import WordPair
 from ncm.variants.classes.relations import classify_pair
+from ncm.variants.classes.thresholds import CLASSES
 
 _FACTS = ("share", "similarity", "is_capitalized", "survives", "preexists", "old_spelling")
-_MAX_EDITS = 4  # between two spellings of a compound
 
 BY_SHAPE = {
     Shape.WORD: Classification("other", "stands in the same slot"),
@@ -82,13 +82,15 @@ def classify_typography(source: str, target: str) -> Classification:
 
 def classify_phrase(source: str, target: str, old_spelling: bool, language: Language) -> Classification:
     """A pair with several words on at least one side."""
-    if abs(len(source) - len(target)) <= _MAX_EDITS + 1 and digits_of(source) == digits_of(target):
+    if abs(len(source) - len(target)) <= CLASSES.compound_distance + 1 and digits_of(source) == digits_of(target):
         first, second = letters_of(source).replace(" ", ""), letters_of(target).replace(" ", "")
         if first == second and source.replace("-", " ") == target.replace("-", " "):
             return Classification("hyphen", "a hyphen for a space")
         if first == second:
             return Classification("word-division", "the same letters, divided otherwise")
-        is_near = Levenshtein.distance(first, second, score_cutoff=_MAX_EDITS) <= _MAX_EDITS
+        is_near = (
+            Levenshtein.distance(first, second, score_cutoff=CLASSES.compound_distance) <= CLASSES.compound_distance
+        )
         if is_near and (" " in source) != (" " in target) and _is_respelt(source, target, old_spelling, language):
             return Classification("letters", "like letters, divided otherwise")
     if value := same_number(source, target, language):
@@ -104,5 +106,5 @@ def _is_respelt(source: str, target: str, old_spelling: bool, language: Language
     first, second = ("".join(map(language.skeleton, text.replace("-", " ").split())) for text in (source, target))
     if first == second or len({language.skeleton(text.replace(" ", "")) for text in (source, target)}) == 1:
         return True
-    most = min(len(first), len(second)) // 6 * old_spelling
+    most = min(len(first), len(second)) // CLASSES.compound_letters * old_spelling
     return first[:1] == second[:1] and first[-1:] == second[-1:] and Levenshtein.distance(first, second) <= most

@@ -6,6 +6,7 @@ from ncm.lexicon.edit_types import Classification
 from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import Language
 from ncm.variants.classes.pairs import WordPair
+from ncm.variants.classes.thresholds import CLASSES
 
 
 def regional(pair: WordPair, language: Language) -> Classification | None:
@@ -23,7 +24,7 @@ def regional(pair: WordPair, language: Language) -> Classification | None:
     first, second = language.varieties.get(source.key), language.varieties.get(target.key)
     if first and second and first != second and not (source.regional or target.regional):
         same_form = (source.key in source.lemmas and target.key in target.lemmas) or source.key[-2:] == target.key[-2:]
-        if same_form and Levenshtein.normalized_similarity(source.key, target.key) >= 0.5:
+        if same_form and Levenshtein.normalized_similarity(source.key, target.key) >= CLASSES.regional_similarity:
             return Classification("regional", f"{first} against {second} spelling")
     return None
 
@@ -79,4 +80,4 @@ def _is_other_spelling(form: str, old: Entry, new: Entry) -> bool:
 def _is_respelling(form: str, word: Entry, language: Language) -> bool:
     skeleton = language.skeleton(form)
     have_same_ends = skeleton[:1] == word.skeleton[:1] and skeleton[-1:] == word.skeleton[-1:]
-    return have_same_ends and Levenshtein.normalized_similarity(skeleton, word.skeleton) >= 0.65
+    return have_same_ends and Levenshtein.normalized_similarity(skeleton, word.skeleton) >= CLASSES.respelt_similarity

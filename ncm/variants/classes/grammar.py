@@ -5,10 +5,9 @@ from rapidfuzz.distance import Levenshtein, Prefix
 from ncm.lexicon.edit_types import Classification
 from ncm.lexicon.language import Language
 from ncm.variants.classes.pairs import WordPair
+from ncm.variants.classes.thresholds import CLASSES
 
 _OTHER_ENDING = Classification("inflection", "one stem with two endings")
-_ALIKE, _ALIKE_NAMES = 0.68, 0.55
-_SHORTEST_STEM = 3
 
 
 def inflection(pair: WordPair, language: Language) -> Classification | None:
@@ -18,16 +17,21 @@ def inflection(pair: WordPair, language: Language) -> Classification | None:
         return None
     # The dictionary has a lemma for some old spellings, which are no words today, and for other spellings of names.
     is_outdated = not (language.is_known(source.standard) or source.updates or pair.is_capitalized) and target.is_known
-    if is_outdated and pair.similarity >= _ALIKE and not _share_ending_set(pair, language):
+    if is_outdated and pair.similarity >= CLASSES.alike and not _share_ending_set(pair, language):
         return None
-    if pair.is_capitalized and source.letters[-3:] == target.letters[-3:]:
+    if pair.is_capitalized and source.letters[-CLASSES.name_ending :] == target.letters[-CLASSES.name_ending :]:
         return None
     return Classification("inflection", f"forms of {min(shared)}")
 
 
 def respelt_lemma(pair: WordPair, language: Language) -> Classification | None:
     """jar/jahre, bye/buying: an old spelling of the lemma, which the dictionary takes for another word."""
-    if pair.old_spelling and not pair.survives and not pair.source.is_settled and pair.similarity >= 0.4:
+    if (
+        pair.old_spelling
+        and not pair.survives
+        and not pair.source.is_settled
+        and pair.similarity >= CLASSES.alike_lemma
+    ):
         for lemma in sorted(pair.target.lemmas - {pair.target.standard}):
             if language.skeleton(lemma) == pair.source.skeleton:
                 return Classification("inflection", f"forms of {lemma}")
@@ -45,13 +49,15 @@ def other_ending(pair: WordPair, language: Language) -> Classification | None:
 def added_ending(pair: WordPair, language: Language) -> Classification | None:
     """Arnan/Ornans, blos/bloßes: a spelling of the stem, with an ending that only the later form has."""
     old, new = pair.source.skeleton, pair.target.skeleton
-    if pair.similarity < _ALIKE_NAMES or old[-1:] == new[-1:] or pair.source.is_current or pair.source.lemmas:
+    if pair.similarity < CLASSES.alike_names or old[-1:] == new[-1:] or pair.source.is_current or pair.source.lemmas:
         return None
     distance = Levenshtein.distance(old, new)
     endings = (ending for members in language.skeletal_inflections if "" in members for ending in members if ending)
     for stem in (new.removesuffix(ending) for ending in endings if new.endswith(ending)):
         rest = distance - (len(new) - len(stem))
-        is_near = len(stem) > _SHORTEST_STEM and rest < len(stem) / (3 if pair.is_capitalized else 4)
+        is_near = len(stem) > CLASSES.shortest_stem and rest < len(stem) / (
+            CLASSES.name_letters if pair.is_capitalized else CLASSES.stem_letters
+        )
         if is_near and Levenshtein.distance(old, stem) == rest:
             return _OTHER_ENDING
     return None
@@ -62,7 +68,7 @@ def same_stem(pair: WordPair, language: Language) -> Classification | None:
     if language.dictionary:
         return None
     first, second = pair.source.letters, pair.target.letters
-    shortest = max(_SHORTEST_STEM, len(first) - 3, len(second) - 3)
+    shortest = max(CLASSES.shortest_stem, max(len(first), len(second)) - CLASSES.longest_ending)
     return _OTHER_ENDING if Prefix.similarity(first, second) >= shortest else None
 
 
@@ -78,7 +84,7 @@ def _end_in_one_set(first: str, second: str, sets: tuple[frozenset[str], ...]) -
     shared = Prefix.similarity(first, second)
     return any(
         first[cut:] in endings and second[cut:] in endings
-        for cut in range(max(_SHORTEST_STEM, shared - 2), shared + 1)
+        for cut in range(max(CLASSES.shortest_stem, shared - 2), shared + 1)
         for endings in sets
     )
 
@@ -88,7 +94,7 @@ def _differ_at_the_end(pair: WordPair, language: Language) -> bool:
     short, long = sorted((source.skeleton, target.skeleton), key=len)
     shared = Prefix.similarity(short, long)
     if pair.is_capitalized and shared < len(short):  # Zareathites/Zereathite
-        return pair.similarity >= _ALIKE_NAMES and any(
+        return pair.similarity >= CLASSES.alike_names and any(
             first != second and source.bare.endswith(first) and target.bare.endswith(second)
             for members in language.pack.inflections
             for first in members
@@ -98,4 +104,4 @@ def _differ_at_the_end(pair: WordPair, language: Language) -> bool:
     # Old spelling varies at the end of a word too: selbs/selbst.
     if (source.lemmas and target.lemmas) or (pair.old_spelling and not pair.is_capitalized):
         return False
-    return short != long and shared >= max(4, len(long) - language.pack.inflection_reach)
+    return short != long and shared >= max(CLASSES.shortest_reached, len(long) - language.pack.inflection_reach)

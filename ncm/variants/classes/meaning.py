@@ -6,8 +6,7 @@ from ncm.lexicon.edit_types import Classification
 from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import Language
 from ncm.variants.classes.pairs import WordPair
-
-_SHORTEST_PART, _SHORTEST_BASE = 4, 3
+from ncm.variants.classes.thresholds import CLASSES
 
 
 def composition(pair: WordPair, language: Language) -> Classification | None:
@@ -22,14 +21,14 @@ def closed_composition(pair: WordPair, language: Language) -> Classification | N
     """maidservant/bondservant, felslöchern/felsklüften. Shorter parts would pass endings such as -ness for words."""
     first, second = pair.source.standard, pair.target.standard
     front, back = Prefix.similarity(first, second), Postfix.similarity(first, second)
-    if max(front, back) < _SHORTEST_PART:
+    if max(front, back) < CLASSES.shortest_part:
         return None
     for division in (
-        *((first[:n], first[n:], second[n:]) for n in range(front, _SHORTEST_PART - 1, -1)),
-        *((first[-n:], first[:-n], second[:-n]) for n in range(back, _SHORTEST_PART, -1)),
+        *((first[:n], first[n:], second[n:]) for n in range(front, CLASSES.shortest_part - 1, -1)),
+        *((first[-n:], first[:-n], second[:-n]) for n in range(back, CLASSES.shortest_part, -1)),
     ):
         parts = [part.strip("-") for part in division]
-        if all(len(part) >= _SHORTEST_PART and language.is_known(part) for part in parts):
+        if all(len(part) >= CLASSES.shortest_part and language.is_known(part) for part in parts):
             return Classification("composition", f"compounds with {parts[0]}")
     return None
 
@@ -65,9 +64,11 @@ def affixed(first: Entry, second: Entry) -> Classification | None:
     """By the standard spellings; a prefix also by the skeletons, for vbel/dasübel."""
     short, long = (first, second) if len(first.bare) < len(second.bare) else (second, first)
     more = len(long.bare) - len(short.bare)
-    if len(short.bare) < _SHORTEST_BASE or more < 2:
+    if len(short.bare) < CLASSES.shortest_base or more < 2:
         return None
-    may_be_respelt = more > 2 and len(short.skeleton) > _SHORTEST_BASE and not (first.is_known and second.is_known)
+    may_be_respelt = (
+        more > 2 and len(short.skeleton) > CLASSES.shortest_base and not (first.is_known and second.is_known)
+    )
     if long.bare.endswith(short.bare) or (may_be_respelt and long.skeleton[2:].endswith(short.skeleton)):
         return Classification("prefix", f"{long.standard} ends in {short.standard}")
     if long.bare.startswith(short.bare) and (more > 2 or (first.is_known and second.is_known)):

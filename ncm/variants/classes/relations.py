@@ -10,6 +10,7 @@ from ncm.lexicon.edit_types import Classification
 from ncm.lexicon.language import Language
 from ncm.variants.classes import dialect, grammar, meaning, writing
 from ncm.variants.classes.pairs import WordPair
+from ncm.variants.classes.thresholds import CLASSES
 
 Test = Callable[[WordPair, Language], Classification | None]
 
@@ -42,7 +43,6 @@ _OF_PARTS_AND_SENSES: tuple[Test, ...] = (
     meaning.cohyponym,
 )
 _ALL = _OF_ONE_WORD + _OF_PARTS_AND_SENSES
-_UNLIKE = 0.4
 UNRELATED = Classification("other", "stands in the same slot")
 
 
@@ -56,6 +56,8 @@ def classify_pair(pair: WordPair, language: Language) -> Classification:
 def _may_be_one_word(pair: WordPair) -> bool:
     """Most pairs cannot, and are spared most tests."""
     source, target = pair.source, pair.target
-    if pair.similarity >= _UNLIKE or pair.old_spelling or source.is_listed or target.is_listed:
+    if pair.similarity >= CLASSES.unlike or pair.old_spelling or source.is_listed or target.is_listed:
         return True
-    return source.skeleton[:3] == target.skeleton[:3] or not source.lemmas.isdisjoint(target.lemmas)
+    return source.skeleton[: CLASSES.same_start] == target.skeleton[
+        : CLASSES.same_start
+    ] or not source.lemmas.isdisjoint(target.lemmas)

@@ -6,9 +6,8 @@ import pandas as pd
 
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.letter_edits import letter_changes
+from ncm.variants.classes.thresholds import CLASSES
 
-_MIN_WORDS, _ONE_WAY = 2, 3
-_MIN_COUNT, _MIN_SHARE = 3, 0.6
 _BY_LETTERS = (*types_that(Is.RESPELLING), "other")
 _BY_WORD = types_that(Is.RESPELLING | Is.OTHER_FORM | Is.SYNONYM | Is.LOOSE | Is.AFFIXED, but_not=Is.ARCHAIC)
 
@@ -21,14 +20,18 @@ def regular_correspondences(across: pd.DataFrame) -> "pd.Series[str]":
     """
     words = across[across["share"].notna() & ~across["is_capitalized"]]
     is_other_ending = (words["type"] == "inflection") & words["divides"] & (words["count"] > 1)
-    alike = words[(words["type"].isin(_BY_LETTERS) | is_other_ending) & (words["similarity"] >= 0.6)]
+    alike = words[
+        (words["type"].isin(_BY_LETTERS) | is_other_ending) & (words["similarity"] >= CLASSES.variety_similarity)
+    ]
     changes = {
         row: list(dict.fromkeys((change.old, change.new) for change in letter_changes(source, target)))
         for row, source, target in zip(alike.index, alike["source"], alike["target"], strict=True)
     }
     shown = Counter(change for row in alike.index[alike["divides"]] for change in changes[row])
     regular = {
-        (old, new) for (old, new), count in shown.items() if count >= max(_MIN_WORDS, _ONE_WAY * shown[new, old])
+        (old, new)
+        for (old, new), count in shown.items()
+        if count >= max(CLASSES.regular_words, CLASSES.one_way * shown[new, old])
     }
     by_letters = {
         row: "regular between the varieties: "
@@ -36,7 +39,7 @@ def regular_correspondences(across: pd.DataFrame) -> "pd.Series[str]":
         for row in alike.index[(alike["type"] != "regional") & (alike["divides"] | (alike["type"] != "other"))]
         if regular.issuperset(changes[row])
     }
-    is_habit = words["divides"] & (words["count"] >= _MIN_COUNT) & (words["share"] >= _MIN_SHARE)
+    is_habit = words["divides"] & (words["count"] >= CLASSES.habit_places) & (words["share"] >= CLASSES.habit_share)
     by_word = dict.fromkeys(
         words.index[is_habit & words["type"].isin({*_BY_WORD} - {"regional"})], "each variety prefers its own word"
     )

@@ -10,10 +10,7 @@ from ncm.lexicon.numbers import digits_of, in_words
 from ncm.lexicon.pack import Pack
 from ncm.variants.classes.meaning import affixed
 from ncm.variants.classes.pairs import WordPair
-
-_ALIKE, _ALIKE_NAMES, _VERY_ALIKE = 0.68, 0.55, 0.8
-_MIN_PLACES, _MIN_SHARE = 3, 0.4
-_MIN_GRAMMATICAL_SHARE = 0.005  # below it, two such words meet by chance
+from ncm.variants.classes.thresholds import CLASSES
 
 
 def hyphen(pair: WordPair, language: Language) -> Classification | None:
@@ -89,12 +86,12 @@ def like_letters(pair: WordPair, language: Language) -> Classification | None:
     Not saile/fail, where saile usually spells sail.
     """
     source, target = pair.source, pair.target
-    if pair.similarity < _ALIKE_NAMES or (source.is_settled and target.is_current) or affixed(source, target):
+    if pair.similarity < CLASSES.alike_names or (source.is_settled and target.is_current) or affixed(source, target):
         return None
     distance = Levenshtein.distance(source.skeleton, target.skeleton)
     length = max(len(source.skeleton), len(target.skeleton))
     share_sense = not source.synsets.isdisjoint(target.synsets)
-    is_replaced = pair.places >= _MIN_PLACES and pair.share >= _MIN_SHARE and not pair.survives
+    is_replaced = pair.places >= CLASSES.min_places and pair.share >= CLASSES.min_share and not pair.survives
     both_have_both = pair.survives and pair.preexists
     if pair.is_capitalized and not (source.is_known and target.is_known):
         # Ishmaelite and Israelite, which both versions have.
@@ -102,17 +99,17 @@ def like_letters(pair: WordPair, language: Language) -> Classification | None:
         is_spelling = abs(len(source.skeleton) - len(target.skeleton)) <= 2 and 2 * distance <= length + 1
         is_spelling &= not are_two_names
     elif not language.dictionary:
-        is_spelling = pair.similarity >= _ALIKE and not both_have_both
+        is_spelling = pair.similarity >= CLASSES.alike and not both_have_both
     elif source.is_current and target.is_current:
-        most = min(length // 4, 2 - pair.survives - pair.preexists)
+        most = min(length // CLASSES.letters_per_edit, 2 - pair.survives - pair.preexists)
         is_spelling = _begin_alike(pair) and source.skeleton[-1] == target.skeleton[-1] and max(distance, 1) <= most
         # One letter can make another word: living/loving, modo/modio. So they must mean the same, or one give way.
         is_same = _sound_alike(pair) and (share_sense or pair.is_capitalized or is_replaced)
         is_spelling &= pair.old_spelling or is_same or (is_replaced and distance <= 1)
     elif pair.old_spelling:
-        is_spelling = distance <= 1 or (pair.similarity >= _ALIKE and distance <= 0.4 * length)
+        is_spelling = distance <= 1 or (pair.similarity >= CLASSES.alike and distance <= CLASSES.old_distance * length)
     else:
-        is_spelling = distance <= 1 or (distance == 2 and pair.similarity >= _VERY_ALIKE and _sound_alike(pair))
+        is_spelling = distance <= 1 or (distance == 2 and pair.similarity >= CLASSES.very_alike and _sound_alike(pair))
         is_spelling &= (_sound_alike(pair) or not both_have_both) and ("'" in source.key) == ("'" in target.key)
         # With another first letter, it may as well have another prefix.
         is_spelling &= source.skeleton[:1] == target.skeleton[:1] or share_sense or is_replaced
@@ -125,13 +122,19 @@ def same_consonants(pair: WordPair, language: Language) -> Classification | None
     Not in/on or flee/fly, which stand for each other as two words, nor rose/arose or full/fully.
     """
     source, target = pair.source, pair.target
-    if not pair.old_spelling or pair.similarity < 0.5 or (source.group and source.group == target.group):
+    if (
+        not pair.old_spelling
+        or pair.similarity < CLASSES.alike_consonants
+        or (source.group and source.group == target.group)
+    ):
         return None
-    if pair.places >= _MIN_PLACES and target.key in [source.key + last for last in language.pack.suspended_letters]:
+    if pair.places >= CLASSES.min_places and target.key in [
+        source.key + last for last in language.pack.suspended_letters
+    ]:
         return Classification("letters", f"a last {target.key[-1]} left out, in a version of old spelling")
-    if ((source.group or target.group) and pair.places < _MIN_PLACES) or source.synsets & target.synsets:
+    if ((source.group or target.group) and pair.places < CLASSES.min_places) or source.synsets & target.synsets:
         return None
-    if source.group and target.group and pair.share < _MIN_GRAMMATICAL_SHARE:
+    if source.group and target.group and pair.share < CLASSES.min_grammatical_share:
         return None
     short, long = sorted((source.skeleton, target.skeleton), key=len)
     derived = (short + skeletal(ending, language.pack) for ending in language.pack.derivational_endings)
@@ -146,9 +149,9 @@ def same_consonants(pair: WordPair, language: Language) -> Classification | None
 def given_up(pair: WordPair, language: Language) -> Classification | None:
     """thorow/through, zoch/zog: a form that the later version has replaced throughout by a like one."""
     source, target = pair.source, pair.target
-    if not pair.old_spelling or pair.survives or pair.places < _MIN_PLACES or pair.share < _MIN_SHARE:
+    if not pair.old_spelling or pair.survives or pair.places < CLASSES.min_places or pair.share < CLASSES.min_share:
         return None
-    most = min(3, max(len(source.skeleton), len(target.skeleton)) // 2)
+    most = min(CLASSES.given_up_distance, max(len(source.skeleton), len(target.skeleton)) // 2)
     is_alike = (
         source.skeleton[:1] == target.skeleton[:1] and Levenshtein.distance(source.skeleton, target.skeleton) <= most
     )

@@ -1,7 +1,7 @@
 import pytest
 
 import ncm
-from tests.formats.support import VERSION_CASES, texts, write_files
+from tests.readers.support import VERSION_CASES, texts, write_files
 
 SAMPLES = {
     "cp1254": "Yaşlı kadın ışığı söndürdü, çocuğun başını okşadı ve ağır adımlarla odadan çıktı.",

@@ -18,7 +18,7 @@ from ncm.api.inputs import linked_pairs
 from ncm.readers.layout import Layout
 from ncm.readers.pairs.tracer import read_tracer
 from ncm.readers.word_pairs import read_word_pairs
-from tests.formats.support import VERSION_CASES, write_files
+from tests.readers.support import VERSION_CASES, write_files
 from tests.support import cases
 
 ROUNDS = 25

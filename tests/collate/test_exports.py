@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import ncm
 from ncm.lexicon.edit_types import CLASS_TYPES
-from tests.collation.tei import TEI, read_tei
+from tests.collate.tei import TEI, read_tei
 from tests.support import ENGLISH, verses, version
 
 

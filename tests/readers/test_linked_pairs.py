@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import ncm
-from tests.formats.support import write_files
+from tests.readers.support import write_files
 from tests.support import ENGLISH, cases
 
 COLUMNS = ["source_version", "source_id", "source", "target_version", "target_id", "target"]

@@ -2,7 +2,7 @@ import pytest
 
 import ncm
 from ncm.text import corpus
-from tests.pricing.reference_code import decode, encode
+from tests.bits.reference_code import decode, encode
 from tests.support import ENGLISH, mined_pairs, verse_pairs, verses, version
 
 ODD_PAIRS = [

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import ncm
-from tests.collation.tei import read_tei
+from tests.collate.tei import read_tei
 from tests.support import ENGLISH, verses
 
 PARAGRAPHS = [" ".join([*verses("kjv", 4).values()][at : at + 4]) for at in range(0, 104, 4)]

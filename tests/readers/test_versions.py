@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import ncm
-from tests.formats.support import VERSION_CASES, texts, write_files
+from tests.readers.support import VERSION_CASES, texts, write_files
 from tests.support import ENGLISH, verses, version
 
 PASSAGES = {"1.10": "Größe, señor’s café", "007": "NA", "3": "schön und müde"}

@@ -5,7 +5,7 @@ import pytest
 from docx.oxml.parser import parse_xml
 
 import ncm
-from tests.formats.support import texts
+from tests.readers.support import texts
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 

@@ -1,0 +1,28 @@
+"""The thresholds of the lengths in bits. docs/architecture.md explains their origins."""
+
+from typing import NamedTuple
+
+
+class BitsThresholds(NamedTuple):
+    # Saved bits
+    steps: tuple[float, ...] = (
+        0.02,
+        0.03,
+        0.02,
+        0.45,
+        0.13,
+        0.06,
+        0.03,
+    )  # of -2 to 4 words in the source [tuned]
+    anywhere: float = 0.26  # the probability of a step to anywhere [tuned]
+    leave: float = 0.01  # that of going on with new text [tuned]
+    resume: float = 0.15  # that of returning from it [tuned]
+    min_gain: float = 0.5  # times its frequency, below which a word's probability is left out [cost]
+    min_unexplained: float = 0.02  # the least probability that a word comes from no other [tuned]
+    padding: float = 10.0  # bits added to a cost, so that two words that agree by chance score little [tuned]
+
+    # Two-way bits
+    move_bits: float = 5.0  # for saying how long a block is, or where it lands [tuned]
+
+
+BITS = BitsThresholds()

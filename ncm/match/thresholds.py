@@ -1,0 +1,125 @@
+"""The thresholds of matching. docs/architecture.md explains their origins."""
+
+from typing import NamedTuple
+
+from ncm.alignment.thresholds import ALIGNMENT
+
+
+class MatchThresholds(NamedTuple):
+    # Pairs that do not match, by the share of their information that links explain
+    lowest_bar: float = 0.16  # what any pair must reach [tuned]
+    highest_bar: float = 0.36  # the most that its comparison can ask [tuned]
+    quartile_share: float = 0.4  # of the comparison's upper quartile, between those two [tuned]
+    sure_match: float = 0.6  # what a doubted pair must reach [tuned]
+    min_information: float = 45.0  # bits of a side, below which it cannot tell; twice that if found by content [tuned]
+    min_matching: float = 0.45  # of a comparison's pairs; with fewer, those that match do so by chance [tuned]
+
+    # The loop, and its candidates
+    max_rounds: int = 8  # of linking and learning [cost]
+    settled: float = 0.02  # of the sure links, that may be new in the last round [cost]
+    first_shards: int = 6  # that the first two rounds of training read [cost]
+    lopsided: int = 4  # times commoner on one side, for a word to be looked up by its letters [tuned]
+    spelling_neighbours: int = 4  # the words that such a look-up gives [cost]
+    nearest: int = 10  # candidates for each unit [cost]
+    query_probability: float = 0.05  # of a word, for a query to ask for it [cost]
+    index_budget: int = 6000  # entries that a query reads, so that time grows with units and not pairs [cost]
+
+    # Linking. The share of a link is that of its bits which are saved
+    searches: int = 3  # among the units that have no sure link yet [cost]
+    sure_share: float = 0.2  # of an unrivalled link that takes its units out of the search; else twice that [tuned]
+    link_share: float = 0.25  # of a link in one collection, where a runner-up is no decoy [tuned]
+    quoted_share: float = 0.35  # of the shorter side, where all links are kept [tuned]
+    set_score: float = 0.6  # resemblance or containment of a link [Büchler 2013]
+    usual_change: float = 0.45  # of a word's uses that follow one change, for the two words to be merged [tuned]
+    rule_links: float = 0.9  # discounted links of a change that a round counts as a rule: two uses [definition]
+    similar_dice: float = 0.7  # over letter bigrams, for `similar` words [Büchler 2013]
+    similar_letters: int = 4  # the fewest that they have [tuned]
+    false_share: float = 0.025  # of the links, that the target-decoy estimate lets be false [tuned]
+    rivalry: float = 0.8  # of its runner-up's score, that is taken from a link's [tuned]
+    hidden_decoys: float = 0.7  # of the best false links, that are chosen and so missing as decoys [tuned]
+    decoy_shares: tuple[float, ...] = 0.04, 0.22  # the least, if all units have a counterpart and if none [tuned]
+    decoy_steps: int = 30  # of the estimate [cost]
+
+    # Pairing by id, and its check by the similarity of sketches
+    shortest_gap: int = 100  # passages in a row that one version lacks, to be a gap and no omission [tuned]
+    sketch_characters: int = 800  # of a passage; more would set every bit [tuned]
+    low_similarity: float = 0.3  # of the way from chance to the better pairs, below which a pair is doubtful [tuned]
+    alike: float = 0.5  # a similarity that is never low, even where all passages resemble each other [tuned]
+    min_lead: float = 0.06  # of pairs over their neighbours, below which letters tell nothing [tuned]
+    lengths_agree: float = 0.75  # the correlation of lengths that then bears the ids out [tuned]
+    min_lengths: int = 20  # pairs that it needs [tuned]
+    better_neighbour: float = 0.15  # by which a neighbour must be more alike, to raise a doubt [tuned]
+    moved_characters: int = 25  # that seem to have crossed into the next passage [tuned]
+    moved_share: float = 0.25  # and of the two passages' mean length [tuned]
+    doubt_reach: int = 1  # pairs on each side of a doubtful one that may be paired again too [tuned]
+    min_shifted: int = 3  # pairs that make a shift [tuned]
+    shift_reach: int = 10  # pairs around a shift, that are looked at again [tuned]
+    longest_repaired: int = 20_000  # characters; scoring takes time with the square of this [cost]
+    min_examples: int = 300  # sure pairs to learn from [tuned]
+    max_examples: int = 3000  # the most [cost]
+    longest_example: int = 1000  # characters of each [cost]
+    poor_pair: float = 0.75  # of the median similarity, below which a pair is tried against others [tuned]
+    max_tried: int = 1000  # of the poorest; this takes time with its square [cost]
+    exchange_similarity: float = 0.25  # of two passages that have changed places [tuned]
+    exchange_gain: float = 0.15  # over that of their own partners [tuned]
+    copy_similarity: float = 0.8  # so alike that a passage moves even if nothing takes its place [tuned]
+
+    # Pairing by content: seeds
+    seed_share: float = 0.12  # of any seed [tuned]
+    context_weight: float = 0.5  # of its neighbours' shares, that a seed gains [tuned]
+    same_id: float = 0.15  # what it gains by its id [tuned]
+    min_context: float = 0.15  # share of a neighbour that holds a seed [tuned]
+    held_share: float = 0.6  # of the seed and both neighbours together [tuned]
+    alone: float = 0.4  # share of a seed whose neighbours do not match [tuned]
+    alone_in_reuse: float = 0.15  # the same inside a re-used passage [tuned]
+    bits_alone: float = 5.0  # times that share of the bits that name a pair, which it must save too [tuned]
+    shortest_run: int = 4  # seeds that make a run of their own, out of the order of the whole [tuned]
+    widest_step: int = 4  # units between two seeds of a run [tuned]
+
+    # Their growth, by the bits that a step saves in both directions
+    take_in: float = 1.0  # to take in a neighbour [tuned]
+    take_in_with_ids: float = 6.0  # the same where ids speak against it [tuned]
+    join: float = 8.0  # to join two blocks [tuned]
+    join_with_ids: float = 20.0  # the same where ids speak against it [tuned]
+    second_unit: float = 10.0  # more, to take in two neighbours at once [tuned]
+    new_block: float = 2.0  # to start a block [tuned]
+    skip: float = 2.5  # more, for each unit that it leaves out [tuned]
+    growth_reach: int = 4  # units from a block within which a new one may start [tuned]
+    block_share: float = 0.06  # of any block [tuned]
+    block_words: int = 500  # the most on a side [cost]
+    growth_steps: int = 200  # of growing [cost]
+    widest_hole: int = 3  # units on a side that are paired by their place alone [tuned]
+
+    # Running text
+    longest_whole: int = 250  # characters of a passage that is not cut into sentences [tuned]
+    longest_with_id: int = 1000  # the same for one with an id, which is the user's own unit [tuned]
+    shared_of_shorter: float = 0.4  # of its characters, that editions have in common [tuned]
+    shared_of_longer: float = 0.1  # the same for the longer text [tuned]
+    litany_similarity: float = 0.3  # of the sketches of sentences in the same place, to learn from them [tuned]
+
+    # Re-used passages
+    stem_letters: int = 5  # of a word [Kümmel and Potthast]
+    ngram: int = 3  # stems that make a point [Kümmel and Potthast]
+    stop_share: float = 0.003  # of the text: a commoner word is left out [tuned]
+    stop_count: int = 5  # if it has more uses than this [tuned]
+    max_repeats: int = 25  # points that one n-gram may give; more make it a formula [tuned]
+    near_radius: int = 6  # of the first clustering, in stems [tuned]
+    near_points: int = 2  # in one of its clusters [tuned]
+    far_radius: int = 20  # of the second [tuned]
+    far_points: int = 4  # in one of its clusters [tuned]
+    quotation_share: float = 0.25  # of a sentence that is linked without any cluster [tuned]
+    beyond_chance: float = 22.0  # bits that it saves, beyond those that name the pair [tuned]
+    edge_reach: int = 16  # words by which the end of a passage may move [tuned]
+    edge_skew: int = 4  # by which that may differ between the texts [tuned]
+    at_sign: float = 4.0  # bits for ending at a sign [tuned]
+    per_word: float = 0.2  # bits against each word that it moves [tuned]
+
+
+MATCH = MatchThresholds()
+
+MATCH_MODEL = ALIGNMENT._replace(
+    same_word=0.6,  # the first links rest on the prior alone, so it is bolder than the aligner's [tuned]
+    alike=0.4,  # likewise [tuned]
+    similarity_slope=7,  # likewise [tuned]
+    reversed_share=0.0,  # a wrong link is not to vouch for its reverse [tuned]
+)

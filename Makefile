@@ -7,6 +7,10 @@ BIN := $(VENV)/bin
 demo: $(VENV)/.installed fresh-kernels
 	$(BIN)/ncm demo
 
+# Tests run the kernels with bounds checks, which numba's cache cannot tell from the others, so they have their own.
+test kernels: export NUMBA_BOUNDSCHECK = 1
+test kernels: export NUMBA_CACHE_DIR = $(CURDIR)/build/checked-kernels
+
 # The kernels compile while mypy runs, so that the processes of pytest find them cached.
 test: $(VENV)/.installed-dev fresh-kernels
 	$(MAKE) --no-print-directory -j 2 lint kernels
@@ -36,7 +40,7 @@ $(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
 
 # numba notices a change to a kernel's own file, but not to the kernels and constants that it takes from others.
 fresh-kernels:
-	@oldest=$$(find ncm -name '*.nbi' -exec ls -tr {} + | head -n 1); \
+	@oldest=$$(find ncm $(wildcard build) -name '*.nbi' -exec ls -tr {} + | head -n 1); \
 	if [ -n "$$oldest" ] && [ -n "$$(find ncm -name '*.py' -newer "$$oldest")" ]; then \
-		find ncm -name '*.nb[ic]' -delete; \
+		find ncm $(wildcard build) -name '*.nb[ic]' -delete; \
 	fi

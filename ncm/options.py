@@ -9,7 +9,7 @@ from ncm.errors import NcmError
 
 
 def several(name: str, given: object) -> tuple[Any, ...]:
-    """A string is one item, and not its letters."""
+    """Make a tuple of one value or several. A string is one item, and not its letters."""
     if given is None:
         return ()
     items = (given,) if isinstance(given, str | bytes) or not isinstance(given, Iterable) else tuple(given)
@@ -19,7 +19,7 @@ def several(name: str, given: object) -> tuple[Any, ...]:
 
 
 def make_tuples(record: Any) -> None:
-    """Of those fields of a frozen dataclass whose default is a tuple."""
+    """Apply `several` to those fields of a frozen dataclass whose default is a tuple."""
     for field in fields(record):
         if isinstance(field.default, tuple):
             object.__setattr__(record, field.name, several(field.name, getattr(record, field.name)))

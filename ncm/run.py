@@ -48,19 +48,22 @@ class Run:
         return self._stores[state]
 
     def versions(self) -> list[str]:
-        """Oldest first, as far as the pairs tell."""
+        """Name the versions, oldest first as far as the pairs tell."""
         sources, targets = (self.store.comparisons[name].tolist() for name in VERSIONS)
         return list(dict.fromkeys([*sources, *targets]))
 
     def comparisons(self) -> pd.DataFrame:
-        """For each pair of versions: its pairs by status, its words, and the length of its code."""
+        """List each pair of versions with its pairs by status, its words, and the length of its code."""
         table = self.store.comparisons.assign(
             bits=self.store.comparisons["book_bits"] + self.store.comparisons["program_bits"]
         )
         return table.round(_BITS_DIGITS)
 
     def variants(self, selection: Selection | None = None, *, references: bool = False) -> pd.DataFrame:
-        """The word and phrase pairs that the run stands behind, best supported first."""
+        """List the word and phrase pairs that the run stands behind, best supported first.
+
+        `selection` narrows the rows, and `references` adds a column with every place of each pair.
+        """
         selection = selection or Selection()
         least = selection.min_confidence
         table = selection.rows_of(self.store.listed if least is None else list_variants(self.store.candidates, least))
@@ -69,63 +72,63 @@ class Run:
         return table.reset_index(drop=True)
 
     def lookup(self, word: str) -> pd.DataFrame:
-        """The variants with a word or phrase on one side, and after them those with it inside a phrase."""
+        """List the variants with `word`, or a phrase, on one side; and after them those with it inside a phrase."""
         return look_up(self.store.listed, checked_text(word))
 
     def letter_rules(self) -> pd.DataFrame:
-        """The changes below the word that the spelling and dialect pairs share."""
+        """List the changes below the word that the spelling and dialect pairs share."""
         return letter_rules(self.store.listed, load_pack(self.manifest["language"]["code"], self.store.packs).vowels)
 
     def spelling_clusters(self) -> pd.DataFrame:
-        """The spellings of each word under a head form, with who uses which."""
+        """Group the spellings of each word under a head form, with who uses which."""
         return spelling_clusters(self.store.listed, self.store.words)
 
     def synonym_sets(self) -> pd.DataFrame:
-        """Lemmas that replace one another, with who uses which."""
+        """Group the lemmas that replace one another, with who uses which."""
         return synonym_sets(self.store.listed, self.store.words)
 
     def coverage(self) -> pd.DataFrame:
-        """The share of each version's rarer words for which the list has another form, a synonym or a like word."""
+        """Measure the share of each version's rarer words that have another form, a synonym or a like word listed."""
         return coverage(self.store.listed, self.store.words)
 
     def verdicts(self) -> pd.DataFrame:
-        """What the user has decided in review."""
+        """List what the user has decided in review."""
         return self.store.verdicts.copy()
 
     def rules(self) -> pd.DataFrame:
-        """The rules of the programs for each pair of versions, commonest first, with the mean bits of one use."""
+        """List the rules for each pair of versions, commonest first, with the mean bits of one use."""
         rules = self.store.rules[~self.store.rules["lacuna"]]
         rules = rules.iloc[np.lexsort((-rules["count"], rules["comparison"] % (len(self.store.comparisons) + 1)))]
         columns = [*VERSIONS, "op", "source", "target", "class", "type", "count", "bits"]
         return self.store.with_versions(rules)[columns].round(_BITS_DIGITS)
 
     def pairs(self) -> pd.DataFrame:
-        """All pairs, unchanged ones too, with the bits of their programs."""
+        """List all pairs, unchanged ones too, with the bits of their programs."""
         return pd.concat(self.pair_parts(), ignore_index=True)
 
     def edits(self) -> pd.DataFrame:
-        """Each application of a rule."""
+        """List each application of a rule."""
         return pd.concat(self.edit_parts(), ignore_index=True)
 
     def pair_parts(self) -> Iterator[pd.DataFrame]:
-        """The table of `pairs`, in parts that fit in memory."""
+        """Yield the table of `pairs` in parts that fit in memory."""
         columns = [*IDS, "source", "target", "bits", "status", "pairing"]
         for shard in self.store.shards(["comparison", *columns]):
             yield self.store.with_versions(shard.to_pandas())[[*VERSIONS, *columns]].round(_BITS_DIGITS)
 
     def edit_parts(self) -> Iterator[pd.DataFrame]:
-        """The table of `edits`, in parts that fit in memory."""
+        """Yield the table of `edits` in parts that fit in memory."""
         columns = [*VERSIONS, *IDS, "op", "class", "type", "source", "target", *SPANS, "bits"]
         for shard in self.store.shards():
             edits = self.store.edits_of(shard)
             yield edits[~edits["lacuna"]][columns].round(_BITS_DIGITS)
 
     def passage(self, passage_id: str) -> list[MinedPair]:
-        """The pairs at the place of a passage, each with its program."""
+        """Give the pairs at the place that `passage_id` names in any version, each with its program."""
         return self.store.mined_pairs(self.store.take_pairs(self.store.rows_at(passage_id)))
 
     def _references(self, rows: pd.Index) -> "pd.Series[str]":
-        """For some candidates, the source's id at each of their places."""
+        """Join the source's ids at all places of some candidates."""
         candidates, found = self.store.rules["candidate"].to_numpy(), []
         for shard in self.store.shards(["place", "source_id", "edits"]):
             edits, owners = pc.list_flatten(shard["edits"]), pc.list_parent_indices(shard["edits"])
@@ -137,4 +140,5 @@ class Run:
 
 
 def open_run(folder: str | PathLike[str]) -> Run:
+    """Open the run in `folder`, whichever release wrote it."""
     return Run(Path(folder), read_manifest(Path(folder)))

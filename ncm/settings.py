@@ -85,7 +85,7 @@ class Settings:
         return Layout(self.format, columns, self.encoding, self.keep, self.regularized)
 
     def recorded(self) -> dict[str, object]:
-        """For the run's manifest, which names files but not where they were."""
+        """Give the settings for a run's manifest, which names files but not where they were."""
         names = {name: [Path(path).name for path in getattr(self, name)] for name in ("packs", "word_lists")}
         return asdict(self) | names
 

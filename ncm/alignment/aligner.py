@@ -1,4 +1,7 @@
-"""Link the words of a shard: anchor what is sure, run the model in both directions, and keep what they agree on."""
+"""Link the words of a shard: anchor what is sure, run the model in both directions, and keep what they agree on.
+
+This is alignment by agreement, with competitive linking of the posteriors.
+"""
 
 from typing import NamedTuple
 
@@ -7,7 +10,7 @@ import numpy as np
 from ncm.alignment.anchors import anchor_matches
 from ncm.alignment.hmm import FREE, Side, Trellis, forward_backward, new_trellis
 from ncm.alignment.links import UNLINKED, WordLinks
-from ncm.alignment.model import Model, counted_links, lexical_prior
+from ncm.alignment.model import Model, counted_links, emission, lexical_prior
 from ncm.alignment.similarity import similarity_scratch, spells
 from ncm.alignment.windows import WIDEST, Windows
 from ncm.core.arrays import Floats, Ints
@@ -17,7 +20,7 @@ from ncm.lexicon.analysis import NEGATION, NUMBER
 
 
 class Expected(NamedTuple):
-    """Every pair of words that may be linked, with the posterior in it."""
+    """Every pair of words that may be linked, with its posterior."""
 
     pairs: Ints
     posteriors: Floats
@@ -26,8 +29,8 @@ class Expected(NamedTuple):
 class _Grids(NamedTuple):
     """Numbers for the free words of a window. Forward grids have a row for each target word."""
 
-    forward_probabilities: Floats
-    backward_probabilities: Floats
+    forward_emissions: Floats
+    backward_emissions: Floats
     forward: Floats
     backward: Floats
     agreed: Floats
@@ -45,16 +48,18 @@ def link_words(shard: Windows, model: Model) -> tuple[WordLinks, Expected]:
     for start, end, other_start, other_end in shard.windows:
         words, other_words = shard.words[start:end], shard.words[other_start:other_end]
         anchor_matches(words, other_words, model.features.groups, places, runs, model.tuning)
-        source = Side(words, places[0], places[2, : _list_free(places[0, : len(words)], places[2])])
-        target = Side(other_words, places[1], places[3, : _list_free(places[1, : len(other_words)], places[3])])
-        _fill_probabilities(model, source, target, grids, scratch)
+        source = Side(words, places[0], places[2, : _list_free(places[0, : len(words)], places[2])], start)
+        target = Side(
+            other_words, places[1], places[3, : _list_free(places[1, : len(other_words)], places[3])], other_start
+        )
+        _fill_emissions(model, source, target, grids, scratch)
         _agree(model, source, target, grids, trellis)
-        _link_heads(model, source, target, start, other_start, grids, links)
-        _drop_strays(model, source, target, start, other_start, links)
-        _link_far_kin(model, source, target, start, other_start, grids, links)
+        _link_heads(model, source, target, grids, links)
+        _drop_strays(model, source, target, links)
+        _link_far_kin(model, source, target, grids, links)
         used = _record_expected(source, target, grids.agreed, expected, used, model.tuning.min_counted)
-        _attach(model, source, target, start, other_start, grids.forward, links)
-        _attach(model, target, source, other_start, start, grids.backward, links)
+        _attach(model, source, target, grids.forward, links)
+        _attach(model, target, source, grids.backward, links)
     return links, Expected(expected.pairs[:used], expected.posteriors[:used])
 
 
@@ -69,7 +74,7 @@ def _list_free(anchors: Ints, free: Ints) -> int:
 
 
 @leaf
-def _fill_probabilities(model: Model, source: Side, target: Side, grids: _Grids, scratch: Floats) -> None:
+def _fill_emissions(model: Model, source: Side, target: Side, grids: _Grids, scratch: Floats) -> None:
     forward, backward, groups = model.forward, model.backward, model.features.groups
     for i, at in enumerate(source.free):
         a = source.words[at]
@@ -77,18 +82,14 @@ def _fill_probabilities(model: Model, source: Side, target: Side, grids: _Grids,
             b = target.words[other_at]
             links, prior = counted_links(model, a, b), lexical_prior(model, a, b, scratch)
             affinity = model.affinity[groups[a], groups[b]]
-            grids.forward_probabilities[j, i] = links * forward.per_link[a] + forward.backoff_mass[a] * (
-                prior + affinity * forward.frequency[b]
-            )
-            grids.backward_probabilities[i, j] = links * backward.per_link[b] + backward.backoff_mass[b] * (
-                prior + affinity * backward.frequency[a]
-            )
+            grids.forward_emissions[j, i] = emission(forward, a, links, prior + affinity * forward.frequency[b])
+            grids.backward_emissions[i, j] = emission(backward, b, links, prior + affinity * backward.frequency[a])
 
 
 @leaf
 def _agree(model: Model, source: Side, target: Side, grids: _Grids, trellis: Trellis) -> None:
-    forward_backward(model.forward, source, target, grids.forward_probabilities, trellis, grids.forward)
-    forward_backward(model.backward, target, source, grids.backward_probabilities, trellis, grids.backward)
+    forward_backward(model.forward, source, target, grids.forward_emissions, trellis, grids.forward)
+    forward_backward(model.backward, target, source, grids.backward_emissions, trellis, grids.backward)
     for i in range(len(source.free)):
         for j in range(len(target.free)):
             grids.agreed[i, j] = np.sqrt(grids.forward[j, i] * grids.backward[i, j])
@@ -115,55 +116,41 @@ def _join(links: WordLinks, a: int, b: int, posterior: float, pmi: float) -> Non
 
 
 @leaf
-def _link_heads(
-    model: Model, source: Side, target: Side, start: int, other_start: int, grids: _Grids, links: WordLinks
-) -> None:
-    """Link anchored words, then free ones in the order of posterior."""
+def _link_heads(model: Model, source: Side, target: Side, grids: _Grids, links: WordLinks) -> None:
+    """Link anchored words, and then free ones in the order of their posteriors."""
     for at, word in enumerate(source.words):
         if source.anchors[at] != FREE:
             pmi = -np.log2(model.forward.frequency[word])
-            _join(links, start + at, other_start + source.anchors[at], 1.0, pmi)
-            _join(links, other_start + source.anchors[at], start + at, 1.0, pmi)
+            _join(links, source.start + at, target.start + source.anchors[at], 1.0, pmi)
+            _join(links, target.start + source.anchors[at], source.start + at, 1.0, pmi)
     while True:
         best, best_i, best_j = model.tuning.min_linked, -1, -1
         for i, at in enumerate(source.free):
-            if links.partners[start + at] == UNLINKED:
+            if links.partners[source.start + at] == UNLINKED:
                 for j, other_at in enumerate(target.free):
-                    if grids.agreed[i, j] > best and links.partners[other_start + other_at] == UNLINKED:
+                    if grids.agreed[i, j] > best and links.partners[target.start + other_at] == UNLINKED:
                         best, best_i, best_j = grids.agreed[i, j], i, j
         if best_i < 0:
             return
-        _link_free(model, source, target, start, other_start, grids, links, best_i, best_j)
+        _link_free(model, source, target, grids, links, best_i, best_j)
 
 
 @leaf
-def _link_free(
-    model: Model,
-    source: Side,
-    target: Side,
-    start: int,
-    other_start: int,
-    grids: _Grids,
-    links: WordLinks,
-    i: int,
-    j: int,
-) -> None:
+def _link_free(model: Model, source: Side, target: Side, grids: _Grids, links: WordLinks, i: int, j: int) -> None:
     at, other_at = source.free[i], target.free[j]
     by_chance = model.forward.frequency[target.words[other_at]] * model.backward.frequency[source.words[at]]
     pmi = 0.5 * np.log2(_closeness(grids, i, j) / by_chance)
-    _join(links, start + at, other_start + other_at, grids.agreed[i, j], pmi)
-    _join(links, other_start + other_at, start + at, grids.agreed[i, j], pmi)
+    _join(links, source.start + at, target.start + other_at, grids.agreed[i, j], pmi)
+    _join(links, target.start + other_at, source.start + at, grids.agreed[i, j], pmi)
 
 
 @leaf
 def _closeness(grids: _Grids, i: int, j: int) -> float:
-    return float(grids.forward_probabilities[j, i] * grids.backward_probabilities[i, j])
+    return float(grids.forward_emissions[j, i] * grids.backward_emissions[i, j])
 
 
 @leaf
-def _link_far_kin(
-    model: Model, source: Side, target: Side, start: int, other_start: int, grids: _Grids, links: WordLinks
-) -> None:
+def _link_far_kin(model: Model, source: Side, target: Side, grids: _Grids, links: WordLinks) -> None:
     """Let a word that is left over claim its close kin from a word that merely stands in the right place.
 
     In "the house of the LORD" and "Yahweh's house", order would go on teaching the model the/Yahweh's.
@@ -171,7 +158,7 @@ def _link_far_kin(
     groups = model.features.groups
     for i, at in enumerate(source.free):
         for j, other_at in enumerate(target.free):
-            partner, other_partner = links.partners[start + at], links.partners[other_start + other_at]
+            partner, other_partner = links.partners[source.start + at], links.partners[target.start + other_at]
             if partner != UNLINKED and other_partner != UNLINKED:
                 continue
             group, other_group = groups[source.words[at]], groups[target.words[other_at]]
@@ -180,14 +167,14 @@ def _link_far_kin(
             if not (is_kin or (group == other_group == NEGATION and partner == other_partner)):
                 continue
             if partner != other_partner:
-                rival_i = i if partner != UNLINKED else _index(source.free, other_partner - start)
-                rival_j = j if other_partner != UNLINKED else _index(target.free, partner - other_start)
+                rival_i = i if partner != UNLINKED else _index(source.free, other_partner - source.start)
+                rival_j = j if other_partner != UNLINKED else _index(target.free, partner - target.start)
                 if _closeness(grids, i, j) < model.tuning.much_closer * _closeness(grids, rival_i, rival_j):
                     continue
                 grids.agreed[rival_i, rival_j] = 0
                 _join(links, max(partner, other_partner), UNLINKED, 0.0, 0.0)
             grids.agreed[i, j] = max(grids.agreed[i, j], model.tuning.kin_posterior)
-            _link_free(model, source, target, start, other_start, grids, links, i, j)
+            _link_free(model, source, target, grids, links, i, j)
 
 
 @leaf
@@ -199,54 +186,50 @@ def _index(places: Ints, place: int) -> int:
 
 
 @leaf
-def _drop_strays(model: Model, source: Side, target: Side, start: int, other_start: int, links: WordLinks) -> None:
+def _drop_strays(model: Model, source: Side, target: Side, links: WordLinks) -> None:
     """Unlink words that have neither much to do with each other nor a linked neighbour."""
     for at in source.free:
-        partner = links.partners[start + at]
+        partner = links.partners[source.start + at]
         if partner == UNLINKED:
             continue
-        other_at, word = partner - other_start, source.words[at]
-        is_grammatical = model.features.groups[word] < NUMBER
-        if links.posteriors[start + at] > model.tuning.firm_posterior and (
-            word == target.words[other_at] or not is_grammatical
-        ):
+        other_at, word = partner - target.start, source.words[at]
+        is_telling = word == target.words[other_at] or model.features.groups[word] >= NUMBER
+        if is_telling and links.posteriors[source.start + at] > model.tuning.firm_posterior:
             continue
-        if links.pmi[start + at] > model.tuning.firm_pmi and word != target.words[other_at]:
+        if links.pmi[source.start + at] > model.tuning.firm_pmi and word != target.words[other_at]:
             continue
         held = False
         for step in (-1, 1):
             if 0 <= at + step < len(source.words):
-                beside = links.partners[start + at + step]
+                beside = links.partners[source.start + at + step]
                 is_near = beside != UNLINKED and abs(beside - partner) <= model.tuning.holding_reach
-                held |= is_near and links.pmi[start + at + step] > model.tuning.holding_pmi
+                held |= is_near and links.pmi[source.start + at + step] > model.tuning.holding_pmi
             else:
                 held |= not 0 <= other_at + step < len(target.words)
         if not held:
-            _join(links, start + at, UNLINKED, 0.0, 0.0)
+            _join(links, source.start + at, UNLINKED, 0.0, 0.0)
             _join(links, partner, UNLINKED, 0.0, 0.0)
 
 
 @leaf
-def _attach(
-    model: Model, given: Side, made: Side, start: int, made_start: int, origins: Floats, links: WordLinks
-) -> None:
+def _attach(model: Model, given: Side, made: Side, origins: Floats, links: WordLinks) -> None:
     """Attach a word without a partner to the partner of its neighbour, where it comes from there too."""
     for step in (-1, 1):
         for n in range(len(made.free)):
             row = n if step == 1 else len(made.free) - 1 - n
             at, beside = made.free[row], made.free[row] - step
-            if links.partners[made_start + at] != UNLINKED or not 0 <= beside < len(made.words):
+            if links.partners[made.start + at] != UNLINKED or not 0 <= beside < len(made.words):
                 continue
-            head = links.partners[made_start + beside]
+            head = links.partners[made.start + beside]
             if head == UNLINKED or links.partners[links.partners[head]] != head:
                 continue
-            own = links.partners[head] - made_start
-            if spells(model.features, made.words, min(at, own), max(at, own) + 1, given.words[head - start]):
-                _join(links, made_start + at, head, 1.0, 0.0)
-            elif made.words[own] != given.words[head - start]:
+            own = links.partners[head] - made.start
+            if spells(model.features, made.words, min(at, own), max(at, own) + 1, given.words[head - given.start]):
+                _join(links, made.start + at, head, 1.0, 0.0)
+            elif made.words[own] != given.words[head - given.start]:
                 posterior = 0.0
                 for column, place in enumerate(given.free):
-                    if place == head - start:
+                    if place == head - given.start:
                         posterior = origins[row, column]
                 if posterior > model.tuning.min_attached:
-                    _join(links, made_start + at, head, posterior, 0.0)
+                    _join(links, made.start + at, head, posterior, 0.0)

@@ -1,6 +1,6 @@
-"""One direction of the aligner: a hidden Markov model whose states are the places of the given words.
+"""One direction of the aligner: the HMM alignment model, whose states are the places of the given words.
 
-Only free words take part. A anchored word fixes the state, so that the search covers the gaps alone.
+Only free words take part. An anchored word fixes the state, so that forward-backward covers the gaps alone.
 """
 
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ncm.core.arrays import Floats, Ints
 from ncm.core.kernels import kernel, leaf
 
 FREE = -1
+_Gap = tuple[int, int]  # the first of some free words that stand together, and their end
 
 
 class Side(NamedTuple):
@@ -21,6 +22,7 @@ class Side(NamedTuple):
     words: Ints
     anchors: Ints  # for each word, the place of its partner on the other side, or FREE
     free: Ints  # the places of the free words
+    start: int  # of its words in the shard
 
 
 class Trellis(NamedTuple):
@@ -35,10 +37,8 @@ class Trellis(NamedTuple):
 
 @kernel
 def new_trellis() -> Trellis:
-    size = WIDEST + 1
-    return Trellis(
-        np.empty((size, size)), np.empty((size, size)), np.empty((size, size)), np.empty(size), np.empty(size)
-    )
+    square = WIDEST + 1, WIDEST + 1
+    return Trellis(np.empty(square), np.empty(square), np.empty(square), np.empty(WIDEST + 1), np.empty(WIDEST + 1))
 
 
 @leaf
@@ -48,9 +48,9 @@ def _jump(jumps: Floats, distance: int) -> float:
 
 @leaf
 def forward_backward(
-    direction: Direction, given: Side, made: Side, probabilities: Floats, trellis: Trellis, result: Floats
+    direction: Direction, given: Side, made: Side, emissions: Floats, trellis: Trellis, result: Floats
 ) -> None:
-    """For each free word made (row) and each free word given (column): the probability that it is the origin."""
+    """Fill `result` with the posterior that each free word made (row) comes from each free word given (column)."""
     states = len(given.free)
     for here in range(states):
         for there in range(states):
@@ -68,16 +68,14 @@ def forward_backward(
             trellis.steps[states, state] = _jump(direction.jumps, given.free[state] - entry)
             trellis.ahead[state] = _jump(direction.jumps, goal - given.free[state])
         trellis.ahead[states] = _jump(direction.jumps, goal - entry)
-        _forward(direction, made, probabilities, trellis, first, end, states)
-        _backward(direction, made, probabilities, trellis, first, end, states, result)
+        _forward(direction, made, emissions, trellis, (first, end), states)
+        _backward(direction, made, emissions, trellis, (first, end), states, result)
         first = end
 
 
 @leaf
-def _forward(
-    direction: Direction, made: Side, probabilities: Floats, trellis: Trellis, first: int, end: int, states: int
-) -> None:
-    steps, reached, linked = trellis.steps, trellis.reached, trellis.linked
+def _forward(direction: Direction, made: Side, emissions: Floats, trellis: Trellis, gap: _Gap, states: int) -> None:
+    (steps, reached, linked, _, _), (first, end) = trellis, gap
     for state in range(states):
         reached[first, state] = 0
     reached[first, states] = 1
@@ -92,7 +90,7 @@ def _forward(
                     linked[row, there] += weight * steps[here, there]
         total = unlinked
         for state in range(states):
-            linked[row, state] *= probabilities[row, state]
+            linked[row, state] *= emissions[row, state]
             total += linked[row, state]
         for state in range(states + 1):
             reached[row + 1, state] = (linked[row, state] + unlinked * reached[row, state]) / total
@@ -100,16 +98,9 @@ def _forward(
 
 @leaf
 def _backward(
-    direction: Direction,
-    made: Side,
-    probabilities: Floats,
-    trellis: Trellis,
-    first: int,
-    end: int,
-    states: int,
-    result: Floats,
+    direction: Direction, made: Side, emissions: Floats, trellis: Trellis, gap: _Gap, states: int, result: Floats
 ) -> None:
-    steps, reached, linked, ahead, carried = trellis
+    (steps, reached, linked, ahead, carried), (first, end) = trellis, gap
     for row in range(end - 1, first - 1, -1):
         unlinked = direction.unlinked[made.words[made.free[row]]]
         total = 0.0
@@ -117,7 +108,7 @@ def _backward(
             total += (linked[row, state] + unlinked * reached[row, state]) * ahead[state]
         for state in range(states):
             result[row, state] = linked[row, state] * ahead[state] / total
-            carried[state] = probabilities[row, state] * ahead[state]
+            carried[state] = emissions[row, state] * ahead[state]
         if row == first:
             return
         for here in range(states + 1):

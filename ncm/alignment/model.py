@@ -1,4 +1,4 @@
-"""The model model, and the probability that it gives one word for another."""
+"""The model of the noisy channel: the probability of one word for another, by absolute discounting with a prior."""
 
 from typing import NamedTuple
 
@@ -41,8 +41,14 @@ class Model(NamedTuple):
 
 
 @leaf
+def emission(direction: Direction, given: int, links: float, prior: float) -> float:
+    """Give the probability that a word brings forth another, from their counted links and their prior."""
+    return float(links * direction.per_link[given] + direction.backoff_mass[given] * prior)
+
+
+@leaf
 def counted_links(model: Model, source: int, target: int) -> float:
-    """How often two words were linked elsewhere, with a share of the links between their stems."""
+    """Count how often two words were linked elsewhere, with a share of the links between their stems."""
     stems = model.features.stems
     links = look_up(model.stem_links, pack(stems[source], stems[target]))
     if links == 0:
@@ -56,7 +62,7 @@ def counted_links(model: Model, source: int, target: int) -> float:
 
 @leaf
 def lexical_prior(model: Model, source: int, target: int, scratch: Floats) -> float:
-    """The prior probability of a change, from the words' letters, stems and meanings."""
+    """Give the prior probability of a change, from the words' letters, stems and meanings."""
     if source == target:
         return model.tuning.same_word
     features = model.features

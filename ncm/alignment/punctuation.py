@@ -8,7 +8,7 @@ from ncm.text.keys import Kind
 
 @leaf
 def prefer_same_form(forms: Ints, words: Ints, links: WordLinks) -> None:
-    """The model sees one word twice in "The the". Give the link to the one that is written as its partner is."""
+    """Give a link to that one of two like words which is written as its partner is. The model cannot tell "The the"."""
     partners, posteriors, pmi = links
     for at, partner in enumerate(partners):
         if partner == UNLINKED or partners[partner] != at or forms[at] == forms[partner]:
@@ -28,24 +28,16 @@ def link_signs(keys: Ints, kinds: Ints, offsets: Ints, partners: Ints, furthest:
         start, middle, end = offsets[text], offsets[text + 1], offsets[text + 2]
         for same, reach in ((True, 0), (True, furthest), (False, 0)):
             # Forwards from the start of the texts, then backwards from their closing tokens.
-            _sweep(keys, kinds, partners, start, middle - 1, middle, end - 1, 1, same, reach)
-            _sweep(keys, kinds, partners, middle - 2, start - 1, end - 2, middle - 1, -1, same, reach)
+            _sweep(keys, kinds, partners, (start, middle - 1, 1), (middle, end - 1), same, reach)
+            _sweep(keys, kinds, partners, (middle - 2, start - 1, -1), (end - 2, middle - 1), same, reach)
 
 
 @leaf
 def _sweep(
-    keys: Ints,
-    kinds: Ints,
-    partners: Ints,
-    first: int,
-    stop: int,
-    other: int,
-    other_stop: int,
-    step: int,
-    same: bool,
-    reach: int,
+    keys: Ints, kinds: Ints, partners: Ints, own: tuple[int, int, int], others: tuple[int, int], same: bool, reach: int
 ) -> None:
-    """Link each free sign to one that follows the same link on the other side."""
+    """Link each free sign in a range to one that follows the same link among the `others`."""
+    (first, stop, step), (other, other_stop) = own, others
     passed = 0
     for at in range(first, stop, step):
         if partners[at] == UNLINKED and Kind.OPENING <= kinds[at] <= Kind.SIGN and passed <= reach:

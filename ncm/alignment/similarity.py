@@ -19,7 +19,7 @@ def plain_costs() -> Floats:
 
 
 def learn_costs(features: WordFeatures, sources: Ints, targets: Ints) -> Floats:
-    """Costs from pairs of like words: a change is cheap when many different pairs show it."""
+    """Learn costs from pairs of like words: a change is cheap when many different pairs show it."""
     letters, offsets = "".join(map(chr, features.letters.clip(max=ALPHABET - 1).tolist())), features.letter_offsets
     changes = np.zeros((ALPHABET + 1, ALPHABET + 1))
     spans = np.stack([offsets[sources], offsets[sources + 1], offsets[targets], offsets[targets + 1]], axis=1)
@@ -52,7 +52,7 @@ def _gap_cost(letters: Ints, at: int, start: int, costs: Floats) -> float:
 
 @leaf
 def similarity(features: WordFeatures, costs: Floats, a: int, b: int, scratch: Floats) -> float:
-    """1 less the weighted edit distance for each letter of the longer word."""
+    """Give 1 less the weighted edit distance for each letter of the longer word."""
     letters, offsets = features.letters, features.letter_offsets
     start, other = offsets[a], offsets[b]
     length, other_length = offsets[a + 1] - start, offsets[b + 1] - other
@@ -87,7 +87,7 @@ def similarity_all(features: WordFeatures, costs: Floats, sources: Ints, targets
 
 @leaf
 def shared_edge(features: WordFeatures, a: int, b: int) -> int:
-    """The number of letters with which two words both begin, or both end."""
+    """Count the letters with which two words both begin, or both end."""
     letters, offsets = features.letters, features.letter_offsets
     most = min(offsets[a + 1] - offsets[a], offsets[b + 1] - offsets[b])
     front = back = 0

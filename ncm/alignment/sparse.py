@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ncm.alignment.model import Model, counted_links, lexical_prior
+from ncm.alignment.model import Model, counted_links, emission, lexical_prior
 from ncm.alignment.similarity import similarity_scratch
 from ncm.core.arrays import Floats, Ints, distinct
 from ncm.core.hashing import EMPTY, pack_all, unpack_all
@@ -26,24 +26,27 @@ def sparse_view(model: Model, alike: Ints) -> SparseModel:
     size, counted = len(model.features.stems), model.word_links.keys != EMPTY
     keys = distinct(np.concatenate([model.word_links.keys[counted], alike, pack_all(*np.diag_indices(size))]))
     sources, targets = unpack_all(keys)
-    links, priors = _cells(model, sources, targets)
-    probabilities, unexplained = [], []
-    for direction, given, made in ((model.forward, sources, targets), (model.backward, targets, sources)):
-        cells = links * direction.per_link[given] + priors * direction.backoff_mass[given]
-        probabilities.append(sparse.csr_array((cells, (given, made)), (size, size)))
-        kept = np.bincount(given, links, size) * direction.per_link + model.tuning.same_word * direction.backoff_mass
-        unexplained.append(1 - kept)
+    links, forward, backward = _cells(model, sources, targets)
+
+    def matrix(cells: Floats) -> sparse.csr_array:
+        return sparse.csr_array((cells, (sources, targets)), (size, size))
+
+    unexplained = [
+        1 - (np.bincount(words, links, size) * way.per_link + model.tuning.same_word * way.backoff_mass)
+        for way, words in ((model.backward, targets), (model.forward, sources))
+    ]
     uses = 1 / np.maximum(model.forward.per_link[sources], model.backward.per_link[targets]) - model.tuning.word_prior
-    counts, shares = (
-        sparse.csr_array((cells, (sources, targets)), (size, size)) for cells in (links, links / uses.clip(1))
-    )
-    return SparseModel(probabilities, unexplained[::-1], counts, shares)
+    probabilities = [matrix(forward), matrix(backward).T.tocsr()]
+    return SparseModel(probabilities, unexplained, matrix(links), matrix(links / uses.clip(1)))
 
 
 @kernel
-def _cells(model: Model, sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
-    links, priors, scratch = np.empty(len(sources)), np.empty(len(sources)), similarity_scratch()
+def _cells(model: Model, sources: Ints, targets: Ints) -> Floats:
+    """Give some pairs of words a row of their links, one of the forward probabilities and one of the backward."""
+    cells, scratch = np.empty((3, len(sources))), similarity_scratch()
     for at in range(len(sources)):
-        links[at] = counted_links(model, sources[at], targets[at])
-        priors[at] = lexical_prior(model, sources[at], targets[at], scratch)
-    return links, priors
+        source, target = sources[at], targets[at]
+        cells[0, at], prior = counted_links(model, source, target), lexical_prior(model, source, target, scratch)
+        cells[1, at] = emission(model.forward, source, cells[0, at], prior)
+        cells[2, at] = emission(model.backward, target, cells[0, at], prior)
+    return cells

@@ -38,7 +38,7 @@ class Counts(NamedTuple):
 
 
 def prior_model(features: WordFeatures, word_counts: Floats, tuning: AlignmentThresholds) -> Model:
-    """The model before any pair. `word_counts` has a row for the sources and one for the targets."""
+    """Make the model before any pair. `word_counts` has a row for the sources and one for the targets."""
     return _estimate(features, _add_counts([]), word_counts, tuning)
 
 

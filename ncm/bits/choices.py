@@ -69,24 +69,24 @@ def rule_keys(programs: Programs, codebooks: Ints) -> Ints:
 
 
 def edit_contexts(programs: Programs, codebooks: Ints) -> Ints:
-    """For each edit, its codebook and the form that the decoder stands at."""
+    """Give each edit a key of its codebook and the form that the decoder stands at."""
     return pack_all(codebooks[programs.pairs], programs.shard.tokens.forms[programs.edits.starts])
 
 
 def landing_bits(programs: Programs) -> Ints:
-    """For each move: a bit for its direction, and the distance between its places in the two texts."""
+    """Price where each move lands: a bit for its direction, and the distance between its places in the two texts."""
     edits, offsets, pairs = programs.edits, programs.shard.tokens.offsets, programs.pairs
     distances = (edits.target_starts - offsets[2 * pairs + 1]) - (edits.starts - offsets[2 * pairs])
     return np.where(edits.ops == Op.MOVE, 1 + gamma_bits(abs(distances) + 1), 0)
 
 
 def gamma_bits(numbers: Ints) -> Ints:
-    """The lengths of Elias's gamma code, for numbers from 1."""
+    """Give the lengths of Elias's gamma code, for numbers from 1."""
     return np.asarray(2 * np.frexp(numbers)[1] - 1, np.int64)
 
 
 def character_spans(programs: Programs) -> tuple[Ints, Ints, Ints, Ints]:
-    """The spans of the edits in their texts. An empty one stands at the start of the next token."""
+    """Locate the edits in their texts. An empty span stands at the start of the next token."""
     tokens, edits = programs.shard.tokens, programs.edits
     starts, ends, target_starts, target_ends = edits.starts, edits.ends, edits.target_starts, edits.target_ends
     return (

@@ -22,7 +22,7 @@ END_OF_WORD = (1 << CODE_POINT_BITS) - 1
 
 
 def codebook_bits(usage: Usage, forms: Sequence[str], gaps: Sequence[str], codebooks: int) -> Floats:
-    """The bits of each codebook. `forms` and `gaps` are the strings of the vocabulary."""
+    """Measure each codebook. `forms` and `gaps` are the strings of the vocabulary."""
     owner, contexts = unpack_all(usage.gaps.keys)
     spaces = contexts & SAME_GAP
     written = spaces != SAME_GAP
@@ -83,7 +83,7 @@ def _word_bits(words: Tally, strings: Sequence[str], codebooks: int) -> Floats:
 
 
 def _process_bits(symbols: Tally, codebooks: int) -> Floats:
-    """After n draws of k symbols, one seen c times has the chance (c - d) / (n + 1), and a new one the rest."""
+    """Price draws from a Pitman-Yor process: after n, a symbol seen c times has the probability (c - d) / (n + 1)."""
     owner, counts = symbols.keys >> 32, symbols.sums.astype(np.int64)
     draws, kinds = np.bincount(owner, counts, codebooks).astype(np.int64), np.bincount(owner, None, codebooks)
 

@@ -1,4 +1,4 @@
-"""The second part of the code: what each choice costs."""
+"""The second part of the code: the price of each rule, and of each other choice."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class PricedShard(NamedTuple):
 
 
 def set_prices(usage: Usage) -> tuple[Prices, Floats]:
-    """The prices, and those of the rules in their order."""
+    """Price each choice by its share in its context. The prices of the rules come apart, in their order."""
     codebooks, forms, counts, ops = (np.array(usage.rules[name]) for name in ("codebook", "form", "count", "op"))
     contexts, is_insertion = pack_all(codebooks, forms), ops == Op.INSERT
     applied = Tally(contexts[~is_insertion], counts[~is_insertion].astype(np.float64))
@@ -41,7 +41,7 @@ def set_prices(usage: Usage) -> tuple[Prices, Floats]:
 
 
 def price_shard(programs: Programs, codebooks: Ints, prices: Prices, rule_bits: Floats, kinds: Ints) -> PricedShard:
-    """`rule_bits` has the price of each edit's rule."""
+    """Price the edits and the pairs of a shard. `rule_bits` has the price of each edit's rule."""
     choices, pairs = list_choices(programs, codebooks, kinds), len(codebooks)
     edit_bits = rule_bits + landing_bits(programs)
     is_insertion = programs.edits.ops == Op.INSERT

@@ -39,7 +39,7 @@ class Scorer(NamedTuple):
     information: Information  # of `words`
 
     def saved(self, sources: Spans, targets: Spans, workers: Workers) -> Floats:
-        """A row for what the source saves the target, and one for the reverse."""
+        """Give a row for the bits that each source saves its target, and one for the reverse."""
         forward = _saved_bits(self.words, sources, targets, self.forward, workers)
         return np.stack([forward, _saved_bits(self.words, targets, sources, self.backward, workers)])
 
@@ -103,7 +103,7 @@ def _save(words: Ints, spans: Ints, gains: Gains, longest: int, most_entries: in
         size = end - start + _BACK + _AHEAD
         for place in range(size):
             weights[place] = 0
-        # Weights in the last place used count `scale` times, so that a word that has no cell need not touch them.
+        # Weights in the last place used count `scale` times, so that a word that comes from none need not touch them.
         weights[_AHEAD - 1], scale, inside, outside = 1.0, 1 - tuning.leave, 1 - tuning.leave, tuning.leave
         for at in range(spans[pair, 2], spans[pair, 3]):
             word, returning = words[at], tuning.resume * outside

@@ -1,1 +1,1 @@
-"""Flat arrays and the compiled building blocks that every kernel shares."""
+"""What knows nothing of text: arrays, kernels, hashing, graphs, a log-linear fitter, workers and their spool."""

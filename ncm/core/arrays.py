@@ -19,19 +19,19 @@ class Spans(NamedTuple):
 
 
 def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
-    """Where each of some rows starts when they are laid end to end, and where the last one ends."""
+    """Find where each of some rows starts when they are laid end to end, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
 
 
 def owners(offsets: Ints) -> Ints:
-    """The row that each element belongs to."""
+    """Tell the row that each element belongs to."""
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
 
 
 def ranges(starts: Ints, ends: Ints) -> Ints:
-    """All the half-open ranges, end to end."""
+    """List the numbers of some half-open ranges, end to end."""
     offsets = offsets_of(ends - starts)
     return np.repeat(starts - offsets[:-1], ends - starts) + np.arange(offsets[-1])
 
@@ -41,6 +41,6 @@ def batches(count: int, size: int) -> Iterator[slice]:
 
 
 def distinct(keys: Ints) -> Ints:
-    """As np.unique, whose hashing is several times slower on packed pairs."""
+    """Sort keys and drop the repeats. np.unique hashes, which is several times slower on packed pairs."""
     keys = np.sort(keys)
     return np.asarray(keys[np.diff(keys, prepend=-1) != 0])

@@ -64,7 +64,7 @@ def connect(address: str) -> Iterator[Cluster]:
 
 @contextmanager
 def _without_dask_log() -> Iterator[None]:
-    """Dask logs a traceback for each failure that it also raises."""
+    """Silence Dask, which logs a traceback for each failure that it also raises."""
     log = logging.getLogger("distributed")
     levels = {logger: logger.level for logger in (log, log.getChild("client"))}
     for logger in levels:

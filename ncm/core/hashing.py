@@ -67,7 +67,7 @@ def empty_slots(count: int) -> Ints:
 
 @leaf
 def slot_of(slots: Ints, key: int) -> int:
-    """The slot that holds a key, or the empty one where it belongs."""
+    """Find the slot that holds a key, or the empty one where it belongs."""
     mask = len(slots) - 1
     slot = (key * _MULTIPLIER >> 32) & mask
     while slots[slot] != key and slots[slot] != EMPTY:
@@ -137,7 +137,7 @@ def table_of(keys: Ints, values: Floats) -> Table:
 
 @leaf
 def look_up(table: Table, key: int) -> float:
-    """A key's value, or 0."""
+    """Give a key's value, or 0."""
     byte, bit = _mark_of(table.marks, key)
     if not table.marks[byte] & bit:
         return 0.0
@@ -154,7 +154,7 @@ def look_up_all(table: Table, keys: Ints) -> Floats:
 
 
 def span_hashes(numbers: Ints, starts: Ints, ends: Ints) -> Ints:
-    """For spans of a few tokens."""
+    """Hash the numbers in each span. It takes a pass for each token of the longest."""
     hashes = np.zeros(len(starts), np.int64)
     for step in range(int((ends - starts).max(initial=0))):
         rows = np.flatnonzero(starts + step < ends)

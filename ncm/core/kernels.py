@@ -14,7 +14,7 @@ def kernel(function: Function) -> Function:
 
 
 def leaf(function: Function) -> Function:
-    """A kernel that allocates and returns no array, and so counts no references.
+    """Compile a kernel that allocates and returns no array, so that it need count no references.
 
     Counting is atomic, and would make threads queue for the arrays of the model that they share.
     """

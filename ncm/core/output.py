@@ -17,7 +17,7 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path, which takes the place of `path` once the block has ended well."""
+    """Yield a temporary path, which takes the place of `path` once the block has ended well."""
     if path.is_dir():
         raise file_error(path, "this is a folder; name a file to write")
     if path.exists() and not path.is_file():  # a pipe or a device

@@ -8,7 +8,7 @@ from ncm.core.arrays import Ints, offsets_of, ranges
 
 
 def utf8_of(strings: pa.Array | pa.ChunkedArray) -> tuple[NDArray[np.uint8], Ints]:
-    """The bytes of some strings end to end, and where each starts."""
+    """Give the bytes of some strings end to end, and where each starts."""
     strings = strings.cast(pa.large_string())
     if isinstance(strings, pa.ChunkedArray):
         strings = strings.combine_chunks()
@@ -20,7 +20,7 @@ def utf8_of(strings: pa.Array | pa.ChunkedArray) -> tuple[NDArray[np.uint8], Int
 
 
 def substrings(texts: pa.Array | pa.ChunkedArray, rows: Ints, starts: Ints, ends: Ints) -> pa.Array:
-    """For each row the span of its text, counted in code points."""
+    """Cut a span, counted in code points, from the text in each of some rows."""
     data, offsets = utf8_of(texts)
     bytes_at = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
     firsts = np.searchsorted(bytes_at, offsets)[rows]

@@ -46,7 +46,7 @@ class Pool(Protocol):
     def start(
         self, function: Callable[[Item, Shared], Result], shared: Shared
     ) -> Callable[[Item], Callable[[], Result]]:
-        """A function that sets a shard going. What that returns waits for the result."""
+        """Make a function that sets a shard going. What that returns waits for the result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ class Workers:
         shared: Shared,
         total: int | None = None,
     ) -> Iterator[Result]:
-        """Each shard's result, in order. Only a few shards are in memory at a time."""
+        """Call a function with each shard and what all share, and yield the results in order, a few at a time."""
         self.progress.step(stage, 0, total)
         started = map(self.pool.start(function, shared), shards)
         done = 0

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.alignment.links import UNLINKED, WordLinks
+from ncm.alignment.links import UNLINKED
 from ncm.core.arrays import Floats, Ints
 from ncm.core.hashing import mix
 from ncm.core.kernels import kernel, leaf
-from ncm.edits.operations import Edits, Op, has_lacuna
+from ncm.edits.operations import Edits, Op, count_within, has_lacuna
 from ncm.edits.spans import TokenFeatures, is_word, span_at
-from ncm.lexicon.analysis import ARTICLE, NEGATION, NUMBER
+from ncm.lexicon.analysis import ARTICLE, GROUPS, NEGATION, NUMBER
+from ncm.text.keys import Kind
 
 
 class Shape(IntEnum):
@@ -37,17 +38,17 @@ class EditFeatures(NamedTuple):
 
 
 @kernel
-def describe_edits(tokens: TokenFeatures, links: WordLinks, edits: Edits) -> EditFeatures:
+def describe_edits(tokens: TokenFeatures, edits: Edits) -> EditFeatures:
     count = len(edits.ops)
     features = EditFeatures(
         np.empty(count, np.int8), np.empty(count, np.int64), np.empty(count, np.int64), np.zeros(count, np.float32)
     )
-    _describe(tokens, links, edits, features)
+    _describe(tokens, edits, features)
     return features
 
 
 @leaf
-def _describe(tokens: TokenFeatures, links: WordLinks, edits: Edits, features: EditFeatures) -> None:
+def _describe(tokens: TokenFeatures, edits: Edits, features: EditFeatures) -> None:
     for at, op in enumerate(edits.ops):
         start, end, target_start, target_end = span_at(edits, at)
         if op == Op.MOVE:  # the rule is the block; what changes inside it has rules of its own
@@ -60,7 +61,7 @@ def _describe(tokens: TokenFeatures, links: WordLinks, edits: Edits, features: E
         if shape == Shape.CASE:  # after a sign, case follows from the punctuation
             features.evidence[at] = start > 0 and is_word(tokens, start - 1) and is_word(tokens, target_start - 1)
         elif shape in (Shape.WORD, Shape.PHRASE):
-            features.evidence[at] = _evidence(tokens, links, start, end, target_start, target_end)
+            features.evidence[at] = _evidence(tokens, start, end, target_start, target_end)
 
 
 @leaf
@@ -74,17 +75,10 @@ def _hash(numbers: Ints, seed: int, start: int, end: int, target_start: int, tar
 
 
 @leaf
-def _count_words(tokens: TokenFeatures, start: int, end: int) -> int:
-    count = 0
-    for token in range(start, end):
-        count += is_word(tokens, token)
-    return count
-
-
-@leaf
 def _shape(tokens: TokenFeatures, op: int, start: int, end: int, target_start: int, target_end: int) -> Shape:
     length, other_length = end - start, target_end - target_start
-    words = _count_words(tokens, start, end) + _count_words(tokens, target_start, target_end)
+    words = count_within(tokens.kinds, start, end, 0, Kind.CHARACTER.value)
+    words += count_within(tokens.kinds, target_start, target_end, 0, Kind.CHARACTER.value)
     if has_lacuna(tokens, start, end) or has_lacuna(tokens, target_start, target_end):
         return Shape.LACUNA
     if words == 0:
@@ -101,83 +95,67 @@ def _shape(tokens: TokenFeatures, op: int, start: int, end: int, target_start: i
 
 
 @leaf
-def _is_loose_article(tokens: TokenFeatures, links: WordLinks, token: int) -> bool:
-    partner = links.partners[token]
-    return bool(tokens.groups[token] == ARTICLE and (partner == UNLINKED or links.partners[partner] != token))
+def _is_loose_article(tokens: TokenFeatures, token: int) -> bool:
+    partner = tokens.partners[token]
+    return bool(tokens.groups[token] == ARTICLE and (partner == UNLINKED or tokens.partners[partner] != token))
 
 
 @leaf
-def _edge(tokens: TokenFeatures, links: WordLinks, token: int, other: int, step: int) -> float:
-    """How well the two tokens beside an edit bound it: best if they stand for each other."""
+def _edge(tokens: TokenFeatures, token: int, other: int, step: int) -> float:
+    """Rate how well the two tokens beside an edit bound it: best if they stand for each other."""
     tuning = tokens.tuning
-    if links.partners[token] != other:  # an article comes and goes without changing what its noun stands for
-        token += step * _is_loose_article(tokens, links, token)
-        other += step * _is_loose_article(tokens, links, other)
+    if tokens.partners[token] != other:  # an article comes and goes without changing what its noun stands for
+        token += step * _is_loose_article(tokens, token)
+        other += step * _is_loose_article(tokens, other)
     if not is_word(tokens, token) and not is_word(tokens, other):
         return 1.0
-    if links.partners[token] == other or links.partners[other] == token:
+    if tokens.partners[token] == other or tokens.partners[other] == token:
         return (
             1.0
-            if tokens.stems[token] == tokens.stems[other] or links.pmi[token] > tuning.firm_edge_pmi
+            if tokens.stems[token] == tokens.stems[other] or tokens.pmi[token] > tuning.firm_edge_pmi
             else tuning.weak_edge
         )
     # A word without a partner may be the rest of a phrase.
     loose = 0
     for beside in (token, other):
         loose += is_word(tokens, beside) and (
-            links.partners[beside] == UNLINKED or links.pmi[beside] < tuning.loose_pmi
+            tokens.partners[beside] == UNLINKED or tokens.pmi[beside] < tuning.loose_pmi
         )
     return tuning.open_edge - tuning.loose_edge * loose
 
 
 @leaf
-def _evidence(
-    tokens: TokenFeatures, links: WordLinks, start: int, end: int, target_start: int, target_end: int
-) -> float:
+def _evidence(tokens: TokenFeatures, start: int, end: int, target_start: int, target_end: int) -> float:
     tuning, pmi = tokens.tuning, tokens.tuning.unlinked_pmi
     for token in range(start, end):
-        if target_start <= links.partners[token] < target_end:
-            pmi = max(pmi, links.posteriors[token] * links.pmi[token])
+        if target_start <= tokens.partners[token] < target_end:
+            pmi = max(pmi, tokens.posteriors[token] * tokens.pmi[token])
     # Before the first token of a shard, the index wraps round to a closing token: a sign, as it should be.
-    edges = _edge(tokens, links, start - 1, target_start - 1, -1) + _edge(tokens, links, end, target_end, 1)
+    edges = _edge(tokens, start - 1, target_start - 1, -1) + _edge(tokens, end, target_end, 1)
     extra_words = end - start + target_end - target_start - 2
-    loose = _loose_content(tokens, links, start, end) + _loose_content(tokens, links, target_start, target_end)
+    loose = _loose_content(tokens, start, end) + _loose_content(tokens, target_start, target_end)
     odds = tuning.base_odds + tuning.pmi_odds * min(pmi, tuning.max_pmi) + tuning.edge_odds * edges
     odds += tuning.loose_odds * loose + tuning.length_odds * extra_words
     if extra_words:  # two phrases that stand for each other agree in having content, and in being negated
-        content, other_content = _has_content(tokens, start, end), _has_content(tokens, target_start, target_end)
-        negated, other_negated = _is_negated(tokens, start, end), _is_negated(tokens, target_start, target_end)
-        odds += tuning.unlike_odds * (int(not (content and other_content)) + int(negated != other_negated))
-        if negated and other_negated and content and other_content:
+        content = negated = 0  # of the two sides
+        for first, last in ((start, end), (target_start, target_end)):
+            content += count_within(tokens.groups, first, last, NUMBER, GROUPS) > 0
+            negated += count_within(tokens.groups, first, last, NEGATION, NEGATION) > 0
+        odds += tuning.unlike_odds * (int(content < 2) + int(negated == 1))
+        if content == negated == 2:
             odds = max(odds, tuning.negated_odds)
     return float(1 / (1 + np.exp(-odds)))
 
 
 @leaf
-def _loose_content(tokens: TokenFeatures, links: WordLinks, start: int, end: int) -> int:
-    """Content words without a partner near an edit, within its clause. They may be the rest of its phrase."""
+def _loose_content(tokens: TokenFeatures, start: int, end: int) -> int:
+    """Count the unlinked content words near an edit, within its clause. They may be the rest of its phrase."""
     count = 0
     for step in (-1, 1):
         for distance in range(tokens.tuning.loose_reach):
             token = (start - 1 if step < 0 else end) + step * distance
             if not is_word(tokens, token):
                 break
-            partner = links.partners[token]
-            count += tokens.groups[token] >= NUMBER and (partner == UNLINKED or links.partners[partner] != token)
+            partner = tokens.partners[token]
+            count += tokens.groups[token] >= NUMBER and (partner == UNLINKED or tokens.partners[partner] != token)
     return count
-
-
-@leaf
-def _has_content(tokens: TokenFeatures, start: int, end: int) -> bool:
-    found = False
-    for token in range(start, end):
-        found |= tokens.groups[token] >= NUMBER
-    return found
-
-
-@leaf
-def _is_negated(tokens: TokenFeatures, start: int, end: int) -> bool:
-    found = False
-    for token in range(start, end):
-        found |= tokens.groups[token] == NEGATION
-    return found

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.alignment.links import UNLINKED, WordLinks
+from ncm.alignment.links import UNLINKED
 from ncm.core.arrays import Flags, Ints
 from ncm.core.kernels import kernel, leaf
 from ncm.edits.spans import DROPPED, IN_ORDER, LinkedSpans, TokenFeatures, block_end, find_spans, is_word, span_at
@@ -44,15 +44,11 @@ class _Writer(NamedTuple):
 
 
 @kernel
-def find_edits(tokens: TokenFeatures, links: WordLinks, offsets: Ints, treatments: Ints) -> tuple[Edits, Ints]:
-    """The edits, and for each target token the source token that it is a copy of, if any."""
+def find_edits(tokens: TokenFeatures, offsets: Ints, treatments: Ints) -> tuple[Edits, Ints]:
+    """Find the edits, and for each target token the source token that it is a copy of, if any."""
     size = len(tokens.forms)
-    out = _Writer(
-        np.empty((5, 2 * size), np.int32),
-        np.zeros(1, np.int64),
-        np.full(size, UNLINKED, np.int32),
-        np.zeros(size, np.bool_),
-    )
+    origins = np.full(size, UNLINKED, np.int32)
+    out = _Writer(np.empty((5, 2 * size), np.int32), np.zeros(1, np.int64), origins, np.zeros(size, np.bool_))
     for pair, treatment in enumerate(treatments):
         start, middle, end = offsets[2 * pair], offsets[2 * pair + 1], offsets[2 * pair + 2]
         out.origins[end - 1] = middle - 1
@@ -61,8 +57,8 @@ def find_edits(tokens: TokenFeatures, links: WordLinks, offsets: Ints, treatment
         elif treatment == Treatment.TRUST:
             _write_minimal(tokens, out, start, middle - 1, middle, end - 1)
         elif treatment == Treatment.ALIGN:
-            spans = find_spans(tokens, links, start, middle, end, out.taken)
-            _write_pair(tokens, links, spans, out, start, middle, end)
+            spans = find_spans(tokens, start, middle, end, out.taken)
+            _write_pair(tokens, spans, out, start, middle, end)
     rows = out.rows[:, : out.filled[0]].copy()
     return Edits(rows[0], rows[1], rows[2], rows[3], rows[4]), out.origins
 
@@ -105,15 +101,13 @@ def _write_span(tokens: TokenFeatures, spans: LinkedSpans, out: _Writer, span: i
 
 
 @leaf
-def _write_pair(
-    tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans, out: _Writer, start: int, middle: int, end: int
-) -> None:
+def _write_pair(tokens: TokenFeatures, spans: LinkedSpans, out: _Writer, start: int, middle: int, end: int) -> None:
     at, other_at, first = start, middle, 0
     for span in range(len(spans.states) + 1):
         if span == len(spans.states):
-            _write_gap(tokens, links, spans, out, first, at, middle - 1, other_at, end - 1)
+            _write_gap(tokens, spans, out, first, at, middle - 1, other_at, end - 1)
         elif spans.states[span] == IN_ORDER:
-            _write_gap(tokens, links, spans, out, first, at, spans.starts[span], other_at, spans.target_starts[span])
+            _write_gap(tokens, spans, out, first, at, spans.starts[span], other_at, spans.target_starts[span])
             _write_span(tokens, spans, out, span)
             at, other_at, first = spans.ends[span], spans.target_ends[span], span + 1
 
@@ -131,7 +125,6 @@ def _next_leftover(taken: Flags, at: int, end: int) -> tuple[int, int]:
 @leaf
 def _write_gap(
     tokens: TokenFeatures,
-    links: WordLinks,
     spans: LinkedSpans,
     out: _Writer,
     span: int,
@@ -140,7 +133,7 @@ def _write_gap(
     other_at: int,
     target_end: int,
 ) -> None:
-    """Between two spans that are in order stand moved blocks, and leftovers that are matched as they come."""
+    """Write what lies between two spans that are in order: moved blocks, and leftovers as they come."""
     while at < end or other_at < target_end:
         if at < end and out.taken[at]:
             while spans.states[span] == DROPPED:
@@ -153,13 +146,13 @@ def _write_gap(
             continue
         _, stop = _next_leftover(out.taken, at, end)
         target_start, other_at = _next_leftover(out.taken, other_at, target_end)
-        _write_leftovers(tokens, links, out, at, stop, target_start, other_at)
+        _write_leftovers(tokens, out, at, stop, target_start, other_at)
         at = stop
 
 
 @leaf
 def _word_span(tokens: TokenFeatures, start: int, end: int) -> tuple[int, int]:
-    """A span without the signs at its edges. One of signs alone gives its end."""
+    """Take the signs off the edges of a span. One of signs alone gives its end."""
     while start < end and not is_word(tokens, start):
         start += 1
     while start < end and not is_word(tokens, end - 1):
@@ -169,7 +162,7 @@ def _word_span(tokens: TokenFeatures, start: int, end: int) -> tuple[int, int]:
 
 @leaf
 def _write_leftovers(
-    tokens: TokenFeatures, links: WordLinks, out: _Writer, start: int, end: int, target_start: int, target_end: int
+    tokens: TokenFeatures, out: _Writer, start: int, end: int, target_start: int, target_end: int
 ) -> None:
     if has_lacuna(tokens, start, end) or has_lacuna(tokens, target_start, target_end):
         _write_minimal(tokens, out, start, end, target_start, target_end)
@@ -182,7 +175,8 @@ def _write_leftovers(
     elif other_first == other_last and first == start and last < end:
         other_first = other_last = target_start
     _write_minimal(tokens, out, start, first, target_start, other_first)
-    if last - first == 1 and other_last - other_first == 1 and _are_strangers(tokens, links, first, other_first):
+    are_strangers = tokens.partners[first] != other_first and tokens.stems[first] != tokens.stems[other_first]
+    if last - first == 1 and other_last - other_first == 1 and are_strangers:
         _write_change(out, first, last, other_first, other_first)
         _write_change(out, last, last, other_first, other_last)
     else:
@@ -191,13 +185,14 @@ def _write_leftovers(
 
 
 @leaf
-def _are_strangers(tokens: TokenFeatures, links: WordLinks, token: int, other: int) -> bool:
-    return bool(links.partners[token] != other and tokens.stems[token] != tokens.stems[other])
+def count_within(values: Ints, start: int, end: int, low: int, high: int) -> int:
+    """Count the tokens of a span whose kind or group is between two bounds, which are included."""
+    count = 0
+    for token in range(start, end):
+        count += low <= values[token] <= high
+    return count
 
 
 @leaf
 def has_lacuna(tokens: TokenFeatures, start: int, end: int) -> bool:
-    found = False
-    for token in range(start, end):
-        found |= tokens.kinds[token] == Kind.LACUNA
-    return found
+    return count_within(tokens.kinds, start, end, Kind.LACUNA.value, Kind.LACUNA.value) > 0

@@ -47,13 +47,13 @@ def _programs_of(linked: tuple[Shard, WordLinks, Floats], shared: tuple[FormTabl
     (shard, links, matches), (table, stems, groups, method) = linked, shared
     forms, texts = shard.tokens.forms, owners(shard.tokens.offsets)
     kinds, plains, keys, words = (column[forms] for column in table)
-    tokens = TokenFeatures(forms, plains, keys, words, kinds, stems[words], groups[words], EDITS)
+    tokens = TokenFeatures(forms, plains, keys, words, kinds, stems[words], groups[words], *links, EDITS)
     by_status = _TREATMENTS | {Status.PAIRED: Treatment.TRUST} if method == "trusted" else _TREATMENTS
     treatments = np.array([by_status.get(status, Treatment.REPLACE) for status in Status], np.int8)[
         shard.labels.statuses
     ]
-    edits, origins = find_edits(tokens, links, shard.tokens.offsets, treatments)
-    features, pairs = describe_edits(tokens, links, edits), texts[edits.starts] // 2
+    edits, origins = find_edits(tokens, shard.tokens.offsets, treatments)
+    features, pairs = describe_edits(tokens, edits), texts[edits.starts] // 2
     # The looser a paraphrase is, the less a shared slot says.
     closeness = np.minimum(matches[pairs] / EDITS.close_match, 1) ** EDITS.looseness_power
     features.evidence[:] *= closeness * (treatments[pairs] == Treatment.ALIGN)

@@ -12,7 +12,7 @@ from ncm.text.keys import Kind
 
 
 def passes_published_rule(tokens: TokenFeatures, texts: Ints, edits: Edits, shapes: Ints) -> Flags:
-    """For each edit: is it one word for another, between two shared words, in a pair that shares most words?"""
+    """Tell the edits that put one word for another, between two shared words, in a pair that shares most words."""
     places, pairs, edited = np.flatnonzero(tokens.kinds <= Kind.CHARACTER), texts[-1] // 2 + 1, texts[edits.starts] // 2
     keys, texts = tokens.keys[places], texts[places]
     in_texts = np.unique(pack_all(texts, keys))

@@ -41,6 +41,7 @@ class Program:
 
 
 def replay(source: str, program: Program) -> str:
+    """Apply a `program` to its `source`, which gives the target exactly."""
     spacing = dict(program.spacing)
     draft = _draft(source, program.edits, program.landings)
     return "".join(spacing.get(at, space) + character for at, (space, character) in enumerate(draft))

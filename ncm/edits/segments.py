@@ -19,7 +19,7 @@ class Segment:
 
 
 def segments(source: str, target: str, edits: Sequence[Edit]) -> list[Segment]:
-    """The sources of the segments, end to end, are the source; and likewise the targets."""
+    """Cut a pair at its edits. The sources of the segments, end to end, are the source; and likewise the targets."""
     landings = sorted((edit for edit in edits if edit.op == "move"), key=lambda move: -move.target_start)
     found: list[Segment] = []
     at = other_at = 0

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ncm.alignment.links import UNLINKED, WordLinks
-from ncm.core.arrays import Flags, Ints
+from ncm.alignment.links import UNLINKED
+from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.graphs import chain_links
 from ncm.core.kernels import kernel, leaf
 from ncm.edits.thresholds import EditThresholds
@@ -29,6 +29,9 @@ class TokenFeatures(NamedTuple):
     kinds: Ints
     stems: Ints
     groups: Ints
+    partners: Ints  # this and the next two are its word link
+    posteriors: Floats
+    pmi: Floats
     tuning: EditThresholds  # by which the kernels judge all this
 
 
@@ -44,18 +47,13 @@ class LinkedSpans(NamedTuple):
 
 
 @kernel
-def find_spans(tokens: TokenFeatures, links: WordLinks, start: int, middle: int, end: int, taken: Flags) -> LinkedSpans:
-    """The source's tokens run from `start` and the target's from `middle`, each with its closing token.
-
-    The tokens of the spans are marked in `taken`.
-    """
+def find_spans(tokens: TokenFeatures, start: int, middle: int, end: int, taken: Flags) -> LinkedSpans:
+    """Find the spans of a pair, and mark their tokens as `taken`. Its target begins at the token `middle`."""
     rows = np.empty((6, middle - start), np.int64)
-    count = _collect(tokens, links, start, middle, LinkedSpans(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5]))
-    spans = LinkedSpans(
-        rows[0, :count], rows[1, :count], rows[2, :count], rows[3, :count], rows[4, :count], rows[5, :count]
-    )
-    _choose_backbone(tokens, links, spans, middle, end - middle + 1)
-    _review_moves(tokens, links, spans)
+    rows = rows[:, : _collect(tokens, start, middle, rows)].copy()
+    spans = LinkedSpans(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5])
+    _choose_backbone(tokens, spans, middle, end - middle + 1)
+    _review_moves(tokens, spans)
     _mark_taken(spans, taken)
     _complete_moved_phrases(tokens, spans, taken)
     return spans
@@ -74,7 +72,7 @@ def span_at(spans: Any, at: int) -> tuple[int, int, int, int]:
 
 @leaf
 def block_end(spans: LinkedSpans, first: int) -> int:
-    """The end of the moved spans that stand together with this one on both sides."""
+    """Find the end of the moved spans that stand together with this one on both sides."""
     end = first + 1
     while (
         end < len(spans.states)
@@ -87,49 +85,50 @@ def block_end(spans: LinkedSpans, first: int) -> int:
 
 
 @leaf
-def _collect(tokens: TokenFeatures, links: WordLinks, start: int, middle: int, spans: LinkedSpans) -> int:
+def _collect(tokens: TokenFeatures, start: int, middle: int, rows: Ints) -> int:
+    """Write a column with the fields of LinkedSpans for each firm link, and count them."""
     count = 0
     for head in range(start, middle - 1):
-        partner = links.partners[head]
-        if partner == UNLINKED or links.partners[partner] != head:
+        partner = tokens.partners[head]
+        if partner == UNLINKED or tokens.partners[partner] != head:
             continue
-        first, end = _widen(tokens, links, head, partner)
-        other_first, target_end = _widen(tokens, links, partner, head)
-        is_firm = links.posteriors[head] >= tokens.tuning.min_posterior and links.pmi[head] >= tokens.tuning.min_pmi
-        is_divided = _is_divided(links, first, end, head) or _is_divided(links, other_first, target_end, partner)
+        first, end = _widen(tokens, head, partner)
+        other_first, target_end = _widen(tokens, partner, head)
+        is_firm = tokens.posteriors[head] >= tokens.tuning.min_posterior and tokens.pmi[head] >= tokens.tuning.min_pmi
+        is_divided = _is_divided(tokens, first, end, head) or _is_divided(tokens, other_first, target_end, partner)
         is_kin = (
             tokens.stems[head] == tokens.stems[partner] or tokens.groups[head] == tokens.groups[partner] == NEGATION
         )
         if is_firm or is_divided or is_kin or not is_word(tokens, head):
-            spans.starts[count], spans.ends[count], spans.heads[count] = first, end, head
-            spans.target_starts[count], spans.target_ends[count], spans.states[count] = other_first, target_end, MOVED
+            rows[0, count], rows[1, count], rows[2, count], rows[3, count] = first, end, other_first, target_end
+            rows[4, count], rows[5, count] = head, MOVED
             count += 1
     return count
 
 
 @leaf
-def _is_divided(links: WordLinks, first: int, end: int, head: int) -> bool:
-    return bool(end - first > 1 and links.posteriors[first if first != head else end - 1] == 1)
+def _is_divided(tokens: TokenFeatures, first: int, end: int, head: int) -> bool:
+    return bool(end - first > 1 and tokens.posteriors[first if first != head else end - 1] == 1)
 
 
 @leaf
-def _is_attached(tokens: TokenFeatures, links: WordLinks, token: int, head: int, partner: int) -> bool:
+def _is_attached(tokens: TokenFeatures, token: int, head: int, partner: int) -> bool:
     eager = tokens.groups[token] >= NUMBER and tokens.stems[head] != tokens.stems[partner]
     least = tokens.tuning.min_attached_content if eager else tokens.tuning.min_attached
-    return bool(links.partners[token] == partner and links.posteriors[token] >= least)
+    return bool(tokens.partners[token] == partner and tokens.posteriors[token] >= least)
 
 
 @leaf
-def _widen(tokens: TokenFeatures, links: WordLinks, head: int, partner: int) -> tuple[int, int]:
-    """A head with the words that are firmly attached beside it. "The LORD" for "Yahweh" leaves the article out."""
+def _widen(tokens: TokenFeatures, head: int, partner: int) -> tuple[int, int]:
+    """Add to a head the words that are firmly attached beside it. "The LORD" for "Yahweh" leaves the article out."""
     first, end = head, head + 1
-    while first and _is_attached(tokens, links, first - 1, head, partner):
+    while first and _is_attached(tokens, first - 1, head, partner):
         first -= 1
-    while _is_attached(tokens, links, end, head, partner):
+    while _is_attached(tokens, end, head, partner):
         end += 1
-    if first < head and tokens.groups[first] == ARTICLE and links.posteriors[first] < 1:
+    if first < head and tokens.groups[first] == ARTICLE and tokens.posteriors[first] < 1:
         first += 1
-    if end > head + 1 and tokens.groups[end - 1] == ARTICLE and links.posteriors[end - 1] < 1:
+    if end > head + 1 and tokens.groups[end - 1] == ARTICLE and tokens.posteriors[end - 1] < 1:
         end -= 1
     return first, end
 
@@ -138,14 +137,14 @@ _chain_links = leaf(chain_links)
 
 
 @kernel
-def _choose_backbone(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans, middle: int, size: int) -> None:
+def _choose_backbone(tokens: TokenFeatures, spans: LinkedSpans, middle: int, size: int) -> None:
     """Keep in order the heaviest chain of spans: rare words outweigh frequent ones, and words outweigh signs."""
     weights, previous = np.full(len(spans.heads), tokens.tuning.sign_weight), np.empty(len(spans.heads), np.int64)
     for span, head in enumerate(spans.heads):
         if is_word(tokens, head):
             weights[span] = (
                 1
-                + max(links.pmi[head], 0) / tokens.tuning.bits_per_weight
+                + max(tokens.pmi[head], 0) / tokens.tuning.bits_per_weight
                 + tokens.tuning.content_weight * (tokens.groups[head] >= NUMBER)
             )
     starts, ends = spans.target_starts - middle, spans.target_ends - middle
@@ -155,7 +154,7 @@ def _choose_backbone(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans
 
 
 @leaf
-def _review_moves(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans) -> None:
+def _review_moves(tokens: TokenFeatures, spans: LinkedSpans) -> None:
     """Drop the moves that a reader would not call one."""
     first = 0
     while first < len(spans.states):
@@ -171,7 +170,7 @@ def _review_moves(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans) -
             end -= 1
         if first < end:
             low, high = _crossed(spans, first, end, tokens.tuning.furthest_grammatical_move + 1)
-            is_merged = _merge_phrase(tokens, links, spans, low, high)
+            is_merged = _merge_phrase(tokens, spans, low, high)
             if not is_merged and end - first == 1 and _is_stray(tokens, spans, first, high - low - 1):
                 spans.states[first] = DROPPED
         first = following
@@ -179,7 +178,7 @@ def _review_moves(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans) -
 
 @leaf
 def _crossed(spans: LinkedSpans, first: int, end: int, most: int) -> tuple[int, int]:
-    """The spans that a block passes on its way, with the block itself. Far moves are not followed to their end."""
+    """Find the spans that a block passes, with the block itself. It follows a move for the `most` spans."""
     low, high = first, end
     while low > max(first - most, 0) and spans.target_starts[low - 1] > spans.target_starts[first]:
         low -= 1
@@ -198,14 +197,14 @@ def _is_stray(tokens: TokenFeatures, spans: LinkedSpans, span: int, passed: int)
 
 
 @leaf
-def _is_helper(tokens: TokenFeatures, links: WordLinks, token: int, start: int, end: int) -> bool:
+def _is_helper(tokens: TokenFeatures, token: int, start: int, end: int) -> bool:
     """Is this a grammatical word that belongs to nothing, or to the span on the other side?"""
-    is_loose = links.partners[token] == UNLINKED or start <= links.partners[token] < end
+    is_loose = tokens.partners[token] == UNLINKED or start <= tokens.partners[token] < end
     return bool(is_word(tokens, token) and ARTICLE < tokens.groups[token] < NUMBER and is_loose)
 
 
 @leaf
-def _merge_phrase(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans, low: int, high: int) -> bool:
+def _merge_phrase(tokens: TokenFeatures, spans: LinkedSpans, low: int, high: int) -> bool:
     """Make one span of a short change of order that is part of a change of wording: deferred not, did not delay."""
     start, end = spans.starts[low], spans.ends[high - 1]
     target_start, target_end = spans.target_starts[low], spans.target_ends[low]
@@ -219,10 +218,10 @@ def _merge_phrase(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans, l
         kept |= tokens.stems[head] == tokens.stems[other]
         changed |= is_content
         in_order |= spans.states[span] == IN_ORDER
-    if not (changed and in_order and _is_closed(tokens, links, start, end, target_start, target_end)):
+    if not (changed and in_order and _is_closed(tokens, start, end, target_start, target_end)):
         return False
-    helped = _is_helper(tokens, links, start - 1, target_start, target_end)
-    if helped != _is_helper(tokens, links, target_start - 1, start, end):
+    helped = _is_helper(tokens, start - 1, target_start, target_end)
+    if helped != _is_helper(tokens, target_start - 1, start, end):
         start, target_start = start - helped, target_start - (not helped)
     length, other_length = end - start, target_end - target_start
     if max(length, other_length) > tokens.tuning.longest_phrase or (kept and length == other_length):
@@ -236,9 +235,7 @@ def _merge_phrase(tokens: TokenFeatures, links: WordLinks, spans: LinkedSpans, l
 
 
 @leaf
-def _is_closed(
-    tokens: TokenFeatures, links: WordLinks, start: int, end: int, target_start: int, target_end: int
-) -> bool:
+def _is_closed(tokens: TokenFeatures, start: int, end: int, target_start: int, target_end: int) -> bool:
     """Are two short spans made of words that have no link outside them?"""
     if max(end - start, target_end - target_start) > tokens.tuning.longest_phrase:
         return False
@@ -246,7 +243,7 @@ def _is_closed(
     for first, last, low, high in ((start, end, target_start, target_end), (target_start, target_end, start, end)):
         for token in range(first, last):
             closed &= is_word(tokens, token) and (
-                links.partners[token] == UNLINKED or low <= links.partners[token] < high
+                tokens.partners[token] == UNLINKED or low <= tokens.partners[token] < high
             )
     return closed
 
@@ -261,7 +258,7 @@ def _mark_taken(spans: LinkedSpans, taken: Flags) -> None:
 
 @leaf
 def _loose_words(tokens: TokenFeatures, taken: Flags, start: int, end: int) -> tuple[int, int]:
-    """A span with the loose words beside it, as far as the outermost content word."""
+    """Add to a span the loose words beside it, as far as the outermost content word."""
     first, last = start - 1, end
     while first >= 0 and is_word(tokens, first) and not taken[first]:
         start = first if tokens.groups[first] >= NUMBER else start
@@ -274,9 +271,9 @@ def _loose_words(tokens: TokenFeatures, taken: Flags, start: int, end: int) -> t
 
 @leaf
 def _complete_moved_phrases(tokens: TokenFeatures, spans: LinkedSpans, taken: Flags) -> None:
-    """A changed word that moves from one run of loose words to another takes them along, as one phrase.
+    """Make one phrase of a changed word and the loose words that it moves from and to.
 
-    So does a negation that changes sides with its verb: deferred not, didn't wait.
+    Do the same for a negation that changes sides with its verb: deferred not, didn't wait.
     """
     for span, head in enumerate(spans.heads):
         start, end, target_start, target_end = span_at(spans, span)

@@ -1,1 +1,1 @@
-"""What is known about a language: its pack under rules/, a lemma dictionary and a thesaurus."""
+"""What is known of words: language packs, the one analysis of each word with its lemma, and the types of edit."""

@@ -106,7 +106,7 @@ def settle_language(
 
 
 def grammatical_groups(language: Language) -> dict[str, int]:
-    """The model's number for each group that the pack names."""
+    """Number the groups of grammatical words that the pack names."""
     fixed = {"articles": ARTICLE, "negations": NEGATION}
     return {name: fixed.get(name, min(GRAMMATICAL + n, NUMBER - 1)) for n, name in enumerate(language.pack.grammar)}
 

@@ -43,13 +43,13 @@ class Language:
         return next((key.removesuffix(clitic) for clitic in self.pack.clitics if key[1:].endswith(clitic)), key)
 
     def lemmas(self, key: str) -> tuple[str, ...]:
-        """Each lemma that a form may belong to, the likeliest first."""
+        """List each lemma that the pack or the dictionary has for a form, the likeliest first."""
         listed = [self.forms[key]] if key in self.forms else []
         own = [key] if key in self.thesaurus.sense_rows else []
         return tuple(dict.fromkeys([*self.pack.lemmas.get(key, ()), *self._entries(key), *listed, *own]))
 
     def updated(self, key: str) -> list[tuple[str, str]]:
-        """Today's forms for an older inflection, each with a name for what is old: loveth gives loves."""
+        """List today's forms for an older inflection, each with a name for what is old: loveth gives loves."""
         if key in self.pack.archaic_forms:
             return [(form, f"form {key}") for form in self.pack.archaic_forms[key]]
         return [
@@ -60,11 +60,11 @@ class Language:
         ]
 
     def skeleton(self, key: str) -> str:
-        """What remains of a word without the differences that spelling alone makes."""
+        """Take from a word the differences that spelling alone makes."""
         return _rewritten(letters_of(key), self.pack.skeleton) or key
 
     def citation_form(self, key: str) -> str:
-        """The key as the pack and the dictionary would write it: καὶ is καί."""
+        """Write a key as the pack and the dictionary would: καὶ is καί."""
         return with_marks_rewritten(key, self.pack.lookup)
 
     def _entries(self, key: str) -> list[str]:
@@ -107,7 +107,7 @@ def skeletal(ending: str, pack: Pack) -> str:
 
 
 def detect_language(counts: Mapping[str, float]) -> str:
-    """From the counts of a text's words, as bare letters."""
+    """Tell a text's language from the counts of its words, which are bare letters."""
     covered = {
         code: sum(counts.get(word, 0) for word in {letters_of(word) for word in common.split()})
         for code, common in language_tables()["common_words"].items()

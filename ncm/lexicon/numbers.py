@@ -10,7 +10,7 @@ _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000
 
 
 def same_number(first: str, second: str, language: Language) -> int | None:
-    """The value of two writings of one number, at least one of them in figures: xij and twelve."""
+    """Give the value that two texts share, if at least one of them is in figures: xij and twelve."""
     for figures, other in ((first, second), (second, first)):
         value = None if " " in figures else in_figures(figures)
         if value and value == (in_words(other, language) or in_figures(other)):
@@ -19,7 +19,7 @@ def same_number(first: str, second: str, language: Language) -> int | None:
 
 
 def digits_of(text: str) -> list[str]:
-    """The numbers in a text, without the signs that group thousands: 1,000 is 1000, but 3.5 is not 35."""
+    """Find the numbers in a text, without the signs that group thousands: 1,000 is 1000, but 3.5 is not 35."""
     return _DIGITS.findall(_GROUPING.sub("", text).replace(",", "."))
 
 
@@ -35,7 +35,7 @@ def in_figures(text: str) -> int | None:
 
 
 def in_words(text: str, language: Language) -> int | None:
-    """Also "five and twenty" and "two hundred"."""
+    """Read a number in words, also "five and twenty" and "two hundred"."""
     total = group = 0
     for word in re.split("[- ]", text):
         value = language.pack.numbers.get(word)

@@ -92,7 +92,7 @@ class Pack:
     books: BookNames
 
     def pairings(self) -> tuple[WordMap, ...]:
-        """The lists that pair a word with its other forms."""
+        """Give the lists that pair a word with its other forms."""
         return self.abbreviations, self.archaic_forms, self.archaic_words, self.regional_words, self.spellings
 
 

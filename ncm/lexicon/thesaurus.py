@@ -15,11 +15,11 @@ class Thesaurus:
     _depths: dict[int, int] = field(default_factory=dict)
 
     def senses(self, lemma: str, most: int | None = None) -> list[int]:
-        """The synsets of a lemma; with `most`, only that many for each part of speech."""
+        """List the synsets of a lemma; with `most`, only that many for each part of speech."""
         return [int(n) for group in self.sense_rows.get(lemma, "").split("\t") for n in group.split()[:most]]
 
     def sense_counts(self, lemma: str) -> list[int]:
-        """How many senses a lemma has as each part of speech."""
+        """Count the senses of a lemma as each part of speech."""
         return [len(group.split()) for group in self.sense_rows.get(lemma, "\t\t\t").split("\t")]
 
     def hypernyms(self, synset: int) -> list[int]:
@@ -36,7 +36,7 @@ class Thesaurus:
         ]
 
     def neighbours(self, synset: int) -> list[int]:
-        """Hypernyms, similar senses and derivations."""
+        """List the hypernyms, similar senses and derivations of a synset."""
         return [int(n) for n in self.synset_rows[synset].split()]
 
     def _depth(self, synset: int) -> int:

@@ -1,1 +1,1 @@
-"""A run: the folder that mining writes and every later command reads."""
+"""A run's folder, and the tables in it that mining writes and every later command reads."""

@@ -101,7 +101,7 @@ def _check_replaceable(folder: Path, keeps_added: bool) -> None:
 
 
 def _flush(folder: Path) -> None:
-    """Some disks report that they are full only now, and the earlier run must outlast that."""
+    """Force a new run to disk. Some disks report only then that they are full, and the earlier run must outlast it."""
     for path in filter(Path.is_file, folder.rglob("*")):
         with path.open("r+b") as file:
             os.fsync(file.fileno())

@@ -59,7 +59,7 @@ class Store:
     manifest: Mapping[str, Any]
 
     def rows_at(self, passage_id: str) -> Ints:
-        """The pairs at the place of a passage. A verse may be spelt in any way, and may stand in a bridge."""
+        """Find the pairs at the place of a passage. A verse may be spelt in any way, and may stand in a bridge."""
         index = self.tables.read("pairs", [*IDS, "place"])
         ids = pc.unique(pa.chunked_array([*index["source_id"].chunks, *index["target_id"].chunks]))
         named = ids.filter(
@@ -115,7 +115,7 @@ class Store:
         return DistinctTexts(encoded.dictionary.take(codes), tokens, numbers[::2], numbers[1::2])
 
     def edits_of(self, pairs: pa.Table) -> pd.DataFrame:
-        """The edits of some stored pairs, each with the row of its pair, its rule and its text."""
+        """List the edits of some stored pairs, each with the row of its pair, its rule and its text."""
         rows = np.array(pc.list_parent_indices(pairs["edits"]), np.int64)
         edits: pd.DataFrame = pa.Table.from_struct_array(pc.list_flatten(pairs["edits"]).combine_chunks()).to_pandas()
         for side in ("source", "target"):
@@ -193,7 +193,7 @@ class Store:
         return self.tables.read("rules", ["comparison", "op", "type", "candidate", "lacuna"])
 
     def _kinds_of(self, rows: Ints) -> pd.DataFrame:
-        """What some rules are, after the user's review and without a direction where none is known."""
+        """Describe some rules as they are after the user's review, and without a direction where none is known."""
         rules: pd.DataFrame = self._kinds.take(rows).to_pandas().astype({"op": "str"})
         if len(self.verdicts):
             rules["type"] = rules["candidate"].map(self.candidates["type"]).fillna(rules["type"]).astype("str")

@@ -1,1 +1,1 @@
-"""Passages, and the tokens that they are read as."""
+"""Passages, the tokens and sentences that they are read as, and the corpus."""

@@ -64,7 +64,7 @@ def _meanings(tables: Iterable[Mapping[str, str]]) -> list[tuple[str, str]]:
 
 @cache
 def _shipped_names() -> BookNames:
-    """English is the language of the standard ids. Its names come first, and may be cut short."""
+    """Merge the names of all packs. The standard ids are English, so its names win, and may be cut short."""
     paths = sorted(shipped_folder("rules").glob("*/books.toml"))
     tables = {path.parent.name: tomllib.loads(path.read_text(encoding="utf-8"))["books"] for path in paths}
     english = book_names([tables.pop("en")])

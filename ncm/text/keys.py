@@ -38,12 +38,12 @@ def kind_of(form: str) -> Kind:
 
 
 def plain_typography(text: str) -> str:
-    """The text with one apostrophe, one hyphen and one way to encode each accent: Jacob’s is Jacob's."""
+    """Write a text with one apostrophe, one hyphen and one way to encode each accent: Jacob’s is Jacob's."""
     return unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY))
 
 
 def key_of(text: str) -> str:
-    """The form under which a word is listed: plain typography, in lower case."""
+    """Give the form under which a word is listed: plain typography, in lower case."""
     return plain_typography(text).lower()
 
 
@@ -53,7 +53,7 @@ def phrase_key(text: str) -> str:
 
 
 def without_diacritics(text: str) -> str:
-    """ἀρχῇ is αρχη, æternam is aeternam, ſeind is seind."""
+    """Drop accents and old shapes of letters: ἀρχῇ is αρχη, æternam is aeternam, ſeind is seind."""
     if text.isascii():
         return text
     return unicodedata.normalize(
@@ -62,5 +62,5 @@ def without_diacritics(text: str) -> str:
 
 
 def letters_of(key: str) -> str:
-    """The bare letters by which words are aligned."""
+    """Reduce a key to the bare letters by which words are aligned."""
     return without_diacritics(key).replace("-", "").replace("ς", "σ") or key

@@ -32,7 +32,7 @@ def standard_id(passage_id: str, books: BookNames = NO_NAMES) -> str:
 
 
 def reference_of(match: re.Match[str], books: BookNames) -> str | None:
-    """For a match of REFERENCE; None if it names no verse. Gen 1:1 and Mt 1,1 are how only scripture is cited."""
+    """Spell a match of REFERENCE as OSIS does, if it names a verse. Only scripture is cited as Gen 1:1 or Mt 1,1."""
     is_scripture = match["sign"] == ":" or (match["sign"] == "," and "." not in match["gap"])
     book = book_named(match["book"], is_scripture, books)
     if not book or not (match["chapter"] or book in ONE_CHAPTER):
@@ -42,13 +42,13 @@ def reference_of(match: re.Match[str], books: BookNames) -> str | None:
 
 
 def bridge_id(references: Sequence[str]) -> str:
-    """The id of one passage that holds all these verses."""
+    """Make the id of one passage that holds all these verses."""
     short = f"{references[0]}-{references[-1].rpartition('.')[2]}"
     return short if len(references) > 1 and verses_in(short) == list(references) else "+".join(references)
 
 
 def verses_in(passage_id: str) -> list[str]:
-    """The whole verses that a standard id covers or is part of. Any other id covers itself."""
+    """List the whole verses that a standard id covers or is part of. Any other id covers itself."""
     verses = []
     for piece in passage_id.split("+"):
         match = _SPELT.fullmatch(piece)

@@ -40,7 +40,7 @@ def usual_segment(versions: Sequence[Version]) -> str | None:
 
 
 def segments(version: Version, segment: str | None, window: int, tokenizer: Tokenizer) -> list[list[Passage]]:
-    """The units of each passage. In running text a verse is a line; where there are verses a paragraph is a chapter."""
+    """Cut each passage into units. In running text a verse is a line; among verses a paragraph is a chapter."""
     passages = version.passages
     if segment == "window":
         return [*_windows(passages, window, tokenizer)]
@@ -75,7 +75,7 @@ def _windows(passages: Sequence[Passage], size: int, tokenizer: Tokenizer) -> It
 
 
 def _pieces(passage: Passage, spans: Sequence[tuple[int, int]]) -> list[Passage]:
-    """L12:2 is the second piece that begins in line 12, and Gen.1.1:2 the second of that verse."""
+    """Cut spans from a passage, and name them: L12:2 is the second that begins in line 12."""
     text, places = passage.text, [passage.id] * len(spans)
     if numbered := _LINE_ID.fullmatch(passage.id):
         line, at = int(numbered[1]), 0
@@ -90,7 +90,7 @@ def _pieces(passage: Passage, spans: Sequence[tuple[int, int]]) -> list[Passage]
 
 
 def _unwrapped(text: str) -> str:
-    """Where lines break is layout, and no difference between versions."""
+    """Join the lines of a text. Where they break is layout, and no difference between versions."""
     return _LINE_BREAK.sub(" ", _BROKEN_WORD.sub("", text)).strip() if "\n" in text else text.strip()
 
 

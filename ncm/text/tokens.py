@@ -108,7 +108,7 @@ def _classes_of(codes: Ints) -> NDArray[np.uint8]:
 
 @cache
 def _block_classes(block: int) -> NDArray[np.uint8]:
-    """The classes of 256 code points."""
+    """Classify a block of 256 code points."""
     characters, classes = "".join(map(chr, range(block << 8, block + 1 << 8))), np.full(256, _SIGN, np.uint8)
     for number, pattern in _CHARACTER_CLASSES:
         for match in regex.finditer(f"(?V1){pattern}+", characters):

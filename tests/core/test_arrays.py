@@ -1,11 +1,13 @@
+import os
 from collections import Counter
 
 import numpy as np
 import pyarrow as pa
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ncm.core.hashing import look_up_all, table_of, tally
+from ncm.core.hashing import look_up_all, mix_all, table_of, tally
 from ncm.core.strings import substrings
 
 KEYS = st.integers(0, 20) | st.integers(0, 2**63 - 1)
@@ -31,3 +33,9 @@ def test_substrings_count_code_points(rows):
     ends = np.array([min(start + length, len(text)) for text, start, length in rows], np.int64)
     expected = [text[start : start + length] for text, start, length in rows]
     assert substrings(texts, np.arange(len(rows)), starts, ends).to_pylist() == expected
+
+
+@pytest.mark.skipif(not os.environ.get("NUMBA_BOUNDSCHECK"), reason="`make test` turns bounds checks on")
+def test_a_kernel_that_reads_past_an_array_fails():
+    with pytest.raises(IndexError):
+        mix_all(np.arange(3), np.arange(2))

@@ -9,6 +9,7 @@ import pytest
 import ncm
 from ncm.exports.registry import EXPORTS
 from ncm.exports.run_tables import TABLES
+from ncm.store.schema import FORMAT, SCHEMAS
 from tests.support import ENGLISH, contents, mined_pairs, variant_pairs, verses, write_table
 
 
@@ -72,3 +73,36 @@ def test_review_and_mining_again_keep_its_verdicts(folder, command):
     assert variant_pairs(ncm.open_run(folder)).isdisjoint([("daye", "day"), ("in", "after")])
     again = ncm.mine_pairs([("the quene", "the queen")], folder, ENGLISH)
     pd.testing.assert_frame_equal(again.verdicts()[:-1], earlier)
+
+
+def test_it_is_migrated_once_and_only_when_that_is_needed(folder, caplog, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache := tmp_path / "cache"))
+    assert len(ncm.open_run(folder).lookup("erth")) and len(ncm.open_run(folder).edits()) and not cache.exists()
+    first = ncm.audit(ncm.open_run(folder)).changes()
+    assert ncm.audit(ncm.open_run(folder)).changes().equals(first) and len(caplog.records) == 1
+    next(cache.rglob("tokens.parquet")).write_bytes(b"damaged")
+    assert ncm.audit(ncm.open_run(folder)).changes().equals(first) and len(caplog.records) == 2
+
+
+def test_it_opens_where_nothing_can_be_written(folder, monkeypatch, tmp_path):
+    """A file stands where the cache would be made, which stops even root."""
+    (tmp_path / "cache").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    before = contents(tmp_path)
+    for path in [folder, *folder.rglob("*")]:
+        path.chmod(0o500)
+    assert ncm.load_normalizer(ncm.open_run(folder), ncm.Goal(to="kjv"))("the erth") == "the earth"
+    assert contents(tmp_path) == before
+
+
+def test_a_review_writes_it_in_todays_format_with_all_that_it_had(folder):
+    run = ncm.open_run(folder)
+    edits, sets, changes = run.edits(), run.synonym_sets(), ncm.audit(run).changes()
+    reviewed = ncm.review(
+        run, write_table(Path("sheet.tsv"), ("source", "target", "note"), [("daye", "day", "seen")])
+    ).run
+    assert reviewed.manifest["format"] == FORMAT
+    assert {path.stem for path in (folder / "store").iterdir()} == {*SCHEMAS}
+    for opened in (run, reviewed):
+        assert opened.edits().equals(edits) and opened.synonym_sets().equals(sets)
+        assert ncm.audit(opened).changes().equals(changes)

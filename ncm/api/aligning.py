@@ -19,15 +19,11 @@ TokenLinks = list[tuple[int, int]]
 
 
 def align(
-    pairs: Pairs,
-    settings: Settings | None = None,
-    *,
-    tokenized: bool = False,
-    **execution: Unpack[Execution],
+    pairs: Pairs, settings: Settings | None = None, *, tokenized: bool = False, **execution: Unpack[Execution]
 ) -> Generator[TokenLinks, None, None]:
-    """For each pair its links: (source token, target token), counted from 0. This is the aligner of `mine`.
+    """Yield the links of each of the `pairs`, by the aligner of `mine`: (source token, target token), counted from 0.
 
-    Windows and signs are tokens; with `tokenized`, whatever spaces separate is.
+    Words and signs are tokens; with `tokenized`, whatever spaces separate is. The rest is as for `mine_pairs`.
     """
     settings = settings or Settings()
     shards, packs = in_shards(linked_pairs(pairs, settings)), settings.own_packs()

@@ -1,4 +1,4 @@
-"""Audit a run, and write the report."""
+"""Write the report of an audit."""
 
 from os import PathLike
 from pathlib import Path
@@ -18,7 +18,7 @@ MAX_REPORT_BYTES = 24_000_000
 def write_report(
     run: Run, out: str | PathLike[str] | None = None, findings: Audit | None = None, *, size: int = MAX_REPORT_BYTES
 ) -> Path:
-    """Write the audit as one HTML file, by default RUN-audit.html beside the run, and return where it is.
+    """Write the audit of `run` as one HTML file `out`, by default RUN-audit.html beside the run, and return its path.
 
     `findings` saves auditing the run again. Passages are left out until the file has at most `size` bytes.
     """
@@ -31,7 +31,7 @@ def write_report(
 
 
 def report_path(run: Run, out: str | PathLike[str] | None = None) -> Path:
-    """A name that the user did not choose may replace nothing but an earlier report."""
+    """Settle where the report goes. A name that the user did not choose may replace nothing but an earlier report."""
     if out is not None:
         check_output(Path(out), run)
         check_suffix(Path(out), "the report", ["html"])

@@ -21,7 +21,10 @@ from ncm.text.passages import side_text
 
 
 def evaluate_normalization(normalizer: Normalizer, gold: AnyPath, *, encoding: str | None = None) -> pd.DataFrame:
-    """Word accuracy and character error rate on a file of old<TAB>new lines: for all, seen and unseen words."""
+    """Give the word accuracy and character error rate of `normalizer`, for all, seen and unseen words.
+
+    `gold` is a file of old<TAB>new lines, and `encoding` is its encoding, if that cannot be told.
+    """
     old, right = zip(*read_word_pairs(Path(gold), encoding), strict=True)
     new = [*map(apply_changes, old, normalizer.word_changes(old))]
     return score_words(old, new, right, [*map(normalizer.has_seen, old)])
@@ -35,17 +38,17 @@ def evaluate_alignment(
     partial: bool = False,
     **execution: Unpack[Execution],
 ) -> pd.DataFrame:
-    """Align a table with columns source, target and sure, and score the links. `more_pairs` are only learned from."""
+    """Align `gold`, a table with columns source, target, sure and perhaps possible, and score the links in per cent.
+
+    The file `more_pairs` is only learned from. With `partial`, a link is judged only if the gold links both its words.
+    `settings`, `threads`, `scheduler` and `progress` are as for `mine`.
+    """
     reading = Settings(encoding=settings.encoding if settings else None)
     right = [*read_gold_links(Path(gold), reading.encoding)]
     if not any(pair.sure for pair in right):
         raise file_error(gold, "no row has a sure link")
-    texts = chain(
-        ((" ".join(pair.source), " ".join(pair.target)) for pair in right),
-        (
-            (side_text(pair.source), side_text(pair.target))
-            for pair in (linked_pairs(more_pairs, reading) if more_pairs else ())
-        ),
-    )
+    more = linked_pairs(more_pairs, reading) if more_pairs else ()
+    gold_texts = ((" ".join(pair.source), " ".join(pair.target)) for pair in right)
+    texts = chain(gold_texts, ((side_text(pair.source), side_text(pair.target)) for pair in more))
     with closing(align(texts, settings, tokenized=True, **execution)) as links:
         return score_links(right, links, partial)

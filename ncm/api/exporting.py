@@ -22,22 +22,22 @@ def export(
     references: bool = False,
     goal: Goal | None = None,
 ) -> str:
-    """Write a dictionary, or a table in the file type that `out` ends in. A file type as `name` gives the variants.
+    """Write a table, a collation or a dictionary of `run` to the file `out`, and return a note on anything left out.
 
-    With `references`, the variants have a column with every place of each pair. A dictionary follows `goal`.
-    Returns a note on what the format could not hold, if anything.
+    `name` is a format that `ncm export --help` lists; a file type as `name` gives the variants. `selection` chooses the
+    rows. With `references`, the variants have a column with every place of each pair. A dictionary follows `goal`.
     """
     path, request = Path(out), Request(run, selection or Selection(), goal or Goal(), references)
     check_output(path, run, request.goal.files())
     if name not in EXPORTS:
         raise NcmError(f"no format is named {name!r}; there are {', '.join(EXPORTS)}")
-    _, write, suffixes, takes = EXPORTS[name]
-    check_suffix(path, f"the format {name}", suffixes)
-    if references and "references" not in takes:
+    chosen = EXPORTS[name]
+    check_suffix(path, f"the format {name}", chosen.suffixes)
+    if references and "references" not in chosen.takes:
         raise NcmError("only the variant list takes references")
-    if request.goal != Goal() and "goal" not in takes:
+    if request.goal != Goal() and "goal" not in chosen.takes:
         raise NcmError("only a dictionary takes a version to map to, additions, protected words or a lexicon")
-    if request.selection != Selection() and "selection" not in takes:
+    if request.selection != Selection() and "selection" not in chosen.takes:
         raise NcmError("a collation holds the whole text, so nothing can be chosen from it")
     with replacing(path) as partial:
-        return write(request, partial) or ""
+        return chosen.write(request, partial) or ""

@@ -27,7 +27,7 @@ _NAMES_SHOWN = 4
 
 
 def read_versions(path: AnyPath, settings: Settings | None = None) -> list[Version]:
-    """The versions in a file or folder: one, or those of a collation or of a table's columns."""
+    """Read the file or folder `path`, as `settings` say: one version, or those of a collation or a table's columns."""
     return reading.read_versions(Path(path), layout_of(settings or Settings()))
 
 
@@ -50,7 +50,7 @@ def reading_notes(versions: Iterable[Version]) -> list[str]:
 
 
 def versions_to_mine(given: Sequence[Path | Version], settings: Settings) -> list[Version]:
-    """Files of one stem are told apart by their suffixes, or else by their folders."""
+    """Read and check versions, and name them apart: files of one stem by their suffixes, or else by their folders."""
     layout = layout_of(settings)
     found = [
         (version, item)
@@ -73,7 +73,7 @@ def versions_to_mine(given: Sequence[Path | Version], settings: Settings) -> lis
 
 
 def checked_version(version: Version) -> Version:
-    """One that a user made, taken as a file is: a number as an id is its digits, and a missing text is no passage."""
+    """Take a user's Version as a file is taken: a number as an id is its digits, and a missing text is no passage."""
     passages = []
     for number, passage in enumerate(version.passages, 1):
         match passage:
@@ -98,9 +98,8 @@ def _with_standard_ids(version: Version, books: BookNames) -> Version:
     return replace(version, passages=passages)
 
 
-def links_of(
-    pairs: Pairs, settings: Settings, directions: Directions, every_row: bool = False
-) -> Iterator[LinkedTexts]:
+def linked_texts(pairs: Pairs, settings: Settings, directions: Directions, every_row: bool) -> Iterator[LinkedTexts]:
+    """Read pairs from a file, a DataFrame or (source, target) texts. `every_row` keeps the rows that hold no pair."""
     if isinstance(pairs, str | PathLike):
         return read_links(Path(pairs), settings.layout(), directions.rank, every_row)
     if isinstance(pairs, pd.DataFrame):
@@ -110,8 +109,8 @@ def links_of(
 
 
 def linked_pairs(pairs: Pairs, settings: Settings | None = None) -> Iterator[Pair]:
-    """Every row, with its sides as they stand."""
-    links = links_of(pairs, settings or Settings(), Directions(), every_row=True)
+    """Read every row as a pair, with its sides as they stand."""
+    links = linked_texts(pairs, settings or Settings(), Directions(), every_row=True)
     return (pair_of(link.source_work, link.target_work, link.source, link.target) for link in links)
 
 

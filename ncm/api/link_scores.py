@@ -1,4 +1,4 @@
-"""Score links: against ids or a gold file, and without any gold."""
+"""Score passage links: against ids or a gold file, and without gold by the two measures of Büchler (2013)."""
 
 import math
 from collections.abc import Sequence, Set
@@ -16,16 +16,19 @@ from ncm.match.linking.options import RANDOMIZERS, Linking
 from ncm.options import several
 from ncm.readers.tabular.records import read_records
 from ncm.settings import Settings
+from ncm.text.columns import IDS
 from ncm.text.references import standard_id
 
 LinkTable = AnyPath | pd.DataFrame
-_IDS = ("source_id", "target_id")
 
 
 def evaluate_links(
     links: LinkTable, gold: LinkTable | None = None, *, texts: Sequence[Text] = (), settings: Settings | None = None
 ) -> pd.DataFrame:
-    """Precision, recall and F in per cent: against a table of right links, or the ids that two `texts` share."""
+    """Give the precision, recall and F of `links` in per cent. They are a table with source_id and target_id.
+
+    The right ones are another such table, `gold`, or the ids that two `texts` share. `settings` say how to read files.
+    """
     if len(texts) != (2 if gold is None else 0):
         raise NcmError("give either a gold file, or the two texts whose shared ids are the right links")
     settings = settings or Settings()
@@ -39,11 +42,8 @@ def evaluate_links(
     if not right:
         raise NcmError("the texts have no id in common" if gold is None else "the gold table has no link")
     hits = len(found & right)
-    shares = {
-        "precision": hits / max(len(found), 1),
-        "recall": hits / len(right),
-        "f1": 2 * hits / (len(found) + len(right)),
-    }
+    f1 = 2 * hits / (len(found) + len(right))
+    shares = {"precision": hits / max(len(found), 1), "recall": hits / len(right), "f1": f1}
     counts = {"links": len(found), "gold": len(right), "right": hits}
     return pd.DataFrame([counts | {name: round(100 * share, 2) for name, share in shares.items()}])
 
@@ -58,7 +58,10 @@ def mining_ability(
     seed: int = 0,
     **execution: Unpack[Execution],
 ) -> pd.DataFrame:
-    """For each randomiser the links in the texts and in a randomised copy, and their ratio in decibels."""
+    """Count the links in the texts and in randomised copies of them, and give each ratio in decibels.
+
+    There is a copy for each of the `randomizers`, T1 to T5, drawn with `seed`. The other arguments are those of `link`.
+    """
     linking = linking or Linking()
     with start_workers(**execution) as workers:
         texts = segmented(source, target, linking, settings or Settings(), workers)
@@ -67,9 +70,8 @@ def mining_ability(
             copy = texts._replace(units=randomized(texts.units, name, seed))
             workers.progress.say(f"Randomised by {name}:")
             by_chance = len(link_units(copy, linking, workers).bits)
-            rows.append(
-                (name, links, by_chance, round(10 * math.log10(links / max(by_chance, 1)), 1) if links else None)
-            )
+            decibels = round(10 * math.log10(links / max(by_chance, 1)), 1) if links else None
+            rows.append((name, links, by_chance, decibels))
     return pd.DataFrame(rows, columns=["randomizer", "links", "random_links", "decibels"])
 
 
@@ -80,7 +82,10 @@ def reuse_compression(
     settings: Settings | None = None,
     **execution: Unpack[Execution],
 ) -> pd.DataFrame:
-    """The sum of the links' scores over the number of pairs of units. In one collection a link counts both ways."""
+    """Divide the sum of the links' scores by the number of pairs of units.
+
+    In one collection a link counts both ways. The arguments are those of `link`.
+    """
     linking = linking or Linking()
     with start_workers(**execution) as workers:
         texts = segmented(source, target, linking, settings or Settings(), workers)
@@ -93,13 +98,13 @@ def reuse_compression(
 
 def _id_pairs(table: LinkTable, encoding: str | None) -> set[tuple[str, str]]:
     if isinstance(table, pd.DataFrame):
-        if missing := [name for name in _IDS if name not in table]:
+        if missing := [name for name in IDS if name not in table]:
             raise NcmError(f"the table has no column {missing[0]}")
-        rows = [*zip(*(table[name].astype("str") for name in _IDS), strict=True)]
+        rows = [*zip(*(table[name].astype("str") for name in IDS), strict=True)]
     else:
         rows = []
-        for line, cells in read_records(Path(table), {name: (name,) for name in _IDS}, _IDS, encoding):
-            source, target = (cells[name].strip() for name in _IDS)
+        for line, cells in read_records(Path(table), {name: (name,) for name in IDS}, IDS, encoding):
+            source, target = (cells[name].strip() for name in IDS)
             if bool(source) != bool(target):
                 raise file_error(table, "a link needs two ids", line)
             rows += [(source, target)] * bool(source)
@@ -107,7 +112,7 @@ def _id_pairs(table: LinkTable, encoding: str | None) -> set[tuple[str, str]]:
 
 
 def _passage_of(unit: str, passages: Set[str]) -> str:
-    """A sentence or a window stands for the passage that it was cut from."""
+    """Find the passage that a unit is, or that it was cut from as a sentence or a window."""
     for name in (unit, unit.rpartition(":")[0]):
         if name in passages:
             return name

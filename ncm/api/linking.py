@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -47,27 +48,25 @@ def link(
     settings: Settings | None = None,
     **execution: Unpack[Execution],
 ) -> pd.DataFrame:
-    """Link by content, ignoring ids and order; without a target, within the source. `mine_pairs` reads the table."""
+    """Link `source` with `target` by content, ignoring ids and order; without a target, link within the source.
+
+    Each is a file or a Version. `linking` says how to link, and `settings` how to read. `threads`, `scheduler` and
+    `progress` are as for `mine`. `mine_pairs` reads the table that is returned.
+    """
     linking = linking or Linking()
     with start_workers(**execution) as workers:
         texts = segmented(source, target, linking, settings or Settings(), workers)
-        (sources, targets, scores), bits, _ = link_units(texts, linking, workers)
-    if not len(scores):
+        last = link_units(texts, linking, workers)
+    if not len(last.bits):
         where = f"within {texts.names[0]}" if target is None else f"between {' and '.join(texts.names)}"
         hint = "nothing in common" if linking.threshold is None else "no pair reaches the threshold"
         raise NcmError(f"no links {where}: {hint}" + ("" if linking.all_links else "; for quotations, try --all"))
-    order = np.lexsort((targets, sources))
-    sides = [[texts.passages[unit] for unit in side[order].tolist()] for side in (sources, targets)]
-    return pd.DataFrame(
-        {
-            "source_id": [passage.id for passage in sides[0]],
-            "target_id": [passage.id for passage in sides[1]],
-            "score": scores[order].round(4),
-            "bits": bits[order].round(1),
-            "source": [passage.text for passage in sides[0]],
-            "target": [passage.text for passage in sides[1]],
-        }
-    )
+    order = np.lexsort((last.links.targets, last.links.sources))
+    sources = [texts.passages[unit] for unit in last.links.sources[order].tolist()]
+    targets = [texts.passages[unit] for unit in last.links.targets[order].tolist()]
+    table = pd.DataFrame({"source_id": [unit.id for unit in sources], "target_id": [unit.id for unit in targets]})
+    table = table.assign(score=last.links.scores[order].round(4), bits=last.bits[order].round(1))
+    return table.assign(source=[unit.text for unit in sources], target=[unit.text for unit in targets])
 
 
 def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Version]:
@@ -76,6 +75,7 @@ def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Versio
 
 
 def segmented(source: Text, target: Text | None, linking: Linking, settings: Settings, workers: Workers) -> Segmented:
+    """Read the texts, cut them into units, and settle their language."""
     dictionary, packs, tokenizer = {}, settings.own_packs(), settings.tokenizer()
     if linking.dictionary:
         run = open_run(linking.dictionary)
@@ -96,23 +96,17 @@ def segmented(source: Text, target: Text | None, linking: Linking, settings: Set
     for version, side in zip(versions, (units.sources, units.targets), strict=False):
         if not units.counts(side).any():
             raise NcmError(f"{version.name} has no words")
-    return Segmented(
-        [version.name for version in versions],
-        [unit for side in sides for unit in side],
-        np.repeat(np.arange(len(sizes)), sizes),
-        units,
-        settle_language(units.forms(), units.counts(), settings.lang, packs, workers.progress),
-        dictionary,
-    )
+    language = settle_language(units.forms(), units.counts(), settings.lang, packs, workers.progress)
+    parents = np.repeat(np.arange(len(sizes)), sizes)
+    return Segmented([version.name for version in versions], [*chain(*sides)], parents, units, language, dictionary)
 
 
 def link_units(texts: Segmented, linking: Linking, workers: Workers) -> Round:
-    """Tell each round, and return the last."""
+    """Link in rounds, report each, and return the last."""
 
     def overlap(sources: Ints, targets: Ints) -> Flags:
-        return np.asarray(
-            (texts.parents[sources] == texts.parents[targets]) & (abs(sources - targets) < linking.window)
-        )
+        is_near = abs(sources - targets) < linking.window
+        return np.asarray(is_near & (texts.parents[sources] == texts.parents[targets]))
 
     units = preprocess(texts.units, linking.fold, texts.language, texts.dictionary, workers)
     rounds = link_in_rounds(units, linking, workers, overlap if linking.segment == "window" else None)

@@ -9,7 +9,7 @@ from typing import Unpack
 
 import pandas as pd
 
-from ncm.api.inputs import AnyPath, Pairs, links_of, numbered_links, reading_notes, versions_to_mine
+from ncm.api.inputs import AnyPath, Pairs, linked_texts, numbered_links, reading_notes, versions_to_mine
 from ncm.core.workers import Execution, start_workers
 from ncm.errors import NcmError
 from ncm.exports.run_tables import finish_run
@@ -36,9 +36,11 @@ def mine(
     settings: Settings | None = None,
     **execution: Unpack[Execution],
 ) -> Run:
-    """Mine versions, given oldest first, into the folder `out`. Each earlier one is the source of each later one.
+    """Mine `versions`, given oldest first, into the folder `out`. Each earlier one is the source of each later one.
 
-    A file may hold several: the columns of a table, or the witnesses of a collation.
+    Each is a Version or a file, which may hold several: the columns of a table, or the witnesses of a collation.
+    `settings` say how to read and mine them. The work runs on so many `threads`, by default one for each core, or on
+    the Dask cluster at the address `scheduler`. `progress` hears of it by `step(stage, done, total)` and `say(text)`.
     """
     settings = settings or Settings()
     given = [versions] if isinstance(versions, str | PathLike | Version | pd.DataFrame) else [*versions]
@@ -52,39 +54,31 @@ def mine(
         return _write_run(read, inputs, Path(out), settings, execution)
 
 
-def mine_pairs(
-    pairs: Pairs,
-    out: AnyPath,
-    settings: Settings | None = None,
-    **execution: Unpack[Execution],
-) -> Run:
-    """Mine pairs that are linked already: a file, a DataFrame, or (source, target) texts."""
+def mine_pairs(pairs: Pairs, out: AnyPath, settings: Settings | None = None, **execution: Unpack[Execution]) -> Run:
+    """Mine `pairs` that are linked already: a file, a DataFrame or (source, target) texts. See `mine` for the rest."""
     settings = settings or Settings()
     with _input_paths([pairs]) as inputs:
-        links = links_of(inputs[0] if inputs else pairs, settings, Directions(settings.order, settings.base))
+        directions = Directions(settings.order, settings.base)
+        links = linked_texts(inputs[0] if inputs else pairs, settings, directions, every_row=False)
         return _write_run(links, inputs, Path(out), settings, execution)
 
 
 def mine_corpus(
-    corpus: AnyPath,
-    links: AnyPath,
-    out: AnyPath,
-    settings: Settings | None = None,
-    **execution: Unpack[Execution],
+    corpus: AnyPath, links: AnyPath, out: AnyPath, settings: Settings | None = None, **execution: Unpack[Execution]
 ) -> Run:
-    """Mine a corpus with a list of links, as TRACER writes them."""
+    """Mine a `corpus` with its .link or .score file `links`, as TRACER writes them. The rest is as for `mine`."""
     settings = settings or Settings()
     with _input_paths([corpus, links]) as inputs:
         return _write_run(read_tracer(inputs[0], inputs[1], settings.layout()), inputs, Path(out), settings, execution)
 
 
 def mine_word_pairs(
-    pairs: Pairs,
-    out: AnyPath,
-    settings: Settings | None = None,
-    **execution: Unpack[Execution],
+    pairs: Pairs, out: AnyPath, settings: Settings | None = None, **execution: Unpack[Execution]
 ) -> Run:
-    """Learn from trusted (old, new) words in running order, or a file of them. The versions are named old and new."""
+    """Learn from trusted `pairs` of words in running order: a file, a DataFrame or (old, new) strings.
+
+    The versions are named old and new. The rest is as for `mine`.
+    """
     trusted = replace(settings or Settings(), method="trusted")
     with _input_paths([pairs]) as inputs:
         if isinstance(pairs, pd.DataFrame):
@@ -94,24 +88,20 @@ def mine_word_pairs(
 
 
 def demo(out: AnyPath = "demo-run", **execution: Unpack[Execution]) -> Run:
-    """Mine the sample: four books of four English Bibles."""
+    """Mine the sample, four books of four English Bibles, into the folder `out`. The rest is as for `mine`."""
     versions = [shipped_folder("data") / f"{name}.tsv" for name in SAMPLE]
     return mine(versions, out, Settings(lang="en"), **execution)
 
 
 @contextmanager
 def _input_paths(given: Iterable[object]) -> Iterator[list[Path]]:
-    """Those of the inputs that are files. Each is read at least twice, since the run records its hash."""
+    """Give those inputs that are files, in a form that can be read twice, since the run records their hashes."""
     with ExitStack() as stack:
         yield [stack.enter_context(rereadable(Path(item))) for item in given if isinstance(item, str | PathLike)]
 
 
 def _write_run(
-    texts: list[Version] | Iterator[LinkedTexts],
-    inputs: Sequence[Path],
-    out: Path,
-    settings: Settings,
-    execution: Execution,
+    texts: list[Version] | Iterator[LinkedTexts], files: list[Path], out: Path, settings: Settings, execution: Execution
 ) -> Run:
     with (
         _input_paths(settings.packs) as packs,
@@ -122,7 +112,7 @@ def _write_run(
         settings = replace(settings, packs=tuple(packs), word_lists=tuple(word_lists))
         verdicts = verdict_table(stored_verdicts(out))
         manifest = mine_texts(folder, texts, settings, workers)
-        manifest["inputs"] = [describe_input(path) for path in (*inputs, *settings.files())]
+        manifest["inputs"] = [describe_input(path) for path in (*files, *settings.files())]
         manifest["reading"] = reading_notes(texts) if isinstance(texts, list) else []
         workers.progress.step("Writing tables", 0, None)
         finish_run(folder, verdicts, manifest)

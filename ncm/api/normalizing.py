@@ -12,12 +12,12 @@ import pandas as pd
 from ncm.api.outputs import check_output
 from ncm.core.output import replacing
 from ncm.errors import NcmError, file_error
-from ncm.exports.spreadsheets import WRITERS, file_type
+from ncm.exports.spreadsheets import writer_for
 from ncm.normalize.normalizer import Normalizer, apply_changes
 from ncm.readers.file_types import office_format
 from ncm.readers.files import rereadable
 from ncm.readers.tabular.records import TEXT_NAMES, column_name
-from ncm.readers.text_streams import TABLE_SUFFIXES, Piece, column_pieces, line_pieces
+from ncm.readers.text_streams import TABLE_SUFFIXES, Excerpt, column_excerpts, line_excerpts
 from ncm.run import open_run
 
 _BATCH_CHARACTERS = 500_000
@@ -34,10 +34,11 @@ def normalize_file(
     column: str | None = None,
     encoding: str | None = None,
 ) -> None:
-    """Write a file's normalised text as UTF-8. Of a TSV or CSV file only the text column is changed.
+    """Pass `file` through `normalizer`, and write it as UTF-8 to `out`, a path or a binary stream.
 
-    `changes` names a table of every change, whose offsets count code points from the file's start.
-    `encoding` is that of the file, if it cannot be told.
+    Of a TSV or CSV file only the text column is changed, or the one named `column`. With `word_per_line`, each line is
+    a word of a running text. `changes` names a table of every change, whose offsets count code points from the file's
+    start. `encoding` is that of the file, if it cannot be told.
     """
     written = [Path(path) for path in (out, changes) if isinstance(path, str | PathLike)]
     if len({path.resolve() for path in (Path(file), *written)}) <= len(written):
@@ -50,7 +51,7 @@ def normalize_file(
             out = stack.enter_context(stack.enter_context(replacing(Path(out))).open("wb"))
         tables = _write_normalized(normalizer, source, out, word_per_line, column, encoding)
         if changes:
-            WRITERS[file_type(Path(changes))](stack.enter_context(replacing(Path(changes))), tables)
+            writer_for(Path(changes))(stack.enter_context(replacing(Path(changes))), tables)
         deque(tables, maxlen=0)
         out.flush()
 
@@ -58,35 +59,35 @@ def normalize_file(
 def _write_normalized(
     normalizer: Normalizer, path: Path, out: BinaryIO, word_per_line: bool, column: str | None, encoding: str | None
 ) -> Iterator[pd.DataFrame]:
-    """A batch at a time, as the tables of changes are asked for."""
+    """Write a batch at a time, and yield the table of its changes. Nothing is written until those are asked for."""
     if path.suffix.lower() in (".xlsx", ".parquet", ".jsonl", ".json", ".xml") or office_format(path):
         raise file_error(path, "only plain text, TSV and CSV can be normalised; save it as one of those")
     if column or (path.suffix.lower() in TABLE_SUFFIXES and not word_per_line):
-        pieces = column_pieces(path, [column_name(column)] if column else TEXT_NAMES, encoding)
+        excerpts = column_excerpts(path, [column_name(column)] if column else TEXT_NAMES, encoding)
     else:
-        pieces = line_pieces(path, encoding)
+        excerpts = line_excerpts(path, encoding)
     offset = 0
-    for batch in _batches(pieces):
+    for batch in _batches(excerpts):
         find = normalizer.word_changes if word_per_line else normalizer.changes
         parts: list[str] = []
         rows = []
-        for piece, changes in zip(batch, find([piece.text for piece in batch]), strict=True):
-            offset += len(piece.before)
-            parts += piece.before, apply_changes(piece.text, changes), piece.after
+        for excerpt, changes in zip(batch, find([excerpt.text for excerpt in batch]), strict=True):
+            offset += len(excerpt.before)
+            parts += excerpt.before, apply_changes(excerpt.text, changes), excerpt.after
             for change in changes:
-                line = piece.line + piece.text.count("\n", 0, change.start)
+                line = excerpt.line + excerpt.text.count("\n", 0, change.start)
                 rows.append((line, *change._replace(start=offset + change.start, end=offset + change.end)))
-            offset += len(piece.text) + len(piece.after)
+            offset += len(excerpt.text) + len(excerpt.after)
         out.write("".join(parts).encode())
         yield pd.DataFrame(rows, columns=_CHANGE_COLUMNS)
 
 
-def _batches(pieces: Iterable[Piece]) -> Iterator[Sequence[Piece]]:
-    """At least one, even of an empty file."""
+def _batches(excerpts: Iterable[Excerpt]) -> Iterator[Sequence[Excerpt]]:
+    """Group excerpts into batches of about one size. Even an empty file has one, so that its table gets a header."""
     batch, size = [], 0
-    for piece in pieces:
-        batch.append(piece)
-        size += len(piece.before) + len(piece.text) + len(piece.after)
+    for excerpt in excerpts:
+        batch.append(excerpt)
+        size += len(excerpt.before) + len(excerpt.text) + len(excerpt.after)
         if size >= _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0

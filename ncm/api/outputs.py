@@ -5,7 +5,6 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ncm.core.output import check_writable
 from ncm.errors import NcmError, file_error
 from ncm.run import Run
 from ncm.store.manifest import MANIFEST, file_hash, is_intact, location_hash, read_manifest
@@ -28,13 +27,12 @@ def check_output(path: Path, run: Run | None = None, inputs: Iterable[Path] = ()
         raise file_error(path, "this is an input; name another file to write")
     if run and _was_mined(path, run.manifest["inputs"]):
         raise file_error(path, "the run was mined from this file; name another file to write")
-    check_writable(path)
     if (columns := review_columns(path)) is not None:
         _check_marks(path, columns, run)
 
 
 def _is_part_of_a_run(path: Path) -> bool:
-    """Of a run whose manifest cannot be read, every file may be."""
+    """Is this one of a run's own files? Where its manifest cannot be read, every file may be."""
     for folder in path.parents[:2]:
         if (folder / MANIFEST).is_file() and (folder / STORE).is_dir():
             try:
@@ -45,7 +43,7 @@ def _is_part_of_a_run(path: Path) -> bool:
 
 
 def _places(path: Path) -> set[Path]:
-    """The ways in which a file may be an input: itself, behind a link, or with its folder."""
+    """List the ways in which a file may be an input: itself, behind a link, or with its folder."""
     return {path, path.resolve(), path.resolve().parent}
 
 

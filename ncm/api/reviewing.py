@@ -30,7 +30,7 @@ class Review:
 
 
 def review(run: Run, file: str | PathLike[str], *, encoding: str | None = None) -> Review:
-    """Add the verdicts of an edited variant list to a run's own, and write its tables again.
+    """Add the verdicts of `file`, an edited variant list, to those of `run`, and write its tables again.
 
     `encoding` is that of the file, if it cannot be told.
     """
@@ -41,21 +41,18 @@ def review(run: Run, file: str | PathLike[str], *, encoding: str | None = None) 
     if not verdicts:
         cause = "no row has a verdict; write accepted, rejected or reclassified in a column named verdict"
         raise file_error(path, cause)
-    with (
-        _moved_out(path, run.folder, manifest["files"]) as kept_as,
-        writing_run(run.folder, keeps_added=True) as folder,
-    ):
-        _copy_mined_files(run.store, folder)
+    with _moved_out(path, run.folder, manifest["files"]) as kept_as, writing_run(run.folder, keeps_added=True) as new:
+        _copy_mined_files(run.store, new)
         # A changed type is told from the run's own, so the same sheet would be read otherwise a second time.
         stored = stored_verdicts(run.folder)
         both = merged(stored, {**verdicts, **stored} if manifest.get("last_reviewed") == digest else verdicts)
-        finish_run(folder, verdict_table(both), manifest | {"last_reviewed": digest})
+        finish_run(new, verdict_table(both), manifest | {"last_reviewed": digest})
     table = verdict_table(verdicts).assign(in_run=[pair in listed for pair in verdicts])
     return Review(open_run(run.folder), table, kept_as)
 
 
 def _copy_mined_files(store: Store, folder: Path) -> None:
-    """Each is checked on the way, since the new manifest would vouch for a damaged one."""
+    """Copy what was mined, and check each file on the way, since the new manifest would vouch for a damaged one."""
     (folder / STORE).mkdir()
     for name in MINED:
         with store.tables.open(name) as file, (folder / file_name(name)).open("wb") as copy:

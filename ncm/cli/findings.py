@@ -12,10 +12,10 @@ from ncm.text.columns import VERSIONS
 from ncm.text.passages import Pairing
 
 _Row = dict[Any, Any]
-_Section = tuple[str, list[str]]
+_Section = tuple[str, list[str]]  # a heading and its lines
 
 _MAX_DISTANCES, _MAX_COMPARISONS = 21, 6
-_PLACES, _QUOTED = 3, 60
+_MAX_PLACES, _MAX_QUOTED = 3, 60
 _DISTANCE = "{bits_per_word:.2f}  (" + ", ".join(f"{class_} {{{class_}:.2f}}" for class_ in CLASS_TYPES) + ")"
 _LISTED_APART = {"name": "Changed names", "number": "Changed numbers", "negation": "Changed negations"}
 
@@ -33,20 +33,15 @@ def print_findings(audit: Audit) -> None:
 def _sections(audit: Audit) -> Iterator[_Section]:
     if len(audit.mined.edits.pairs):
         yield from _closeness(audit)
-    yield (
-        "Not compared",
-        _lines(audit.gaps(), 6, "{lacking} lacks {passages} (passages: {count:,})", "passages", "lacking"),
-    )
+    gaps = audit.gaps().drop_duplicates(["passages", "lacking"])
+    yield "Not compared", _lines(gaps, 6, "{lacking} lacks {passages} (passages: {count:,})")
     many = len(audit.mined.comparisons) > 1
     yield from _policies(audit, 4 if many else 12)
     yield from _changes(audit, many)
-    yield _counted("Likely slips", audit.slips()), [*map(_slip, _first(audit.slips(), 8))]
+    yield _heading("Likely slips", audit.slips()), [*map(_slip, _first(audit.slips(), 8))]
     yield "Rare readings that only two versions share", [*_shared(audit.shared_readings())]
     yield from _fingerprints(audit)
-    yield (
-        _counted("Breaks", audit.breaks()),
-        [f"{_place(row, many)}: {_break(row)}" for row in _first(audit.breaks(), 6)],
-    )
+    yield _heading("Breaks", audit.breaks()), [_break(row, many) for row in _first(audit.breaks(), 6)]
 
 
 def _closeness(audit: Audit) -> Iterator[_Section]:
@@ -56,16 +51,16 @@ def _closeness(audit: Audit) -> Iterator[_Section]:
     width = max(map(len, names), default=0)
     lines = [f"{name:{width}}  {_DISTANCE.format_map(row)}" for name, row in zip(names, rows, strict=True)]
     if len(tree) or len(distances) <= _MAX_DISTANCES:  # of many unrelated pairs of works, the nearest say nothing
-        yield _counted("Distance in bits for each word, nearest first", distances, _MAX_DISTANCES), lines
+        yield _heading("Distance in bits for each word, nearest first", distances, _MAX_DISTANCES), lines
     yield "Tree", tree["newick"].tolist()[-1:]
     if tree.empty and len(distances) > 1 and len(fidelity) > 1:
         line = "{version}: {bits_per_word:.2f} bits for each word, {verbatim:.0%} verbatim in {passages:,} passages"
         heading = "Most faithful to their sources" if audit.mined.directed.any() else "Closest to the others"
-        yield _counted(heading, fidelity, 10), _lines(fidelity, 10, line)
+        yield _heading(heading, fidelity, 10), _lines(fidelity, 10, line)
 
 
 def _policies(audit: Audit, most: int) -> Iterator[_Section]:
-    """Among versions of one text, those against the oldest come first; among many works, the best attested."""
+    """List the policies of some comparisons: of one text, those against the oldest; of many, the best attested."""
     policies, exceptions = audit.located("policies"), audit.located("exceptions")
     groups = dict(iter(policies.groupby(VERSIONS, sort=False)))
     directed = pd.Series(audit.mined.directed, pd.MultiIndex.from_frame(audit.mined.comparisons)).to_dict()
@@ -80,34 +75,28 @@ def _policies(audit: Audit, most: int) -> Iterator[_Section]:
                 if row[outcome]
             ]
             lines.append("; ".join([f"{_rule(row)}: {row['applied']:,} of {row['chances']:,} chances", *places]))
-        heading = (
-            f"Policies of {target} against {source}"
-            if directed[source, target]
-            else f"Regular differences of {source} and {target}"
-        )
-        yield _counted(heading, own), lines
+        if directed[source, target]:
+            yield _heading(f"Policies of {target} against {source}", own), lines
+        else:
+            yield _heading(f"Regular differences of {source} and {target}", own), lines
 
 
 def _changes(audit: Audit, many: bool) -> Iterator[_Section]:
-    """What several comparisons show at one place is printed once."""
+    """List the heaviest changes of each kind. What several comparisons show at one place is listed once."""
     changes = audit.located("changes")
     mismatches = changes[changes["kind"] == "mismatch"]
     changes = changes[changes["kind"] != "mismatch"]
     is_given = audit.mined.pairs["pairing"].take(changes["pair"].to_numpy()).array != Pairing.IN_ORDER
-    kinds = changes["kind"].where(changes["kind"].isin(_LISTED_APART), "")
-    kinds = kinds.mask(
-        changes["kind"].str.contains("passage") & (changes["kind"] != "moved passage") & is_given, "passage"
-    )
+    is_lacking = changes["kind"].str.contains("passage") & (changes["kind"] != "moved passage") & is_given
+    kinds = changes["kind"].where(changes["kind"].isin(_LISTED_APART), "").mask(is_lacking, "passage")
     headings = {"": "Heaviest substantive changes", "passage": "Passages that one version lacks", **_LISTED_APART}
     for kind, heading in headings.items():
         rows = changes[kinds == kind]
         shown = rows.head(1000).drop_duplicates(["source_id", "target_id"] if many else None)
-        yield (
-            _counted(heading, rows),
-            [f"{_place(row, many)}: {_change(row)}" for row in _first(shown, 6 if kind else 10)],
-        )
-    places = ", ".join(_place(row, many) for row in _first(mismatches, _PLACES))
-    yield _counted("Pairs whose sides have next to nothing in common", mismatches), [places] if places else []
+        lines = [f"{_place(row, many)}: {_change(row)}" for row in _first(shown, 6 if kind else 10)]
+        yield _heading(heading, rows), lines
+    places = ", ".join(_place(row, many) for row in _first(mismatches, _MAX_PLACES))
+    yield _heading("Pairs whose sides have next to nothing in common", mismatches), [places] if places else []
 
 
 def _change(row: _Row) -> str:
@@ -124,41 +113,41 @@ def _slip(row: _Row) -> str:
     return f"{row['version']} {row['id']}: {reading} ({row['reason']})"
 
 
-def _break(row: _Row) -> str:
+def _break(row: _Row, many: bool) -> str:
     rates = "{rate_before:.0%} of {chances_before:,} chances to {rate_after:.0%} of {chances_after:,}"
-    return f"{_rule(row)} goes from {rates.format_map(row)}"
+    return f"{_place(row, many)}: {_rule(row)} goes from {rates.format_map(row)}"
 
 
 def _shared(readings: pd.DataFrame) -> Iterator[str]:
     groups = sorted(readings.groupby(VERSIONS, sort=False), key=lambda group: -len(group[1]))
     for (version, other), rows in groups[:_MAX_COMPARISONS]:
-        examples = ", ".join(_lines(rows, _PLACES, "{reading} ({source_id})"))
+        examples = ", ".join(_lines(rows, _MAX_PLACES, "{reading} ({source_id})"))
         yield f"{version} and {other}: {len(rows):,}, such as {examples}"
 
 
 def _fingerprints(audit: Audit) -> Iterator[_Section]:
     by_version = [*audit.fingerprints().groupby("version", sort=False)][:10]
     yield "Fingerprints", [f"{name}: {', '.join(map(_habit, _first(rows, 4)))}" for name, rows in by_version]
-    if rows := _first(audit.telltales(), None):
+    if rows := audit.telltales().to_dict("records"):
         count = "1 rule tells" if len(rows) == 1 else f"{len(rows)} rules tell"
         heading = f"{count} the versions apart in {rows[0]['right']:,} of {rows[0]['held_out']:,} held-out samples"
         yield heading, [", ".join(map(_habit, rows))]
 
 
-def _first(table: pd.DataFrame, count: int | None) -> list[_Row]:
+def _first(table: pd.DataFrame, count: int) -> list[_Row]:
     return table[:count].to_dict("records")
 
 
-def _lines(table: pd.DataFrame, count: int, pattern: str, *distinct: str) -> list[str]:
-    return [pattern.format_map(row) for row in _first(table.drop_duplicates(distinct) if distinct else table, count)]
+def _lines(table: pd.DataFrame, count: int, pattern: str) -> list[str]:
+    return [pattern.format_map(row) for row in _first(table, count)]
 
 
-def _counted(heading: str, table: pd.DataFrame, beyond: int = 0) -> str:
+def _heading(heading: str, table: pd.DataFrame, beyond: int = 0) -> str:
     return f"{heading} ({len(table):,} in all)" if len(table) > beyond else heading
 
 
 def _some(ids: "pd.Series[str]") -> str:
-    shown = ids.drop_duplicates().head(_PLACES)
+    shown = ids.drop_duplicates().head(_MAX_PLACES)
     rest = (~ids.isin(shown)).sum()
     return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
 
@@ -186,4 +175,4 @@ def _in_context(row: _Row, middle: str) -> str:
 
 def _quoted(text: str) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= _QUOTED else f"{text[:_QUOTED].rsplit(' ', 1)[0]} …"
+    return text if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED].rsplit(' ', 1)[0]} …"

@@ -1,4 +1,4 @@
-"""The `ncm` command, and how it ends when something goes wrong."""
+"""Start the `ncm` command, and end it with one line when something goes wrong."""
 
 import atexit
 import gc
@@ -6,33 +6,8 @@ import io
 import signal
 import sys
 
-import click
-
-from ncm.cli import auditing, evaluating, linking, mining, normalizing, reading
+from ncm.cli.commands import cli
 from ncm.errors import NcmError
-from ncm.version import __version__
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__, prog_name="ncm")
-def cli() -> None:
-    """Find, price and classify the changes between versions of a text. Try `ncm demo` first."""
-
-
-for command in (
-    mining.demo,
-    mining.mine,
-    mining.align,
-    linking.link,
-    reading.show,
-    reading.lookup,
-    reading.review,
-    reading.export,
-    normalizing.normalize,
-    auditing.audit,
-    evaluating.evaluate,
-):
-    cli.add_command(command)
 
 
 def main() -> None:
@@ -40,8 +15,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(2_000_000)  # a corpus is a million small records without cycles
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     atexit.register(gc.freeze)  # and nothing is gained by collecting them at the end
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         cli(prog_name="ncm")
     except NcmError as error:

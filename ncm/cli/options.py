@@ -1,60 +1,71 @@
-"""Options that several commands take."""
+"""The options of the commands, in groups that each fill one record."""
 
 from collections.abc import Callable
+from dataclasses import fields
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
+from click import Context, Parameter, argument, option
 
+from ncm.match.linking.options import FOLDS, SCORES, SEGMENTS, Linking
 from ncm.readers.layout import KEEPABLE, PAIR_FORMATS, VERSION_FORMATS
+from ncm.readers.word_lists import names_a_file
 
-Command = TypeVar("Command", bound=Callable[..., None])
+_Command = TypeVar("_Command", bound=Callable[..., None])
+_Record = TypeVar("_Record")
+Names = tuple[str, ...]
 
 PATH = click.Path(path_type=Path, readable=False)
-
-run_argument = click.argument("run", type=PATH)
-threads_option = click.option(
-    "--threads", type=click.IntRange(1, 1024), metavar="N", help="Default: one for each core."
-)
-encoding_option = click.option(
-    "--encoding", metavar="NAME", help="Of the inputs, such as cp1252. Default: told from each."
-)
-lang_option = click.option("--lang", metavar="CODE", help="ISO 639 code. Default: told from the text.")
+_FORMATS = list(dict.fromkeys([*VERSION_FORMATS, *PAIR_FORMATS]))
+_USUAL = Linking()
 
 
-def split_commas(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-    """--class a,b is --class a --class b."""
+def pop_record(kind: Callable[..., _Record], options: dict[str, Any]) -> _Record:
+    """Make a dataclass of the options that are its fields, and remove them from `options`."""
+    names = [field.name for field in fields(kind) if field.name in options]  # type: ignore[arg-type]
+    return kind(**{name: options.pop(name) for name in names})
+
+
+def _group(*members: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    """Join decorators into one, as if they stood over a command in this order."""
+
+    def decorate(command: _Command) -> _Command:
+        for member in reversed(members):
+            command = member(command)
+        return command
+
+    return decorate
+
+
+def _split_commas(context: Context, parameter: Parameter, values: Names) -> Names:
+    """Read --class a,b as --class a --class b."""
     return tuple(name.strip().lower() for value in values for name in value.split(","))
 
 
-def assignments(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+def _version_names(context: Context, parameter: Parameter, values: Names) -> Names:
+    """Split at commas only if the option is given once, so that repeating it takes names that hold a comma."""
+    return tuple(name.strip() for name in (values[0].split(",") if len(values) == 1 else values))
+
+
+def _protected_words(context: Context, parameter: Parameter, values: Names) -> Names:
+    return tuple(word.strip() for value in values for word in ([value] if names_a_file(value) else value.split(",")))
+
+
+def _folds(context: Context, parameter: Parameter, values: Names) -> Names:
+    names = _split_commas(context, parameter, values)
+    return tuple(name for name in names if name != "none") if names else _USUAL.fold
+
+
+def _varieties(context: Context, parameter: Parameter, values: Names) -> dict[str, str]:
     parts = [value.rpartition("=") for value in values]
-    if not all(name and value for name, _, value in parts):
+    if not all(version and name for version, _, name in parts):
         raise click.BadParameter(f"write it as {parameter.metavar}")
-    return {name: value for name, _, value in parts}
+    return {version: name for version, _, name in parts}
 
 
-def settings_options(command: Command) -> Command:
-    """One option for each field of Settings that the aligner depends on."""
-    for option in (
-        click.option("--fold-diacritics", is_flag=True, help="Take words that differ only in accents as the same."),
-        click.option("--lacuna", "lacunae", multiple=True, metavar="SIGN", help="A sign for lost text, such as […]."),
-        click.option(
-            "--word-list",
-            "word_lists",
-            multiple=True,
-            type=PATH,
-            metavar="FILE",
-            help="Known words; those in one line are synonyms.",
-        ),
-        click.option("--pack", "packs", multiple=True, type=PATH, metavar="FILE", help="A language pack of your own."),
-        lang_option,
-    ):
-        command = option(command)
-    return command
-
-
-def _columns(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, list[str]]:
+def _columns(context: Context, parameter: Parameter, values: Names) -> dict[str, list[str]]:
     columns: dict[str, list[str]] = {}
     for role, _, name in (value.partition("=") for value in values):
         if not name:
@@ -63,74 +74,95 @@ def _columns(context: click.Context, parameter: click.Parameter, values: tuple[s
     return columns
 
 
-def layout_options(command: Command) -> Command:
-    """The fields of Settings that say how to read the input."""
-    formats = list(dict.fromkeys([*VERSION_FORMATS, *PAIR_FORMATS]))
-    for option in (
-        click.option("--regularized", is_flag=True, help="Read TEI's reg, corr and expan, not orig, sic and abbr."),
-        click.option(
-            "--keep",
-            multiple=True,
-            callback=split_commas,
-            metavar="PARTS",
-            help=f"Read any of {', '.join(KEEPABLE)} too.",
-        ),
-        encoding_option,
-        click.option(
-            "--column",
-            "columns",
-            multiple=True,
-            callback=_columns,
-            metavar="ROLE=NAME",
-            help="The column that holds the id, text, source, target, version, date, ….",
-        ),
-        click.option(
-            "--format",
-            type=click.Choice(formats, case_sensitive=False),
-            metavar="NAME",
-            help=f"One of {', '.join(formats)}. Default: told from the file.",
-        ),
-    ):
-        command = option(command)
-    return command
+file = partial(option, type=PATH, metavar="FILE")
+_files = partial(file, multiple=True)
+_several = partial(option, multiple=True, callback=_split_commas)
 
+run = argument("run", type=PATH)
+threads = option("--threads", type=click.IntRange(1, 1024), metavar="N", help="Default: one for each core.")
+encoding = option("--encoding", metavar="NAME", help="Of the inputs, such as cp1252. Default: told from each.")
 
-def names_in_order(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-    """--order a,b is --order a --order b, which also takes names that hold a comma."""
-    return tuple(name.strip() for name in (values[0].split(",") if len(values) == 1 else values))
-
-
-def _protected_words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-    from ncm.readers.word_lists import names_a_file
-
-    return tuple(word.strip() for value in values for word in ([value] if names_a_file(value) else value.split(",")))
-
-
-def goal_options(command: Command) -> Command:
-    """One option for each field of Goal."""
-    for option in (
-        encoding_option,
-        click.option(
-            "--lexicon", "lexicons", multiple=True, type=PATH, metavar="FILE", help="Further words of the target."
-        ),
-        click.option(
-            "--protect",
-            multiple=True,
-            callback=_protected_words,
-            metavar="WORDS",
-            help="Words to leave alone: a,b or a file such as names.txt.",
-        ),
-        click.option(
-            "--add",
-            multiple=True,
-            callback=split_commas,
-            metavar="KINDS",
-            help="Beyond spelling: archaic, inflections, synonyms.",
-        ),
-        click.option(
-            "--from", "sources", multiple=True, metavar="VERSION", help="Learn from this version. Default: all others."
-        ),
-        click.option("--to", metavar="VERSION", help="The version to normalise towards. Default: the last."),
-    ):
-        command = option(command)
-    return command
+# The fields of Settings: how to read the input, its language, and what only mining needs.
+layout = _group(
+    option(
+        "--format",
+        type=click.Choice(_FORMATS, case_sensitive=False),
+        metavar="NAME",
+        help=f"One of {', '.join(_FORMATS)}. Default: told from the file.",
+    ),
+    _several(
+        "--column",
+        "columns",
+        callback=_columns,
+        metavar="ROLE=NAME",
+        help="The column that holds the id, text, source, target, version, date, ….",
+    ),
+    encoding,
+    _several("--keep", metavar="PARTS", help=f"Read any of {', '.join(KEEPABLE)} too."),
+    option("--regularized", is_flag=True, help="Read TEI's reg, corr and expan, not orig, sic and abbr."),
+)
+language = _group(
+    option("--lang", metavar="CODE", help="ISO 639 code. Default: told from the text."),
+    _files("--pack", "packs", help="A language pack of your own."),
+    _files("--word-list", "word_lists", help="Known words; those in one line are synonyms."),
+    option("--lacuna", "lacunae", multiple=True, metavar="SIGN", help="A sign for lost text, such as […]."),
+    option("--fold-diacritics", is_flag=True, help="Take words that differ only in accents as the same."),
+)
+settings = _group(
+    layout,
+    _several("--order", callback=_version_names, metavar="A,B", help="The versions, oldest first."),
+    option("--base", metavar="VERSION", help="Compare each version with this one only."),
+    option("--ignore-ids", is_flag=True, help="Pair passages by content alone."),
+    language,
+    _several(
+        "--variety", "varieties", callback=_varieties, metavar="VERSION=NAME", help="Tag a version with its dialect."
+    ),
+    option(
+        "--method",
+        type=click.Choice(["full", "published"]),
+        default="full",
+        help="published: list only what Büchler's rule finds.",
+    ),
+)
+selection = _group(
+    _several("--class", "classes", metavar="CLASS", help="Only these classes."),
+    _several("--type", "types", metavar="TYPE", help="Only these types."),
+    option("--min-count", type=click.IntRange(0), metavar="N"),
+    option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Below 0.8, adds doubtful pairs."),
+)
+goal = _group(
+    option("--to", metavar="VERSION", help="The version to normalise towards. Default: the last."),
+    option("--from", "sources", multiple=True, metavar="VERSION", help="Learn from this version. Default: all others."),
+    _several("--add", metavar="KINDS", help="Beyond spelling: archaic, inflections, synonyms."),
+    _several(
+        "--protect",
+        callback=_protected_words,
+        metavar="WORDS",
+        help="Words to leave alone: a,b or a file such as names.txt.",
+    ),
+    _files("--lexicon", "lexicons", help="Further words of the target."),
+    encoding,
+)
+# The texts, the fields of Linking, and those of Settings that linking needs.
+linking = _group(
+    argument("source", type=PATH),
+    argument("target", type=PATH, required=False),
+    option("--all", "all_links", is_flag=True, help="Keep all links of a passage, as for quotations."),
+    option("--feedback/--no-feedback", default=True, help="Mine the links and link again. Default: yes."),
+    option("--segment", type=click.Choice(SEGMENTS), help="Default: passages, or sentences of prose."),
+    option("--window", default=_USUAL.window, metavar="N", show_default=True, help="Words in a window."),
+    _several(
+        "--fold",
+        callback=_folds,
+        metavar="KINDS",
+        help=f"Any of {', '.join(FOLDS)}; or none. Default: {','.join(_USUAL.fold)}.",
+    ),
+    option("--dictionary", type=PATH, metavar="RUN", help="Apply the dictionary of a run first."),
+    option("--ngram", default=_USUAL.ngram, metavar="N", show_default=True, help="Words in a feature."),
+    option("--density", default=_USUAL.density, show_default=True, help="Share of features to keep."),
+    option("--score", type=click.Choice(SCORES), default=_USUAL.score, show_default=True),
+    option("--threshold", type=float, help="The lowest score. Default: chosen from the scores."),
+    language,
+    layout,
+    threads,
+)

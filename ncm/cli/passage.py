@@ -1,7 +1,6 @@
 """Print one passage: its versions over each other, then the programs."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -9,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ncm.cli.terminal import results_console
-from ncm.collate.apparatus import Collation, collate
+from ncm.collate.apparatus import Collation, Reading, collate
 from ncm.collate.stored import compared_pairs
 from ncm.collate.witnesses import related_pairs, siglum
 from ncm.edits.replay import Edit
@@ -21,13 +20,7 @@ _NOTES = {"mismatched": "the sides do not match", "gap": "in a part that one ver
 _WIDEST_BRANCH = 40
 _NOTHING = "·"
 
-_Block = list[Text]
-"""Lines that stand over each other."""
-
-
-class _Branch(NamedTuple):
-    words: list[str]
-    sigla: str
+_Block = list[Text]  # lines that stand over each other
 
 
 def print_passage(store: Store, passage_id: str) -> None:
@@ -60,17 +53,17 @@ def _print_place(pairs: Sequence[MinedPair], collation: Collation) -> None:
 
 
 def _heading(pair: MinedPair) -> str:
-    names = f"{pair.source_version} {pair.source_id}".strip(), f"{pair.target_version} {pair.target_id}".strip()
+    source, target = f"{pair.source_version} {pair.source_id}", f"{pair.target_version} {pair.target_id}"
     note = f" ({_NOTES[pair.status]})" if pair.status in _NOTES else ""
-    return f"{names[0]} → {names[1]}: {pair.bits:.1f} bits{note}"
+    return f"{source.strip()} → {target.strip()}: {pair.bits:.1f} bits{note}"
 
 
 def _print_branches(console: Console, collation: Collation) -> None:
-    """Shared words stand once in the top line. Where the versions part, each reading has a line and its sigla."""
+    """Print shared words once in the top line, and where the versions part, each reading in a line with its sigla."""
     first = collation.witnesses[0].id
     legend = [
-        Text.assemble((siglum(number), "dim"), f" {version} ", "" if own == first else f"{own} ")
-        for number, (version, own, _) in enumerate(collation.witnesses)
+        Text.assemble((siglum(number), "dim"), f" {witness.version} ", "" if witness.id == first else f"{witness.id} ")
+        for number, witness in enumerate(collation.witnesses)
     ]
     legend += (Text(f"({version} lacks it)") for version in collation.lacking)
     console.print(first, style="bold")
@@ -81,20 +74,20 @@ def _print_branches(console: Console, collation: Collation) -> None:
         if len(readings) == 1:
             blocks += ([Text(word)] for word in readings[0].text.split())
         else:
-            branches = [_Branch(text.split() or [_NOTHING], "".join(map(siglum, own))) for text, own in readings]
-            blocks += _branch_blocks(branches, _STYLES.get(stretch.class_, ""))
+            blocks += _branch_blocks(readings, _STYLES.get(stretch.class_, ""))
     _print_rows(console, blocks)
 
 
-def _branch_blocks(branches: Sequence[_Branch], style: str) -> Iterator[_Block]:
-    """Long readings go on in further blocks, so that they can be folded."""
-    rows = [_chunks(branch.words) for branch in branches]
+def _branch_blocks(readings: Sequence[Reading], style: str) -> Iterator[_Block]:
+    """Set readings over each other. Long ones go on in further blocks, so that they can be folded."""
+    rows = [_chunks(reading.text.split() or [_NOTHING]) for reading in readings]
+    sigla = ["".join(map(siglum, reading.witnesses)) for reading in readings]
     for at in range(max(map(len, rows))):
         block = []
-        for number, (chunks, branch) in enumerate(zip(rows, branches, strict=True)):
+        for number, chunks in enumerate(rows):
             fork = "┊" if at else "┬" if number == 0 else "└" if number == len(rows) - 1 else "├"
             line = Text.assemble((f"{fork} ", "dim"), (chunks[at] if at < len(chunks) else "", style))
-            block.append(line.append(f" {branch.sigla}" if at == len(chunks) - 1 else "", "dim"))
+            block.append(line.append(f" {sigla[number]}" if at == len(chunks) - 1 else "", "dim"))
         yield block
 
 
@@ -118,7 +111,7 @@ def _interlinear(parts: Sequence[Segment]) -> Iterator[_Block]:
 
 
 def _print_rows(console: Console, blocks: Sequence[_Block], spaced: bool = True) -> None:
-    """Blocks side by side, in as many rows as the width needs."""
+    """Print blocks side by side, in as many rows as the width needs."""
     rows: list[list[Text]] = [[]]
     filled = 0
     for block in blocks:

@@ -1,17 +1,24 @@
 """Tell a newcomer what mining found, and what to open next."""
 
 import shlex
+from collections.abc import Iterator
 
 import pandas as pd
-from rich.table import Table
+import pyarrow as pa
+import pyarrow.compute as pc
+from rich.table import Column, Table
 
-from ncm.cli.linking import pairing_notes
-from ncm.cli.terminal import results_console
+from ncm.cli.terminal import counted, results_console
 from ncm.lexicon.edit_types import CLASS_TYPES
 from ncm.run import Run
 
 _MAX_COMPARISONS = 21
 _EXAMPLES = 4
+_PAIRING_NOTES = {
+    "renumbered": "Renumbered: {count:,} pairs whose ids did not match were paired by content, such as {example}.",
+    "moved": "Moved: {count:,} pairs stand in another place in the target, such as {example}.",
+    "reused": "Re-used: {count:,} pairs in otherwise different texts were mined alone, such as {example}.",
+}
 _STATUS_NOTES = {
     "missing": "passages that one version lacks, each one edit",
     "mismatched": "pairs whose sides do not match, left out of the variant list",
@@ -21,18 +28,17 @@ _STATUS_NOTES = {
 
 def print_summary(run: Run) -> None:
     console, comparisons, variants = results_console(), run.comparisons(), run.variants()
-    console.print(
-        f"Mined {_counted(comparisons['paired'].sum(), 'pair')} of passages. {_language(run)}\n", soft_wrap=True
-    )
+    pairs = counted(comparisons["paired"].sum(), "pair")
+    console.print(f"Mined {pairs} of passages. {_language(run)}\n", soft_wrap=True)
     console.print(_comparison_table(comparisons))
-    for line in [*run.manifest["reading"], *pairing_notes(run)]:
+    for line in [*run.manifest["reading"], *_pairing_notes(run)]:
         console.print(line, soft_wrap=True)
     for status, note in _STATUS_NOTES.items():
         if count := comparisons[status].sum():
             console.print(f"{status.capitalize()}: {count:,} {note}.", soft_wrap=True)
     if not run.manifest["directed"]:
         console.print(_direction(comparisons), soft_wrap=True)
-    console.print(f"\nFound {_counted(len(variants), 'variant')}.\n")
+    console.print(f"\nFound {counted(len(variants), 'variant')}.\n")
     if len(variants):
         console.print(_class_table(variants))
         console.print()
@@ -40,8 +46,17 @@ def print_summary(run: Run) -> None:
     console.print(_next_steps(run, variants))
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def _pairing_notes(run: Run) -> Iterator[str]:
+    """Tell of each unusual way in which pairs were found. Its example is the first pair with the fewest passages."""
+    has_both_sides = (pc.field("source_id") != "") & (pc.field("target_id") != "")
+    is_noted = pc.field("pairing").isin([*_PAIRING_NOTES]) & has_both_sides
+    shards = run.store.shards(["pairing", "source_id", "target_id"])
+    noted = pa.concat_tables(shard.filter(is_noted) for shard in shards).to_pandas()
+    for pairing, rows in noted.groupby("pairing"):
+        examples = rows["source_id"] + " with " + rows["target_id"]
+        yield _PAIRING_NOTES[pairing].format(count=len(rows), example=min(examples, key=lambda ids: ids.count("+")))
+    if len(noted):
+        yield "The column `pairing` of `ncm export --format pairs` marks them."
 
 
 def _language(run: Run) -> str:
@@ -62,11 +77,9 @@ def _direction(comparisons: pd.DataFrame) -> str:
 
 
 def _comparison_table(comparisons: pd.DataFrame) -> Table:
-    table = Table(box=None, pad_edge=False)
-    for heading in ("source", "target"):
-        table.add_column(heading, overflow="fold")
-    for heading in ("pairs", "bytes to encode the target", "bits per word"):
-        table.add_column(heading, justify="right")
+    versions = (Column(heading, overflow="fold") for heading in ("source", "target"))
+    numbers = (Column(heading, justify="right") for heading in ("pairs", "bytes to encode the target", "bits per word"))
+    table = Table(*versions, *numbers, box=None, pad_edge=False)
     for row in comparisons.nlargest(_MAX_COMPARISONS, "paired").sort_index().to_dict("records"):
         figures = f"{row['paired']:,}", f"{row['bits'] / 8:,.0f}", f"{row['bits'] / max(row['target_words'], 1):.2f}"
         table.add_row(row["source_version"], row["target_version"], *figures)
@@ -76,9 +89,7 @@ def _comparison_table(comparisons: pd.DataFrame) -> Table:
 
 
 def _class_table(variants: pd.DataFrame) -> Table:
-    table = Table("class", box=None, pad_edge=False)
-    table.add_column("variants", justify="right")
-    table.add_column("for example")
+    table = Table("class", Column("variants", justify="right"), "for example", box=None, pad_edge=False)
     for class_ in CLASS_TYPES:
         rows = variants[variants["class"] == class_]
         # The best of each type come first, to show the range.
@@ -91,8 +102,7 @@ def _class_table(variants: pd.DataFrame) -> Table:
 def _next_steps(run: Run, variants: pd.DataFrame) -> Table:
     folder = shlex.quote(str(run.folder))
     first = next(run.store.shards(["source_id", "target_id"])).slice(0, 1).to_pylist()[0]
-    table = Table(box=None, show_header=False)
-    table.add_column(overflow="fold")
+    table = Table(Column(overflow="fold"), box=None, show_header=False)
     table.add_row(str(run.folder / "variants.tsv"), "the variant list, best supported first")
     table.add_row(str(run.folder / "rules.tsv"), "every rule, with its count and its price in bits")
     table.add_row(str(run.folder / "synonym_sets.tsv"), "sets; see also spelling_clusters.tsv and letter_rules.tsv")

@@ -1,18 +1,22 @@
-"""Progress and messages on standard error, results on standard output."""
+"""Print progress and messages on standard error, and results on standard output."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
+from ncm.core.kernels import announcing_compilation
+
 if TYPE_CHECKING:
     import pandas as pd
 
+_MAX_VARIANTS = 25
+
 
 def results_console() -> Console:
-    """Users' text is never markup. In a file or a pipe, lines are not folded to a terminal's width."""
+    """Make a console that takes no text for markup, and does not fold a file or a pipe to a terminal's width."""
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 120
@@ -21,6 +25,24 @@ def results_console() -> Console:
 
 def print_table(table: "pd.DataFrame") -> None:
     print(table.to_csv(sep="\t", index=False, lineterminator="\n"), end="")
+
+
+def print_variants(word: str, variants: "pd.DataFrame", show_all: bool) -> None:
+    console = results_console()
+    if not len(variants):
+        console.print(f"No variant of {word!r} is listed.")
+    for row in (variants if show_all else variants.head(_MAX_VARIANTS)).to_dict("records"):
+        console.print(f"{row['source']} → {row['target']}", style="bold", end="", soft_wrap=True)
+        places = counted(row["count"], "place")
+        console.print(f"  {places}, confidence {row['confidence']:.2f}, {row['versions']}", soft_wrap=True)
+        console.print(f"    {row['class']}, {row['type']}: {row['reason']}", soft_wrap=True)
+        console.print(f"    {row['example']}", style="dim", soft_wrap=True)
+    if len(variants) > _MAX_VARIANTS and not show_all:
+        console.print(f"\n{len(variants) - _MAX_VARIANTS:,} more with --all.")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 class ProgressBars:
@@ -39,16 +61,11 @@ class ProgressBars:
 
 @contextmanager
 def progress_bars() -> Iterator[ProgressBars]:
-    from ncm.core.kernels import announcing_compilation
-
+    """Show a bar for each stage if standard error is a terminal, and say so if kernels have to be compiled."""
     console = Console(stderr=True, markup=False, emoji=False, highlight=False)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     bars = Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
     progress = ProgressBars(bars)
     notice = "Compiling for this machine. That takes up to a minute, the first time only."
-    with announcing_compilation(lambda: progress.say(notice)):
-        if not console.is_terminal:
-            yield progress
-            return
-        with bars:
-            yield progress
+    with announcing_compilation(lambda: progress.say(notice)), bars if console.is_terminal else nullcontext():
+        yield progress

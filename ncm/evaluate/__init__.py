@@ -1,1 +1,1 @@
-"""Score results against a user's gold data."""
+"""Score results against a user's gold data, or against randomised texts."""

@@ -1,4 +1,4 @@
-"""Score word links against sure and possible ones, as Och and Ney define them."""
+"""Score word links against sure and possible ones, as Och and Ney (2003) define them and their error rate."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ class GoldLinks(NamedTuple):
 
 
 def score_links(gold: Iterable[GoldLinks], found: Iterable[Iterable[Link]], partial: bool) -> pd.DataFrame:
-    """In per cent. With `partial`, a link is judged only if the gold links both of its words to something."""
+    """Score in per cent. With `partial`, a link is judged only if the gold links both of its words to something."""
     counts = {"all": Counter[str](), "changed words": Counter[str]()}
     for pair, links in zip(gold, found, strict=False):
         sources, targets = {i for i, _ in pair.possible}, {j for _, j in pair.possible}

@@ -11,11 +11,11 @@ from ncm.text.keys import phrase_key
 
 
 def score_words(old: Sequence[str], new: Sequence[str], gold: Sequence[str], is_seen: Sequence[bool]) -> pd.DataFrame:
-    """In per cent, without regard to case. `untouched` is the accuracy of leaving every word as it is."""
+    """Score in per cent, without regard to case. `untouched` is the accuracy of leaving every word as it is."""
     old, new, gold = ([phrase_key(word) for word in words] for words in (old, new, gold))
     errors, lengths = cpdist(new, gold, scorer=Levenshtein.distance), np.array([*map(len, gold)])
     is_right_already, seen = np.array([a == b for a, b in zip(old, gold, strict=True)]), np.array(is_seen)
-    rows = [
+    scores = [
         {
             "words": name,
             "count": int(rows.sum()),
@@ -26,4 +26,4 @@ def score_words(old: Sequence[str], new: Sequence[str], gold: Sequence[str], is_
         for name, rows in (("all", seen | ~seen), ("seen", seen), ("unseen", ~seen))
         if rows.any()
     ]
-    return pd.DataFrame(rows).round(2)
+    return pd.DataFrame(scores).round(2)

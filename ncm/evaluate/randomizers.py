@@ -1,6 +1,5 @@
-"""Büchler's five ways to make a copy of a corpus in which nothing is re-used. Each side is treated by itself."""
+"""The randomisers T1 to T5 of Büchler (2013): five ways to make a copy of a corpus in which nothing is re-used."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +15,7 @@ _Text = tuple[Ints, Ints]  # words, and the number of them in each unit
 
 
 def randomized(units: Units, randomizer: str, seed: int) -> Units:
+    """Make a random copy of some units. The randomisers of words treat each side by itself."""
     if randomizer not in RANDOMIZERS:
         raise NcmError(f"{randomizer!r} is no randomiser; there are {', '.join(RANDOMIZERS)}")
     random, parts = np.random.default_rng(seed), []
@@ -29,7 +29,7 @@ def randomized(units: Units, randomizer: str, seed: int) -> Units:
 
 
 def _random_letters(units: Units, random: Generator) -> Units:
-    """Each word keeps its length, and each letter its frequency."""
+    """Shuffle all letters, so that each word keeps its length and each letter its frequency."""
     written = [units.names[word] for word in units.words.tolist()]
     letters = "".join(random.permutation([*"".join(written)]))
     bounds = offsets_of([*map(len, written)]).tolist()
@@ -47,7 +47,7 @@ def _recut(words: Ints, lengths: Ints, random: Generator) -> _Text:
 
 
 def _markov(words: Ints, lengths: Ints, random: Generator) -> _Text:
-    """Each word follows the one before it as often as it does in the corpus."""
+    """Generate units in which each word follows the one before it as often as it does in the corpus."""
     by_word, bounds = np.argsort(words, kind="stable"), offsets_of(np.bincount(words))
     starts, made = offsets_of(lengths)[:-1], np.empty_like(words)
     units = np.flatnonzero(lengths)
@@ -60,7 +60,7 @@ def _markov(words: Ints, lengths: Ints, random: Generator) -> _Text:
 
 
 def _edited(words: Ints, lengths: Ints, random: Generator) -> _Text:
-    """A word is dropped, replaced, or followed by another, in equal parts."""
+    """Edit words at random: drop them, replace them, or put another after them, in equal parts."""
     edits = random.choice(4, len(words), p=[_EDITED / 3] * 3 + [1 - _EDITED])
     copies = np.array([0, 1, 2, 1])[edits]
     bounds, made = offsets_of(copies), np.repeat(words, copies)
@@ -69,9 +69,4 @@ def _edited(words: Ints, lengths: Ints, random: Generator) -> _Text:
     return made, np.diff(bounds[offsets_of(lengths)])
 
 
-_OF_WORDS: dict[str, Callable[[Ints, Ints, Generator], _Text]] = {
-    "T2": _shuffled,
-    "T3": _recut,
-    "T4": _markov,
-    "T5": _edited,
-}
+_OF_WORDS = {"T2": _shuffled, "T3": _recut, "T4": _markov, "T5": _edited}

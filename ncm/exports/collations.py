@@ -9,6 +9,8 @@ from xml.sax.saxutils import escape, quoteattr
 from ncm.collate.apparatus import Collation, Stretch
 from ncm.errors import NcmError
 
+Collations = Iterable[tuple[Collation, str]]  # each with what to call it that some versions lack the passage
+
 MAX_COLLATEX_WITNESSES = 100
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -28,8 +30,8 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def write_tei(file: TextIO, versions: Sequence[str], collations: Iterable[tuple[Collation, str]]) -> None:
-    """Each collation comes with what to call it that some versions lack the passage.
+def write_tei(file: TextIO, versions: Sequence[str], collations: Collations) -> None:
+    """Write an `ab` for each passage, with an `app` wherever its versions differ.
 
     A passage that not all have is one reading of an outer `app`. A version that this does not cite is unknown there.
     """
@@ -42,24 +44,23 @@ def write_tei(file: TextIO, versions: Sequence[str], collations: Iterable[tuple[
         content = "".join(_stretch(stretch, present) for stretch in collation.stretches)
         if len(present) < len(versions):
             lacking = " ".join(f"#{sigla[version]}" for version in collation.lacking)
-            readings = f'<rdg wit="{" ".join(present)}">{content}</rdg>' + (
-                f'<rdg wit="{lacking}"/>' if lacking else ""
-            )
+            readings = f'<rdg wit="{" ".join(present)}">{content}</rdg>'
+            readings += f'<rdg wit="{lacking}"/>' if lacking else ""
             content = f'<app type="editorial" subtype="{absence if lacking else "gap"}">{readings}</app>'
         file.write(f'<ab n={_attribute(first)} xml:space="preserve">{_other_ids(collation, sigla)}{content}</ab>\n')
     file.write("</body></text>\n</TEI>\n")
 
 
 def _siglum(version: str, number: int) -> str:
-    """An XML name, which 1611 is not."""
+    """Give a version an XML name: its own if that is one, which 1611 is not."""
     return version if re.fullmatch(r"(?!w\d+$)[A-Za-z][A-Za-z0-9_.-]*", version) else f"w{number}"
 
 
 def _other_ids(collation: Collation, sigla: Mapping[str, str]) -> str:
     return "".join(
-        f'<milestone unit="passage" edRef="#{sigla[version]}" n={_attribute(passage_id)}/>'
-        for version, passage_id, _ in collation.witnesses
-        if passage_id != collation.witnesses[0].id
+        f'<milestone unit="passage" edRef="#{sigla[witness.version]}" n={_attribute(witness.id)}/>'
+        for witness in collation.witnesses
+        if witness.id != collation.witnesses[0].id
     )
 
 
@@ -67,14 +68,14 @@ def _stretch(stretch: Stretch, pointers: Sequence[str]) -> str:
     if not stretch.type:
         return _text(stretch.texts[0])
     readings = (
-        f'<rdg wit="{" ".join(pointers[witness] for witness in witnesses)}">{_text(text)}</rdg>'
-        for text, witnesses in stretch.readings()
+        f'<rdg wit="{" ".join(pointers[witness] for witness in reading.witnesses)}">{_text(reading.text)}</rdg>'
+        for reading in stretch.readings()
     )
     return f'<app type="{stretch.class_ or "editorial"}" subtype="{stretch.type}">{"".join(readings)}</app>'
 
 
 def _text(text: str) -> str:
-    """XML has no way to hold most control characters, so each becomes a `g` that names it."""
+    """Escape text. XML has no way to hold most control characters, so each becomes a `g` that names it."""
     return _NOT_XML.sub(lambda match: f'<g n="U+{ord(match[0]):04X}"/>', escape(text, {"\r": "&#13;"}))
 
 
@@ -82,13 +83,11 @@ def _attribute(text: str) -> str:
     return quoteattr(_NOT_XML.sub("\N{REPLACEMENT CHARACTER}", text))
 
 
-def write_collatex(file: TextIO, versions: Sequence[str], collations: Iterable[tuple[Collation, str]]) -> None:
-    """As the Java tool does: a row for each position, with a list of tokens for each witness."""
+def write_collatex(file: TextIO, versions: Sequence[str], collations: Collations) -> None:
+    """Write a table as the Java tool does: a row for each position, with a list of tokens for each witness."""
     if len(versions) > MAX_COLLATEX_WITNESSES:
-        raise NcmError(
-            f"a CollateX table has a column for each version, and {len(versions):,} are more than "
-            f"{MAX_COLLATEX_WITNESSES}; export tei or pharaoh instead"
-        )
+        excess = f"{len(versions):,} are more than {MAX_COLLATEX_WITNESSES}"
+        raise NcmError(f"a CollateX table has a column for each version, and {excess}; export tei or pharaoh instead")
     file.write(f'{{"witnesses": {json.dumps(versions, ensure_ascii=False)}, "table": [')
     rows = (row for collation, _ in collations for row in _rows(collation, versions))
     for number, row in enumerate(rows):
@@ -97,17 +96,17 @@ def write_collatex(file: TextIO, versions: Sequence[str], collations: Iterable[t
 
 
 def _rows(collation: Collation, versions: Sequence[str]) -> Iterator[list[list[dict[str, str]]]]:
-    """A token keeps the white space after it. A passage's first token has its id, and its last a line end."""
+    """Cut a passage into tokens, each with the white space after it. The first has the id, and the last a line end."""
     rows: list[dict[str, list[dict[str, str]]]] = [{} for _ in collation.stretches]
-    for number, (version, passage_id, _) in enumerate(collation.witnesses):
+    for number, witness in enumerate(collation.witnesses):
         last = None
         for row, stretch in zip(rows, collation.stretches, strict=True):
             for token in _TOKEN.findall(stretch.texts[number]):
                 if last and token.isspace():
                     last["t"] += token
                 else:
-                    last = {"t": token} if last else {"t": token, "passage": passage_id}
-                    row.setdefault(version, []).append(last)
+                    last = {"t": token} if last else {"t": token, "passage": witness.id}
+                    row.setdefault(witness.version, []).append(last)
         if last:
             last["t"] += "\n"
     return ([row.get(version, []) for version in versions] for row in rows if row)

@@ -1,4 +1,4 @@
-"""Dictionaries in the formats of other tools. Each function gives the lines, and how many entries it left out."""
+"""Give a dictionary as lines in the formats of other tools: Solr, TRACER and Norma."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -9,7 +9,7 @@ import pandas as pd
 
 class Lines(NamedTuple):
     lines: list[str]
-    left_out: int = 0
+    left_out: int = 0  # entries that the format cannot hold
     why: str = ""
 
 
@@ -18,11 +18,9 @@ def plain_dictionary(dictionary: pd.DataFrame) -> Lines:
 
 
 def solr_synonyms(dictionary: pd.DataFrame) -> Lines:
-    """An analyser drops a term of symbols alone, and Lucene then refuses the whole file."""
-    has_letters = [
-        all(re.search(r"[^\W_]", word) for word in f"{old} {new}".split())
-        for old, new in zip(dictionary["source"], dictionary["target"], strict=True)
-    ]
+    """Map to each target its sources. Terms of symbols alone are left out, or Lucene would refuse the whole file."""
+    entries = zip(dictionary["source"], dictionary["target"], strict=True)
+    has_letters = [all(re.search(r"[^\W_]", word) for word in f"{old} {new}".split()) for old, new in entries]
     groups = dictionary.loc[has_letters].groupby("target", sort=False)["source"]
     lines = [f"{', '.join(map(_solr_term, olds))} => {_solr_term(str(new))}" for new, olds in groups]
     return Lines(lines, has_letters.count(False), "hold a term of symbols alone")
@@ -33,7 +31,7 @@ def _solr_term(term: str) -> str:
 
 
 def tracer_lemmas(words: pd.DataFrame, dictionary: pd.DataFrame, senses: Callable[[str], list[int]]) -> Lines:
-    """Each form with the lemma of its normal form. `senses` counts a lemma's as noun, verb, adjective and adverb."""
+    """List each form with its normal form's lemma. `senses` counts a lemma's as noun, verb, adjective and adverb."""
 
     def tag(lemma: str) -> str:
         counts = senses(lemma)
@@ -51,12 +49,10 @@ def tracer_synonyms(sets: pd.DataFrame) -> Lines:
 
 
 def norma_training(mappings: pd.DataFrame) -> Lines:
-    """Norma counts the lines, so each pair stands as often as it was seen."""
-    pairs = zip(mappings["source"], mappings["target"], mappings["count"], strict=True)
-    lines, left_out, why = _without_spaces((old, new, str(count)) for old, new, count in pairs)
-    return Lines(
-        [pair for pair, _, count in (line.rpartition("\t") for line in lines) for _ in range(int(count))], left_out, why
-    )
+    """Repeat each pair as often as it was seen, since Norma counts the lines."""
+    counted = norma_mapper(mappings)
+    parts = (line.rpartition("\t") for line in counted.lines)
+    return counted._replace(lines=[pair for pair, _, count in parts for _ in range(int(count))])
 
 
 def norma_mapper(mappings: pd.DataFrame) -> Lines:

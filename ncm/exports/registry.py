@@ -8,13 +8,12 @@ from typing import NamedTuple, TextIO
 import pandas as pd
 
 from ncm.audits.findings import FINDINGS, audit
-from ncm.collate.apparatus import Collation
 from ncm.collate.stored import collate_run, link_parts
 from ncm.exports import dictionaries
-from ncm.exports.collations import write_collatex, write_tei
+from ncm.exports.collations import Collations, write_collatex, write_tei
 from ncm.exports.dictionaries import Lines
 from ncm.exports.run_tables import TABLES
-from ncm.exports.spreadsheets import WRITERS, file_type
+from ncm.exports.spreadsheets import WRITERS, writer_for
 from ncm.normalize.loading import Goal, load_normalizer
 from ncm.run import Run
 from ncm.variants.selection import Selection
@@ -34,25 +33,22 @@ class Export(NamedTuple):
     takes: Collection[str] = ("selection",)  # the choices of a request that apply
 
 
-def _table(heading: str, parts: Callable[[Request], Iterable[pd.DataFrame]], *takes: str) -> Export:
+def _table(parts: Callable[[Request], Iterable[pd.DataFrame]], *takes: str, heading: str = "A table") -> Export:
     def write(request: Request, path: Path) -> None:
-        WRITERS[file_type(path)](path, map(request.selection.rows_of, parts(request)))
+        writer_for(path)(path, map(request.selection.rows_of, parts(request)))
 
     return Export(f"{heading}, in the file type that FILE ends in", write, takes=("selection", *takes))
 
 
 def _variant_list(suffix: str | None) -> Export:
     def write(request: Request, path: Path) -> None:
-        WRITERS[suffix or file_type(path)](
-            path, [request.run.variants(request.selection, references=request.references)]
-        )
+        writer = WRITERS[suffix] if suffix else writer_for(path)
+        writer(path, [request.run.variants(request.selection, references=request.references)])
 
     return Export("The variant list", write, [suffix] if suffix else [*WRITERS], ("selection", "references"))
 
 
-def _collation(
-    write_to: Callable[[TextIO, Sequence[str], Iterable[tuple[Collation, str]]], None], suffix: str
-) -> Export:
+def _collation(write_to: Callable[[TextIO, Sequence[str], Collations], None], suffix: str) -> Export:
     def write(request: Request, path: Path) -> None:
         with path.open("w", encoding="utf-8", newline="") as file:
             write_to(file, *collate_run(request.run))
@@ -62,9 +58,9 @@ def _collation(
 
 def _dictionary(lines_of: Callable[[pd.DataFrame], Lines], table: Callable[[Request], pd.DataFrame]) -> Export:
     def write(request: Request, path: Path) -> str:
-        lines, left_out, why = lines_of(request.selection.rows_of(table(request)))
-        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="")
-        return f"Left out {left_out:,} of the entries, which {why}." if left_out else ""
+        made = lines_of(request.selection.rows_of(table(request)))
+        path.write_text("".join(f"{line}\n" for line in made.lines), encoding="utf-8", newline="")
+        return f"Left out {made.left_out:,} of the entries, which {made.why}." if made.left_out else ""
 
     return Export("The dictionary (mappings has its counts)", write, ["txt", "tsv"], ("selection", "goal"))
 
@@ -84,11 +80,11 @@ def _tracer_lemmas(request: Request, path: Path) -> str | None:
 
 
 def _of_run(table: Callable[[Run], pd.DataFrame]) -> Export:
-    return _table("A table", lambda request: [table(request.run)])
+    return _table(lambda request: [table(request.run)])
 
 
 def _of_audit(name: str) -> Export:
-    return _table("A table of the audit", lambda request: [audit(request.run).table(name)])
+    return _table(lambda request: [audit(request.run).table(name)], heading="A table of the audit")
 
 
 _PLAIN = _dictionary(dictionaries.plain_dictionary, _mappings)
@@ -96,10 +92,10 @@ EXPORTS = {
     **{suffix: _variant_list(suffix) for suffix in WRITERS},
     **{name: _of_run(table) for name, table in TABLES.items()},
     "variants": _variant_list(None),
-    "edits": _table("A table", lambda request: request.run.edit_parts()),
-    "pairs": _table("A table", lambda request: request.run.pair_parts()),
-    "pharaoh": _table("A table", lambda request: link_parts(request.run)),
-    "mappings": _table("A table", lambda request: [_mappings(request)], "goal"),
+    "edits": _table(lambda request: request.run.edit_parts()),
+    "pairs": _table(lambda request: request.run.pair_parts()),
+    "pharaoh": _table(lambda request: link_parts(request.run)),
+    "mappings": _table(lambda request: [_mappings(request)], "goal"),
     **{name: _of_audit(name) for name in FINDINGS},
     "tei": _collation(write_tei, "xml"),
     "collatex": _collation(write_collatex, "json"),

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ncm.exports.tsv import write_tsv
+from ncm.exports.spreadsheets import write_tsv
 from ncm.run import Run, open_run
 from ncm.store.manifest import write_manifest
 from ncm.store.parquet import write_table

@@ -1,4 +1,4 @@
-"""Write a table in the file type that its name asks for."""
+"""Write a table in the file type that its name asks for. It comes in parts, of which there is at least one."""
 
 from collections.abc import Callable, Collection, Iterable
 from io import BytesIO
@@ -7,23 +7,46 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from ncm.core.strings import utf8_of
 from ncm.errors import NcmError, file_error
-from ncm.exports.tsv import write_tsv
 from ncm.variants.review.sheet import CSV_FORMULA
 
+Writer = Callable[[Path, Iterable[pd.DataFrame]], None]
+
 XLSX_ROWS, XLSX_CELL = 1_048_576, 32_767
+_BATCH_SIZE = 100_000
 _OTHER_TYPES = ("json", "xml", "html", "parquet", "xls", "ods", "docx", "pdf", "zip", "gz", "bz2", "xz")
 
 
+def write_tsv(path: Path, tables: Iterable[pd.DataFrame]) -> None:
+    """Write text verbatim, for pandas.read_csv(sep="\\t", keep_default_na=False). Cells get quotes only if need be."""
+    with path.open("wb") as file:
+        for number, table in enumerate(tables):
+            if number == 0:
+                file.write(("\t".join(table.columns) + "\n").encode())
+            for batch in pa.Table.from_pandas(table, preserve_index=False).to_batches(_BATCH_SIZE):
+                rows = pc.binary_join_element_wise(*map(_tsv_cells, batch.columns), "\t")
+                file.write(utf8_of(pc.binary_join_element_wise(rows, "\n", ""))[0].data)
+
+
+def _tsv_cells(column: pa.Array) -> pa.Array:
+    cells = column.cast(pa.string()).fill_null("")
+    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return cells
+    needs_quotes = pc.match_substring_regex(cells, r'["\t\r\n]')
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells.filter(needs_quotes), '"', '""'), '"', "")
+    return pc.replace_with_mask(cells, needs_quotes, quoted)
+
+
 def write_csv(path: Path, tables: Iterable[pd.DataFrame]) -> None:
-    """With the mark by which Excel knows UTF-8, and an apostrophe before what it would take for a formula."""
+    """Write for Excel: with the mark by which it knows UTF-8, and an apostrophe before what looks like a formula."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         for number, table in enumerate(tables):
-            texts = {name: table[name] for name in table if pd.api.types.is_string_dtype(table[name])}
-            guarded = {
-                str(name): cells.mask(cells.str.match(CSV_FORMULA), "'" + cells) for name, cells in texts.items()
-            }
+            texts = {str(name): cells for name, cells in table.items() if pd.api.types.is_string_dtype(cells)}
+            guarded = {name: cells.mask(cells.str.match(CSV_FORMULA), "'" + cells) for name, cells in texts.items()}
             table.assign(**guarded).to_csv(file, header=number == 0, index=False, lineterminator="\r\n")
 
 
@@ -35,7 +58,7 @@ def write_jsonl(path: Path, tables: Iterable[pd.DataFrame]) -> None:
 
 
 def write_xlsx(path: Path, tables: Iterable[pd.DataFrame]) -> None:
-    """Text is always a string cell, never a formula, a link or a number."""
+    """Write a workbook of one sheet. Text is always a string cell, never a formula, a link or a number."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import XlsxFileError
 
@@ -66,36 +89,25 @@ def _fill_sheet(book: Any, tables: Iterable[pd.DataFrame]) -> None:
                 elif len(cell) > XLSX_CELL:
                     where = f"row {row + 1}, column {table.columns[column]}"
                     raise NcmError(f"{where} is too long for a cell of a sheet; write CSV or TSV instead")
+                elif cell.startswith("<r>") and cell.endswith("</r>"):
+                    # XlsxWriter takes such a string for its own rich text, and would not escape it.
+                    sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])
                 elif cell:
-                    _write_text(sheet, row, column, cell)
+                    sheet.write_string(row, column, cell)
         written += len(table)
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    # XlsxWriter takes a string in <r> tags for its own rich text, and would not escape it.
-    if text.startswith("<r>") and text.endswith("</r>"):
-        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
-    else:
-        sheet.write_string(row, column, text)
+WRITERS: dict[str, Writer] = {"tsv": write_tsv, "csv": write_csv, "xlsx": write_xlsx, "jsonl": write_jsonl}
 
 
-WRITERS: dict[str, Callable[[Path, Iterable[pd.DataFrame]], None]] = {
-    "tsv": write_tsv,
-    "csv": write_csv,
-    "xlsx": write_xlsx,
-    "jsonl": write_jsonl,
-}
-
-
-def file_type(path: Path) -> str:
-    """TSV unless the name says otherwise."""
+def writer_for(path: Path) -> Writer:
+    """Choose a writer by the end of a file's name: that of TSV, unless the name says otherwise."""
     check_suffix(path, "a table", WRITERS)
-    suffix = path.suffix.lower().removeprefix(".")
-    return suffix if suffix in WRITERS else "tsv"
+    return WRITERS.get(path.suffix.lower().removeprefix("."), write_tsv)
 
 
 def check_suffix(path: Path, what: str, fitting: Collection[str]) -> None:
-    """A name must not promise another type of file than is written."""
+    """Refuse a name that promises another type of file than those `fitting`. `what` says what is to be written."""
     suffix = path.suffix.lower().removeprefix(".")
     if suffix in (*WRITERS, *_OTHER_TYPES) and suffix not in fitting:
         endings = " or ".join(f".{name}" for name in fitting)

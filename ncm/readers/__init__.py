@@ -1,1 +1,1 @@
-"""Files in and out. The rest of the package knows none of their formats."""
+"""Read users' files. The rest of the package knows none of their formats."""

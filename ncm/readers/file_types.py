@@ -5,10 +5,11 @@ from zipfile import BadZipFile, ZipFile
 
 from ncm.errors import NcmError, file_error
 from ncm.readers.files import first_bytes
-from ncm.readers.limits import expands_too_far, most_unpacked
+from ncm.readers.limits import check_expansion
 
 ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BY_START = {b"%PDF": "PDF", b"{\\rtf": "RTF", b"AT&TFORM": "DjVu"}
+_BY_MEDIA_TYPE = {b"opendocument.text": "an OpenDocument text, odt", b"application/epub": "EPUB"}
 _BY_MEMBER = {"META-INF/container.xml": "EPUB", "ppt/presentation.xml": "PowerPoint"}
 _OLD_WORD = "WordDocument".encode("utf-16-le")
 
@@ -24,10 +25,8 @@ def office_format(path: Path) -> str | None:
         return "table"
     if not start.startswith(ZIP):
         return None
-    if b"opendocument.text" in start:
-        raise _not_read(path, "an OpenDocument text, odt")
-    if b"application/epub" in start:
-        raise _not_read(path, "EPUB")
+    if name := next((name for sign, name in _BY_MEDIA_TYPE.items() if sign in start), None):
+        raise _not_read(path, name)
     return _zipped_format(path)
 
 
@@ -37,8 +36,7 @@ def _zipped_format(path: Path) -> str:
             parts = archive.infolist()
     except (BadZipFile, OSError, RuntimeError, ValueError) as error:
         raise file_error(path, f"this file is damaged or cut short ({error})") from error
-    if sum(part.file_size for part in parts) > most_unpacked(path):
-        raise expands_too_far(path)
+    check_expansion(path, sum(part.file_size for part in parts))
     names = {part.filename for part in parts}
     if unread := names & _BY_MEMBER.keys():
         raise _not_read(path, _BY_MEMBER[min(unread)])

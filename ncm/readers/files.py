@@ -1,20 +1,33 @@
-"""Open a user's text file in whatever encoding it was saved."""
+"""Open a user's file: unpacked if it is gzip, bzip2, xz or LZ4, and as text in whatever encoding it was saved."""
 
+import bz2
+import gzip
+import io
+import lzma
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from io import TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TextIO
+from typing import Any, BinaryIO, TextIO
+
+import lz4.frame
 
 from ncm.errors import NcmError, file_error
-from ncm.readers.compression import open_bytes
+from ncm.readers.limits import check_expansion
 from ncm.readers.thresholds import READERS
 
 _SAMPLE_BYTES = 1 << 25
 _CONTROL = re.compile("[\x80-\x9f]")  # no text has these
+_PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".lz4")
+_OPENERS: dict[bytes, Callable[[Path], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x04\x22\x4d\x18": lz4.frame.open,
+}
 
 
 def check_readable(path: Path) -> None:
@@ -26,7 +39,7 @@ def check_readable(path: Path) -> None:
 
 @contextmanager
 def rereadable(path: Path) -> Iterator[Path]:
-    """The path itself, or for a pipe a copy under the same name. Errors still name the pipe."""
+    """Give a path that can be read twice: itself, or for a pipe a copy of the same name. Errors still name the pipe."""
     if path.is_char_device():
         raise file_error(path, "this is a device, not a file")
     if not path.is_fifo():
@@ -40,6 +53,46 @@ def rereadable(path: Path) -> Iterator[Path]:
             yield copy
         except NcmError as error:
             raise NcmError(str(error).replace(str(copy), str(path))) from error
+
+
+def unpacked_name(path: Path) -> Path:
+    """Give a file's name without the suffix of its compression: kjv.tsv for kjv.tsv.gz."""
+    return Path(path.stem if path.suffix.lower() in _PACKED_SUFFIXES else path.name)
+
+
+def open_bytes(path: Path) -> BinaryIO:
+    with path.open("rb") as file:
+        start = file.read(8)
+    opener = next((opener for magic, opener in _OPENERS.items() if re.match(magic, start)), None)
+    return io.BufferedReader(_Unpacked(path, opener(path)), 1 << 16) if opener else path.open("rb")
+
+
+class _Unpacked(io.RawIOBase):
+    """A compressed file's contents. It stops at the limit of expansion, and names the file if that is damaged."""
+
+    def __init__(self, path: Path, file: io.BufferedIOBase) -> None:
+        self._path, self._file = path, file
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count = self._file.readinto(buffer)
+        except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError) as error:
+            raise file_error(self._path, f"this compressed file is damaged or cut short ({error})") from error
+        check_expansion(self._path, self._file.tell())
+        return count
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._file.seek(offset, whence)
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()
 
 
 def first_bytes(path: Path, count: int) -> bytes:
@@ -63,9 +116,8 @@ def encoding_of(path: Path, named: str | None = None) -> str:
         raise file_error(path, f"this is not text, but {best['mime_type']}; if it is text, name its --encoding")
     if sample.isascii():  # which may go on as UTF-8 past the sample
         return "utf-8"
-    rivals = [
-        other["encoding"] for other in others if other["confidence"] >= READERS.rival_encoding * best["confidence"]
-    ]
+    min_confidence = READERS.rival_encoding * best["confidence"]
+    rivals = [other["encoding"] for other in others if other["confidence"] >= min_confidence]
     if best["confidence"] < READERS.encoding_confidence or _is_doubtful(sample, found, filter(None, rivals)):
         cause = "not valid UTF-8, and the encoding is in doubt; mend it, or name the encoding, as in --encoding cp1252"
         raise file_error(path, cause, _damaged_line(path, "utf-8"))
@@ -85,7 +137,7 @@ def open_text(path: Path, encoding: str | None, newline: str | None = "") -> Ite
     """Open a file in its own encoding, or in the one that the user has named. `newline` is as for `open`."""
     with rereadable(path) as path:
         encoding = encoding_of(path, encoding)
-        with TextIOWrapper(open_bytes(path), encoding, newline=newline) as file:
+        with io.TextIOWrapper(open_bytes(path), encoding, newline=newline) as file:
             try:
                 yield file
             except UnicodeError as error:
@@ -102,11 +154,11 @@ def _checked_encoding(name: str) -> str:
 
 
 def _damaged_line(path: Path, encoding: str) -> int | None:
-    with suppress(UnicodeError), TextIOWrapper(open_bytes(path), encoding, "replace") as file:
+    with suppress(UnicodeError), io.TextIOWrapper(open_bytes(path), encoding, "replace") as file:
         return next((number for number, line in enumerate(file, 1) if "\N{REPLACEMENT CHARACTER}" in line), None)
     return None
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Without the hidden ones, and the marks that Spark leaves."""
+    """List the files of a folder, without the hidden ones and the marks that Spark leaves."""
     return sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "_")))

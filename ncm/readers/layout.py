@@ -23,14 +23,11 @@ ROLES = (
 @dataclass(frozen=True, slots=True)
 class Layout:
     format: str | None = None
-    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For a role, the names of the columns that play it."""
-
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for a role, the names of its columns
     encoding: str | None = None
     keep: Sequence[str] = ()
     regularized: bool = False
-    books: BookNames = field(default_factory=dict)
-    """The names that the user's packs give to the books of the Bible."""
+    books: BookNames = field(default_factory=dict)  # the names that the user's packs give to the books of the Bible
 
     def __post_init__(self) -> None:
         if unknown := [role for role in self.columns if role not in ROLES]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ncm.errors import NcmError, file_error
+from ncm.errors import file_error
 
 LONGEST_PASSAGE = 5_000_000  # characters; a whole Bible has four million
 DEEPEST_XML = 256  # libxml2's own limit
@@ -12,15 +12,13 @@ _MAX_EXPANSION = 200
 _FREE_BYTES = 100_000_000
 
 
-def most_unpacked(path: Path) -> int:
-    """The bytes that a compressed file may expand to."""
-    return max(_FREE_BYTES, _MAX_EXPANSION * path.stat().st_size)
+def check_expansion(path: Path, unpacked_bytes: int) -> None:
+    """Refuse a compressed file that expands to so many bytes, if they are too many for its size."""
+    if unpacked_bytes > _FREE_BYTES and unpacked_bytes > _MAX_EXPANSION * path.stat().st_size:
+        raise file_error(path, f"it expands to more than {_MAX_EXPANSION} times its size, which is the limit")
 
 
-def expands_too_far(path: Path) -> NcmError:
-    return file_error(path, f"it expands to more than {_MAX_EXPANSION} times its size, which is the limit")
-
-
-def too_long(path: Path, passage_id: str, line: int | None = None) -> NcmError:
-    cause = f"passage {passage_id!r} has more than {LONGEST_PASSAGE:,} characters, which is the limit; divide it"
-    return file_error(path, cause, line)
+def check_length(path: Path, passage_id: str, text: str, line: int | None = None) -> None:
+    if len(text) > LONGEST_PASSAGE:
+        cause = f"passage {passage_id!r} has more than {LONGEST_PASSAGE:,} characters, which is the limit; divide it"
+        raise file_error(path, cause, line)

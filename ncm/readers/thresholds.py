@@ -7,7 +7,7 @@ class ReaderThresholds(NamedTuple):
     encoding_confidence: float = 0.15  # below it, a few words were often misread [tuned]
     rival_encoding: float = 0.95  # of that confidence, for an encoding that gives another text [tuned]
     max_years_past: int = 30  # of a span into the next century; 1850/03 names a month [tuned]
-    max_slips: int = 3  # faulty ids; beyond this and the next two, they are not the ids of one version [tuned]
+    max_faulty_ids: int = 3  # beyond this and the next two, they are not the ids of one version [tuned]
     max_repeated: float = 0.1  # of the ids [tuned]
     max_missing: float = 0.5  # of the ids [tuned]
     max_repeated_numbers: float = 0.05  # of those that TEI gives [tuned]

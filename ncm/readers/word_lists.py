@@ -1,4 +1,4 @@
-"""Lists of words: one on a line, or several that belong together."""
+"""Read lists of words: one on a line, or several that belong together."""
 
 import re
 from os import PathLike
@@ -9,12 +9,12 @@ from ncm.readers.files import open_text
 
 
 def names_a_file(word: str | PathLike[str]) -> bool:
-    """No word has a file's suffix, so a mistyped file name is not taken for one."""
+    """Is this a file's name? The file need not exist: no word has a suffix, so a mistyped name is not taken for one."""
     return not isinstance(word, str) or bool(Path(word).suffix) or Path(word).name != word
 
 
 def read_word_list(path: Path, encoding: str | None) -> list[list[str]]:
-    """The words of each line, which tabs, commas or semicolons separate. A line that begins with # is a comment."""
+    """Read the words of each line, which tabs, commas or semicolons separate. A line that begins with # is skipped."""
     with open_text(path, encoding) as file:
         lines = (line for line in file if not line.startswith("#"))
         rows = [[word for cell in re.split("[\t,;]", line) if (word := cell.strip().strip('"'))] for line in lines]

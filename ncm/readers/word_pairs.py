@@ -1,17 +1,14 @@
-"""Word pairs in running order, as Norma takes them: old, a tab, new."""
+"""Read word pairs in running order, as Norma takes them: old, a tab, new."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from ncm.errors import file_error
 from ncm.readers.tabular.delimited import Row
-from ncm.readers.tabular.records import column_name
-from ncm.readers.tabular.rows import FRAME, frame_rows, table_rows
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ncm.readers.tabular.records import FRAME, column_name, frame_rows, table_rows
 
 _HEADERS = (("old", "new"), ("source", "target"), ("original", "normalized"), ("original", "normalised"))
 
@@ -20,13 +17,13 @@ def read_word_pairs(path: Path, encoding: str | None = None) -> Iterator[tuple[s
     return _word_pairs(path, table_rows(path, lambda cells: bool(_header(cells)), encoding))
 
 
-def frame_word_pairs(frame: "pd.DataFrame") -> Iterator[tuple[str, str]]:
+def frame_word_pairs(frame: pd.DataFrame) -> Iterator[tuple[str, str]]:
     header = next(rows := frame_rows(frame))
     return _word_pairs(FRAME, chain([header], rows) if _header(header.cells) else rows)
 
 
 def _word_pairs(path: Path, rows: Iterator[Row]) -> Iterator[tuple[str, str]]:
-    """A line that lacks a word on either side is passed over: corpora mark sentence ends and signs so."""
+    """Yield the pair of each row, unless it lacks a word on either side: corpora mark sentence ends and signs so."""
     count, lone = 0, None
     named: tuple[int, int] | None = None
     for line, cells in rows:
@@ -50,6 +47,6 @@ def _word_pairs(path: Path, rows: Iterator[Row]) -> Iterator[tuple[str, str]]:
 
 
 def _header(cells: Sequence[str]) -> tuple[int, int] | None:
-    """Where the old and the new word stand."""
+    """Find where the old and the new word stand, if these cells are a header."""
     names = [column_name(cell) for cell in cells]
     return next(((names.index(old), names.index(new)) for old, new in _HEADERS if {old, new} <= {*names}), None)

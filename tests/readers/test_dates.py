@@ -1,6 +1,6 @@
 import pytest
 
-from ncm.readers.dates import period_of
+from ncm.readers.metadata import period_of
 
 
 @pytest.mark.parametrize(

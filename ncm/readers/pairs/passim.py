@@ -1,4 +1,4 @@
-"""passim's pairwise alignments and clusters. Which side comes first in them says nothing about time."""
+"""Read passim's pairwise alignments and clusters. Which side comes first in them says nothing about time."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ncm.errors import file_error
 from ncm.readers.layout import Layout
-from ncm.readers.limits import LONGEST_PASSAGE, too_long
-from ncm.readers.pairs.works import work_of
+from ncm.readers.limits import check_length
+from ncm.readers.metadata import work_of
 from ncm.readers.tabular.objects import cell_text, read_objects
 from ncm.text.passages import LinkedTexts, Passage, Work
 
@@ -30,7 +30,7 @@ class _Member(NamedTuple):
     sources: Any  # where passim found it aligned: a list of uid, begin and end
 
     def passage(self, begin: int | None = None, end: int | None = None) -> Passage:
-        """All of it, or what lies between two offsets of its document. Its id is the document and the offset."""
+        """Cut out all of it, or what lies between two offsets of its document. Its id is document:offset."""
         if self.begin is None:
             return Passage(self.document, self.text.strip())
         start = max((begin or 0) - self.begin, 0)
@@ -43,7 +43,7 @@ def is_passim(fields: Mapping[str, Any]) -> bool:
 
 
 def read_passim(parts: Sequence[Path], layout: Layout, rank: Callable[[Work], Any]) -> Iterator[LinkedTexts]:
-    """`rank` says which member of a cluster the others are compared with, where passim does not."""
+    """Read passim's part files. `rank` chooses the member of a cluster to compare with, where passim does not."""
     first = next(_rows(parts, layout), None)
     if first is None or not is_passim(first.fields):
         raise file_error(parts[0], "not passim's output, whose rows have s1 and s2, or cluster and text")
@@ -79,8 +79,7 @@ def _member(row: _Row, names: Mapping[str, Sequence[str]], text_field: str, suff
     text, document = fields.get(text_field), cell_text(fields.get(f"id{suffix}"))
     if not isinstance(text, str) or not document:
         raise file_error(row.path, f"a row needs id{suffix} and {text_field}", row.line)
-    if len(text) > LONGEST_PASSAGE:
-        raise too_long(row.path, document, row.line)
+    check_length(row.path, document, text, row.line)
     if text_field != "text":
         text = text.replace("-", "").replace("\N{HYPHEN}", "-")
     author, title, date = (
@@ -96,7 +95,7 @@ def _offset(value: object) -> int | None:
 
 
 def _aligned(members: Sequence[_Member]) -> Iterator[LinkedTexts]:
-    """Two members of a cluster may have no word in common, so those are paired that passim has aligned."""
+    """Pair those members of a cluster that passim has aligned, since two others may have no word in common."""
     by_document = defaultdict(list)
     for member in members:
         by_document[member.uid].append(member)
@@ -106,13 +105,12 @@ def _aligned(members: Sequence[_Member]) -> Iterator[LinkedTexts]:
                 continue
             begin, end = _offset(span.get("begin")), _offset(span.get("end"))
             others = (other for other in by_document[cell_text(span.get("uid"))] if other is not member)
-            found = [(other.work, other.passage(begin, end)) for other in others]
-            work, passage = max(found, key=lambda side: len(side[1].text), default=(None, None))
-            if work and passage and passage.text:
-                yield LinkedTexts(work, member.work, passage, member.passage())
+            source = max(others, key=lambda other: len(other.passage(begin, end).text), default=None)
+            if source and (passage := source.passage(begin, end)).text:
+                yield LinkedTexts(source.work, member.work, passage, member.passage())
 
 
 def _around_one(members: Sequence[_Member], rank: Callable[[Work], Any]) -> Iterator[LinkedTexts]:
-    """Each with the earliest, so that the pairs do not grow with the square of a cluster."""
+    """Pair each member with the earliest, so that the pairs do not grow with the square of a cluster."""
     first, *others = sorted(members, key=lambda member: rank(member.work))
     return (LinkedTexts(first.work, other.work, first.passage(), other.passage()) for other in others)

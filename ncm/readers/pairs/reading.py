@@ -1,59 +1,113 @@
-"""Read linked pairs from a file or folder, whatever tool wrote it."""
+"""Read linked pairs: passim's output, or a table. TextPAIR's alignments are a table, with names of their own."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from ncm.errors import file_error
 from ncm.readers.files import files_in, rereadable
 from ncm.readers.layout import PAIR_FORMATS, Layout
-from ncm.readers.pairs.pair_tables import read_pair_table
+from ncm.readers.limits import check_length
+from ncm.readers.metadata import work_of
 from ncm.readers.pairs.passim import is_passim, read_passim
+from ncm.readers.tabular import records
 from ncm.readers.tabular.objects import holds_objects, read_objects
-from ncm.readers.tabular.rows import FRAME, frame_rows
-from ncm.text.passages import LinkedTexts, Work
+from ncm.text.passages import LinkedTexts, Passage, Work
 
-if TYPE_CHECKING:
-    import pandas as pd
+_SIDES = ("source", "target")
+_OF_A_SIDE = {
+    "id": ("id", "ref"),
+    "author": ("author",),
+    "version": ("version", "work", "title"),
+    "date": ("date", "year", "pub_date", "create_date"),
+    "document": ("doc_id",),
+    "start": ("start_byte",),
+}
+_COLUMNS = {
+    **{side: (side, f"{side}_text", f"{side}_passage") for side in _SIDES},
+    **{f"{side}_{role}": [f"{side}_{name}" for name in names] for side in _SIDES for role, names in _OF_A_SIDE.items()},
+    "id": records.ID_NAMES,
+}
 
 
-def read_links(
-    path: Path, layout: Layout, rank: Callable[[Work], Any], every_row: bool = False
-) -> Iterator[LinkedTexts]:
-    """`rank` sorts works, the earliest first. `every_row` keeps the rows of a table that hold no pair."""
+def read_links(path: Path, layout: Layout, rank: Callable[[Work], Any], every_row: bool) -> Iterator[LinkedTexts]:
+    """Read a file or folder. `rank` sorts works, the earliest first. `every_row` keeps the rows that hold no pair."""
     with rereadable(path) as path:
-        parts = _parts(path) if path.is_dir() else [path]
+        parts = [part for part in files_in(path) if part.name.startswith("part-")] if path.is_dir() else [path]
+        if not parts:
+            cause = "no part files; name a file, or one of passim's folders such as align.json or out.json"
+            raise file_error(path, cause)
         name = layout.format_among(PAIR_FORMATS) or _format_of(parts, layout)
         if name == "passim":
             yield from read_passim(parts, layout, rank)
         elif len(parts) > 1:
             raise file_error(path, "a folder of parts is read only if it is passim's output")
         else:
-            yield from read_pair_table(parts[0], layout, name == "textpair", every_row)
+            yield from _read_table(parts[0], layout, name == "textpair", every_row)
 
 
-def frame_links(frame: "pd.DataFrame", layout: Layout, every_row: bool = False) -> Iterator[LinkedTexts]:
-    """As if it were read from a file."""
+def frame_links(frame: pd.DataFrame, layout: Layout, every_row: bool) -> Iterator[LinkedTexts]:
+    """Read a DataFrame as if it were a file."""
     name = layout.format_among(("table", "textpair")) or _table_format(frame.columns)
-    return read_pair_table(FRAME, layout, name == "textpair", every_row, frame_rows(frame))
-
-
-def _parts(folder: Path) -> list[Path]:
-    if not (parts := [path for path in files_in(folder) if path.name.startswith("part-")]):
-        raise file_error(
-            folder, "no part files; name a file, or one of passim's folders such as align.json or out.json"
-        )
-    return parts
+    return _read_table(records.FRAME, layout, name == "textpair", every_row, records.frame_rows(frame))
 
 
 def _format_of(parts: list[Path], layout: Layout) -> str:
-    _, first = next(
-        (row for path in parts if holds_objects(path) for row in read_objects(path, layout.encoding)), (0, {})
-    )
-    if is_passim(first) and "source" not in layout.columns:
-        return "passim"
-    return _table_format(first)
+    objects = (fields for path in parts if holds_objects(path) for _, fields in read_objects(path, layout.encoding))
+    first = next(objects, {})
+    return "passim" if is_passim(first) and "source" not in layout.columns else _table_format(first)
 
 
 def _table_format(columns: Iterable[str]) -> str:
     return "textpair" if {"source_passage", "target_passage"} <= {*columns} else "table"
+
+
+def _read_table(
+    path: Path, layout: Layout, is_textpair: bool, every_row: bool, rows: records.Rows | None = None
+) -> Iterator[LinkedTexts]:
+    """Read a pair from each row, known by its number if it has no id. `every_row` keeps empty rows and headers."""
+    named = _named(layout)
+    columns = records.with_named(_COLUMNS, named)
+    required = [*_SIDES, *(role for role in named if role in columns)]
+    header, rows = records.open_table(path, columns, required, layout.encoding, records.ADVICE, rows)
+    at = records.positions_in(header.cells, columns)
+    if "source_version" in named and "source_author" not in named:  # that column alone names the version
+        at = {role: column for role, column in at.items() if not role.endswith("_author")}
+    sources, targets = (_side_reader(at, side) for side in _SIDES)
+    source_at, target_at, id_at, number = at["source"], at["target"], at.get("id"), 0
+    for line, cells in records.rows_under(path, header, rows, at.values()):
+        is_pair = bool(cells[source_at].strip() or cells[target_at].strip()) and cells != header.cells
+        if is_pair or every_row:
+            number += is_pair
+            row_id = (id_at is not None and cells[id_at].strip()) or str(number)
+            (first, source), (second, target) = sources(cells, row_id), targets(cells, row_id)
+            check_length(path, row_id, source.text, line)
+            check_length(path, row_id, target.text, line)
+            yield LinkedTexts(first, second, source, target, not is_textpair)
+    if not number:
+        raise file_error(path, "no pair under the header")
+
+
+def _named(layout: Layout) -> records.Columns:
+    """Spell out the user's columns: version=work is short for source_version=source_work, and so for the target."""
+    both = {role: names for role, names in layout.columns.items() if role in ("version", "author", "date")}
+    sides = {f"{side}_{role}": [f"{side}_{name}" for name in names] for role, names in both.items() for side in _SIDES}
+    return {**sides, **layout.columns}
+
+
+def _side_reader(at: Mapping[str, int], side: str) -> Callable[[Sequence[str], str], tuple[Work, Passage]]:
+    text_at = at[side]
+    if not any(f"{side}_{role}" in at for role in _OF_A_SIDE):
+        work = Work(side)
+        return lambda cells, row_id: (work, Passage(row_id, cells[text_at]))
+    metadata = itemgetter(*(at.get(f"{side}_{role}", -1) for role in _OF_A_SIDE))
+
+    def read(cells: Sequence[str], row_id: str) -> tuple[Work, Passage]:
+        own_id, author, title, date, document, start = metadata([*cells, ""])  # the last stands for absent columns
+        passage_id = own_id.strip() or (f"{document}:{start}" if document and start else row_id)
+        return work_of(author, title, date, document or side), Passage(passage_id, cells[text_at])
+
+    return read

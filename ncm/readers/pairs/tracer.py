@@ -1,44 +1,37 @@
-"""TRACER's corpus (id, text, date, work) with its .link or .score file (id, id, …)."""
+"""Read TRACER's corpus (id, text, date, work) with its .link or .score file (id, id, …)."""
 
-from array import array
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
 
 from ncm.errors import file_error
-from ncm.readers.compression import unpacked_name
+from ncm.readers.files import unpacked_name
 from ncm.readers.layout import Layout
-from ncm.readers.limits import LONGEST_PASSAGE, too_long
-from ncm.readers.pairs.works import work_of
-from ncm.readers.tabular.delimited import Row
-from ncm.readers.tabular.records import ID_NAMES, TEXT_NAMES, column_name
-from ncm.readers.tabular.rows import table_rows
+from ncm.readers.limits import check_length
+from ncm.readers.metadata import work_of
+from ncm.readers.tabular.records import ID_NAMES, TEXT_NAMES, Rows, column_name, table_rows
 from ncm.text.passages import LinkedTexts, Passage, Work
-
-_BATCH_SIZE = 100_000
 
 
 def read_tracer(corpus: Path, links: Path, layout: Layout) -> Iterator[LinkedTexts]:
-    """Each link once, though it may stand in both directions."""
+    """Yield each link once, though it may stand in both directions."""
     units = _units(corpus, layout)
     numbers = {passage.id: number for number, (_, passage) in enumerate(units)}
-    codes = np.frombuffer(_link_codes(links, numbers, corpus, layout), np.int64)
+    codes = np.unique(np.fromiter(_link_codes(links, numbers, corpus, layout), np.int64))
     if not len(codes):
         raise file_error(links, "no link between two passages")
-    codes = np.unique(codes)
-    for start in range(0, len(codes), _BATCH_SIZE):
-        for code in codes[start : start + _BATCH_SIZE].tolist():
-            (first, source), (second, target) = units[code // len(units)], units[code % len(units)]
-            yield LinkedTexts(first, second, source, target)
+    for code in map(int, codes):
+        (first, source), (second, target) = units[code // len(units)], units[code % len(units)]
+        yield LinkedTexts(first, second, source, target)
 
 
-def _filled_rows(path: Path, layout: Layout) -> Iterator[Row]:
+def _filled_rows(path: Path, layout: Layout) -> Rows:
     return (row for row in table_rows(path, lambda cells: False, layout.encoding) if any(row.cells))
 
 
 def _units(path: Path, layout: Layout) -> list[tuple[Work, Passage]]:
-    """TRACER's date is that of the file, so it dates the works only if the user says so."""
+    """Read the corpus. TRACER's date is that of the file, so it dates the works only if the user says so."""
     dates = [column_name(name) for name in layout.columns.get("date", ())]
     if not {*dates} <= {"3", "date"}:
         raise file_error(path, "the dates of a corpus are in its third column; to use them, give --column date=3")
@@ -47,26 +40,23 @@ def _units(path: Path, layout: Layout) -> list[tuple[Work, Passage]]:
     stem = unpacked_name(path).stem
     for line, cells in _filled_rows(path, layout):
         if len(cells) < 2 or any(cells[4:]):
-            raise file_error(
-                path, "a line of the corpus holds an id, a text, a date and a work, with tabs between", line
-            )
+            cause = "a line of the corpus holds an id, a text, a date and a work, with tabs between"
+            raise file_error(path, cause, line)
         name, text, date, work = [*cells, "", ""][:4]
         name = name.strip()
         if not lines and column_name(name) in ID_NAMES and column_name(text) in TEXT_NAMES:
             continue
         if lines.setdefault(name, line) != line:
             raise file_error(path, f"duplicate id {name!r}, first used in line {lines[name]}", line)
-        if len(text) > LONGEST_PASSAGE:
-            raise too_long(path, name, line)
+        check_length(path, name, text, line)
         units.append((work_of("", work, date if dates else "", stem), Passage(name, text)))
     if not units:
         raise file_error(path, "the file is empty")
     return units
 
 
-def _link_codes(path: Path, numbers: Mapping[str, int], corpus: Path, layout: Layout) -> "array[int]":
-    """A link as one number, which is the same in both directions. The first row may be a header."""
-    codes = array("q")
+def _link_codes(path: Path, numbers: Mapping[str, int], corpus: Path, layout: Layout) -> Iterator[int]:
+    """Yield each link as one number, which is the same in both directions. The first row may be a header."""
     for count, (line, cells) in enumerate(_filled_rows(path, layout)):
         if len(cells) < 2:
             raise file_error(path, "a link begins with two ids and a tab between them", line)
@@ -76,5 +66,4 @@ def _link_codes(path: Path, numbers: Mapping[str, int], corpus: Path, layout: La
         if first is None or second is None:
             raise file_error(path, f"the id {cells[first is not None]!r} is not in {corpus.name}", line)
         if first != second:
-            codes.append(min(first, second) * len(numbers) + max(first, second))
-    return codes
+            yield min(first, second) * len(numbers) + max(first, second)

@@ -1,15 +1,14 @@
-"""The rows of a TSV or CSV file, with their line numbers."""
+"""Read the rows of a TSV or CSV file, with their line numbers."""
 
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Final, NamedTuple, TextIO
 
 from ncm.errors import file_error
-from ncm.readers.compression import unpacked_name
-from ncm.readers.files import open_text
+from ncm.readers.files import open_text, unpacked_name
 
 HEADER_ROWS = 30  # a header may follow this many lines of title
 _DELIMITERS = "\t,;|"
@@ -30,13 +29,9 @@ HeaderTest = Callable[[Sequence[str]], bool]
 def delimited_rows(path: Path, is_header: HeaderTest, encoding: str | None) -> Iterator[Row]:
     with open_text(path, encoding) as file:
         delimiter, quoted = dialect_of(path, file, is_header)
-        reader = csv.reader(
-            file,
-            delimiter=delimiter,
-            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-            skipinitialspace=delimiter != "\t" and _is_spaced(file, delimiter),
-            strict=True,
-        )
+        quoting: Final = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        is_spaced = delimiter != "\t" and _is_spaced(file, delimiter)
+        reader = csv.reader(file, delimiter=delimiter, quoting=quoting, skipinitialspace=is_spaced, strict=True)
         line = 1
         try:
             for cells in reader:
@@ -48,7 +43,7 @@ def delimited_rows(path: Path, is_header: HeaderTest, encoding: str | None) -> I
 
 
 def dialect_of(path: Path, file: TextIO, is_header: HeaderTest) -> tuple[str, bool]:
-    """The separator, and whether cells may be quoted. The file is left at its start.
+    """Tell the separator, and whether cells may be quoted. The file is left at its start.
 
     The separator is the one with which the header can be read, or else the commonest in the first lines.
     """

@@ -1,4 +1,4 @@
-"""The rows of JSON Lines, of a JSON array and of Parquet, as objects with their line or row numbers."""
+"""Read the rows of JSON Lines, of a JSON array and of Parquet, as objects with their line or row numbers."""
 
 import json
 import re
@@ -7,10 +7,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from ncm.errors import file_error
-from ncm.readers.compression import unpacked_name
-from ncm.readers.files import first_bytes, open_text
-from ncm.readers.limits import expands_too_far, most_unpacked
+from ncm.readers.files import first_bytes, open_text, unpacked_name
+from ncm.readers.limits import check_expansion
 
 Objects = Iterator[tuple[int, dict[str, Any]]]
 
@@ -75,14 +77,10 @@ def _parsed(path: Path, text: str, line: int) -> Any:
 
 
 def _parquet_objects(path: Path) -> Objects:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     try:
         with pq.ParquetFile(path) as file:
             groups = map(file.metadata.row_group, range(file.num_row_groups))
-            if sum(group.total_byte_size for group in groups) > most_unpacked(path):
-                raise expands_too_far(path)
+            check_expansion(path, sum(group.total_byte_size for group in groups))
             yield from enumerate((row for rows in file.iter_batches(_BATCH_SIZE) for row in rows.to_pylist()), 1)
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise file_error(path, f"not a readable Parquet file: {' '.join(str(error).split())}") from error

@@ -1,4 +1,4 @@
-"""Find the header of a user's table, and read its rows by column."""
+"""Read a user's table in any file type as rows of text, find its header, and take its cells by column."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,12 +6,17 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ncm.errors import NcmError, file_error
-from ncm.readers.tabular.delimited import HEADER_ROWS, Row
-from ncm.readers.tabular.rows import table_rows
+import pandas as pd
 
-Columns = Mapping[str, Sequence[str]]
-"""For each role, the names that a header may use."""
+from ncm.errors import NcmError, checked_text, file_error
+from ncm.readers.file_types import office_format
+from ncm.readers.files import rereadable
+from ncm.readers.tabular.delimited import HEADER_ROWS, HeaderTest, Row, delimited_rows
+from ncm.readers.tabular.objects import cell_text, holds_objects, read_objects
+from ncm.readers.tabular.workbooks import sheet_rows
+
+Columns = Mapping[str, Sequence[str]]  # for each role, the names that a header may use
+Rows = Iterator[Row]
 
 ID_NAMES = (
     *("id", "ref", "reference", "osisid", "osis_id", "osisref", "vref", "verse_id", "passage_id", "key"),
@@ -19,20 +24,54 @@ ID_NAMES = (
 )
 TEXT_NAMES = ("text", "content", "passage", "verse_text")
 ADVICE = ", or say which it is with --column {role}=NAME"
+FRAME = Path("the DataFrame")  # what stands for the file in an error about a table in memory
+_OBJECTS_FOR_HEADER = 1_000
 
 
 class Record(NamedTuple):
     line: int
-    cells: dict[str, str]
+    cells: dict[str, str]  # by role
+
+
+def table_rows(path: Path, is_header: HeaderTest, encoding: str | None, unread: list[str] | None = None) -> Rows:
+    """Read the rows of a file. `is_header` helps to find its layout, and `unread` is given the sheets passed over."""
+    with rereadable(path) as path:
+        if (kind := office_format(path)) == "docx":
+            raise file_error(path, "this is a Word document, where a table is wanted")
+        if kind:
+            yield from sheet_rows(path, is_header, unread)
+        elif holds_objects(path):
+            yield from _object_rows(path, encoding)
+        else:
+            yield from delimited_rows(path, is_header, encoding)
+
+
+def frame_rows(frame: pd.DataFrame) -> Rows:
+    """Number a DataFrame's rows as in a file. An index that has a name is a column, and a missing value is empty."""
+    frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
+    yield Row(1, [*map(str, frame.columns)])
+    for line, cells in enumerate(frame.astype(object).where(frame.notna(), "").itertuples(False, None), 2):
+        yield Row(line, [checked_text(cell_text(cell)) for cell in cells])
+
+
+def _object_rows(path: Path, encoding: str | None) -> Rows:
+    """Make rows of objects. The header is the keys of many, since a writer may leave out those that have no value."""
+    objects = read_objects(path, encoding)
+    first = list(islice(objects, _OBJECTS_FOR_HEADER))
+    names = list(dict.fromkeys(name for _, fields in first for name in fields))
+    if first:
+        yield Row(first[0][0], names)
+    for line, fields in chain(first, objects):
+        yield Row(line, [cell_text(fields.get(name)) for name in names])
 
 
 def column_name(cell: str) -> str:
-    """Source ID, source-id and source_id name one column."""
+    """Reduce a header's cell to a name: Source ID, source-id and source_id name one column."""
     return re.sub(r"[\s_-]+", "_", cell.strip("\N{BYTE ORDER MARK}").strip().lstrip("#").strip().lower())
 
 
 def with_named(usual: Columns, named: Columns) -> Columns:
-    """The user's names take the place of the usual ones, also of those of other roles."""
+    """Put the user's names in the place of the usual ones, and take them away from other roles."""
     given = {role: [column_name(name) for name in names] for role, names in named.items() if role in usual}
     taken = {name for names in given.values() for name in names}
     return {role: given.get(role) or [name for name in names if name not in taken] for role, names in usual.items()}
@@ -45,12 +84,12 @@ def positions_in(header: Sequence[str], columns: Columns) -> dict[str, int]:
 
 
 def read_records(path: Path, columns: Columns, required: Sequence[str], encoding: str | None) -> Iterator[Record]:
-    """Each row's cells by role."""
+    """Read the rows under the header, which must have the `required` roles."""
     header, rows = open_table(path, columns, required, encoding)
     positions = positions_in(header.cells, columns)
-    for line, cells in rows_under(path, header, rows, positions.values()):
-        if cells != header.cells:
-            yield Record(line, {role: cells[at] for role, at in positions.items()})
+    for row in rows_under(path, header, rows, positions.values()):
+        if row.cells != header.cells:
+            yield Record(row.line, {role: row.cells[at] for role, at in positions.items()})
 
 
 def open_table(
@@ -59,9 +98,9 @@ def open_table(
     required: Sequence[str],
     encoding: str | None,
     advice: str = "",
-    rows: Iterator[Row] | None = None,
-) -> tuple[Row, Iterator[Row]]:
-    """The header, and the rows after it: those of the file, unless `rows` are given.
+    rows: Rows | None = None,
+) -> tuple[Row, Rows]:
+    """Find the header, and give it with the rows after it: those of the file, unless `rows` are given.
 
     `advice` is for a column that is not found, and may hold {role}.
     """
@@ -88,8 +127,8 @@ def _is_above_data(row: Row) -> bool:
     return len(row.cells) < 2 or {"source", "target"} <= names or names == {*map(str, range(1, len(names) + 1))}
 
 
-def first_rows(path: Path, rows: Iterator[Row]) -> list[Row]:
-    """Those among which the header is."""
+def first_rows(path: Path, rows: Rows) -> list[Row]:
+    """Take from `rows` those among which the header is."""
     head = list(islice((row for row in rows if row.cells), HEADER_ROWS))
     if not any(cell.strip() for row in head for cell in row.cells):
         raise file_error(path, "the file is empty")
@@ -103,23 +142,27 @@ def no_column(path: Path, header: Row, role: str, names: Sequence[str], advice: 
 
 
 def width_of(header: Row) -> int:
-    """Separators at the end of the line make no columns."""
+    """Count a header's columns. Separators at the end of the line make none."""
     return max((at for at, cell in enumerate(header.cells, 1) if column_name(cell)), default=0)
 
 
-def rows_under(path: Path, header: Row, rows: Iterable[Row], used: Iterable[int]) -> Iterator[Row]:
-    """Each row with a cell for every column. A blank line is no row."""
+def check_distinct(path: Path, header: Row, used: Iterable[int]) -> None:
+    """Refuse a header in which another column has the name of one that is used."""
     names = [column_name(cell) for cell in header.cells]
     for at in used:
         if names.count(names[at]) > 1:
             raise file_error(path, f"two columns are named {header.cells[at]!r}", header.line)
+
+
+def rows_under(path: Path, header: Row, rows: Iterable[Row], used: Iterable[int]) -> Rows:
+    """Give each row a cell for every column. A blank line is no row."""
+    check_distinct(path, header, used)
     width = width_of(header)
     for row in rows:
-        line, cells = row
-        if len(cells) == width:
+        if len(row.cells) == width:
             yield row
-        elif any(cell.strip() for cell in cells[width:]):
-            cause = f"{len(cells)} cells, but the header has {width}; a text that holds the separator needs quotes"
-            raise file_error(path, cause, line)
-        elif cells:
-            yield Row(line, [*cells, *[""] * (len(names) - len(cells))])
+        elif any(cell.strip() for cell in row.cells[width:]):
+            cause = f"{len(row.cells)} cells, but the header has {width}; a text that holds the separator needs quotes"
+            raise file_error(path, cause, row.line)
+        elif row.cells:
+            yield Row(row.line, [*row.cells, *[""] * (len(header.cells) - len(row.cells))])

@@ -1,4 +1,4 @@
-"""The rows of a spreadsheet: xlsx, xls or ods."""
+"""Read the rows of a spreadsheet: xlsx, xls or ods."""
 
 import re
 import zlib
@@ -14,8 +14,6 @@ from ncm.readers.tabular.delimited import HEADER_ROWS, HeaderTest, Row
 from ncm.readers.tabular.objects import cell_text
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,7})(\d{1,12})"[^<>]*(?<!/)>')
-
-
 Sheet = Sequence[list[str]]
 
 
@@ -34,7 +32,7 @@ class _SheetLine(int):
 
 
 def sheet_rows(path: Path, is_header: HeaderTest, unread: list[str] | None = None) -> Iterator[Row]:
-    """The visible sheets that have the header, as one table. `unread` is given the names of the others."""
+    """Read the visible sheets that have the header, as one table. `unread` is given the names of the others."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -42,14 +40,11 @@ def sheet_rows(path: Path, is_header: HeaderTest, unread: list[str] | None = Non
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [
-            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False) for name in names
-        ]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        values = {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in sheets}
     except (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise file_error(path, f"not a readable workbook ({error})") from error
-    filled = {
-        name: [[*map(cell_text, cells)] for cells in rows] for name, rows in zip(names, sheets, strict=True) if rows
-    }
+    filled = {name: [[*map(cell_text, cells)] for cells in rows] for name, rows in values.items() if rows}
     starts = _starts(path, filled, is_header) if len(filled) > 1 else dict.fromkeys(filled, 0)
     if unread is not None:
         unread += (name for name in book.sheet_names if name not in starts and (name in filled or name not in names))
@@ -59,7 +54,7 @@ def sheet_rows(path: Path, is_header: HeaderTest, unread: list[str] | None = Non
 
 
 def _starts(path: Path, sheets: Mapping[str, Sheet], is_header: HeaderTest) -> dict[str, int]:
-    """The sheets of the table, each with the first row to read. One with a title page or notes is passed over."""
+    """Find the sheets of the table, each with its first row to read. One with a title page or notes is passed over."""
     found = {name: at for name, rows in sheets.items() if (at := _header_at(rows, is_header)) is not None}
     headers = found or {name: _header_at(rows, any) or 0 for name, rows in sheets.items()}
     first = next(iter(headers))
@@ -76,7 +71,7 @@ def _starts(path: Path, sheets: Mapping[str, Sheet], is_header: HeaderTest) -> d
 
 
 def _header_at(rows: Sheet, is_header: HeaderTest) -> int | None:
-    """The fullest of the rows that may be it, since a title may hold a column's name."""
+    """Find the fullest of the rows that may be the header, since a title may hold a column's name."""
     possible = [at for at, cells in enumerate(rows[:HEADER_ROWS]) if is_header(cells)]
     return max(possible, key=lambda at: len(_names(rows[at])), default=None)
 
@@ -86,7 +81,7 @@ def _names(cells: Sequence[str]) -> dict[int, str]:
 
 
 def _check_size(path: Path) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell in a far corner would take all memory."""
+    """Refuse a vast sheet. It is loaded as a full rectangle, so one cell in a far corner would take all memory."""
     if first_bytes(path, 4) != ZIP:
         return
     with ZipFile(path) as archive:

@@ -1,28 +1,21 @@
-"""The witnesses of a TEI apparatus in parallel segmentation."""
+"""Read the witnesses of a TEI apparatus in parallel segmentation."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ncm.errors import file_error
-from ncm.readers.dates import period_of
+from ncm.readers.metadata import period_of
 from ncm.readers.versions.document import Document, Paratext
 from ncm.readers.versions.spacing import BOUNDARY, LOST, finished
 from ncm.readers.versions.tei_text import Edge, Piece, flow
 from ncm.readers.versions.xml import XML_ID, Element, line_of, text_in
 from ncm.text.passages import LACUNA, Passage, Period, Version
 
-LEMMA = "lem"
-"""The version made of the editor's readings, where those name no witness."""
-
+LEMMA = "lem"  # the version made of the editor's readings, where those name no witness
 COLLATEX_ROOTS = ("apparatus", "root")
 
 _OTHERS = ""  # stands for the witnesses that an app does not cite
 _BREAKS_OFF, _RESUMES = ("lacunaStart", "witEnd"), ("lacunaEnd", "witStart")
-
-
-class Block(NamedTuple):
-    id: str
-    pieces: Sequence[Piece]
 
 
 class _Reading(NamedTuple):
@@ -42,9 +35,10 @@ class _Apparatus(NamedTuple):
 _UNKNOWN = _Reading([LOST])
 
 
-def read_witnesses(document: Document, root: Element, blocks: Sequence[Block]) -> list[Version]:
+def read_witnesses(document: Document, root: Element, blocks: Mapping[str, Sequence[Piece]]) -> list[Version]:
+    """Make a version of each witness. `blocks` has the pieces of each passage by its id."""
     declared = {_siglum(witness): witness for witness in root.iter("witness") if _siglum(witness)}
-    pieces = [piece for block in blocks for piece in block.pieces]
+    pieces = [piece for block in blocks.values() for piece in block]
     apps = [app for piece in pieces if not isinstance(piece, str) for app in piece.iter("app")]
     _check_method(document, root, apps)
     lemmas = [is_own for app in apps for is_own in _uncited_lemmas(app)]
@@ -52,7 +46,7 @@ def read_witnesses(document: Document, root: Element, blocks: Sequence[Block]) -
     is_unspaced = is_collatex and not any(text != text.strip() for app in apps for text in _texts_at(app))
     is_negative = 2 * sum(lemmas) > len(lemmas)
     apparatus = _Apparatus(document, _members(root, declared), is_negative, is_collatex, BOUNDARY * 2 * is_unspaced)
-    readings = [_Reading(_parts(block.pieces, apparatus)) for block in blocks]
+    readings = [_Reading(_parts(block, apparatus)) for block in blocks.values()]
     cited = dict.fromkeys(name for reading in readings for name in _names(reading) if name != _OTHERS)
     if not any(lemmas) and LEMMA not in declared:
         cited.pop(LEMMA, None)
@@ -61,7 +55,7 @@ def read_witnesses(document: Document, root: Element, blocks: Sequence[Block]) -
     versions = []
     for name in (name for name in dict.fromkeys([LEMMA, *declared, *cited]) if name in cited):
         texts = zip(blocks, _texts(readings, name), strict=True)
-        passages = tuple(Passage(block.id, text) for block, text in texts if text is not None)
+        passages = tuple(Passage(passage_id, text) for passage_id, text in texts if text is not None)
         date = _date(declared[name]) if name in declared else None
         has_lacunae = any(LACUNA in passage.text for passage in passages)
         versions.append(Version(name, passages, is_witness=True, date=date, has_lacunae=has_lacunae))
@@ -69,19 +63,17 @@ def read_witnesses(document: Document, root: Element, blocks: Sequence[Block]) -
 
 
 def _check_method(document: Document, root: Element, apps: Sequence[Element]) -> None:
-    """By the other methods an app stands beside the text that it replaces, and would be read as more text."""
+    """Refuse the other methods, by which an app stands beside the text that it replaces and would be read as more."""
     methods = {encoding.get("method") for encoding in root.iter("variantEncoding")}
     for app in apps:
         points = ("loc" in app.attrib and not methods) or not app.get("from", "0")[:1].isdecimal()
         if points or methods - {"parallel-segmentation"}:
-            cause = (
-                "an app that points to its place; only parallel segmentation is read, which variantEncoding declares"
-            )
-            raise file_error(document.path, cause, line_of(app))
+            reason = "only parallel segmentation is read, which variantEncoding declares"
+            raise file_error(document.path, f"an app that points to its place; {reason}", line_of(app))
 
 
 def _texts_at(app: Element) -> list[str]:
-    """The text after an app and that of its readings, at whose ends the Java CollateX leaves out the spaces."""
+    """List the text around an app and that of its readings, at whose ends the Java CollateX leaves out the spaces."""
     parent = app.getparent()
     return [text for text in (app.tail, None if parent is None else parent.text, *(rdg.text for rdg in app)) if text]
 
@@ -91,7 +83,7 @@ def _siglum(element: Element) -> str:
 
 
 def _members(root: Element, declared: Mapping[str, Element]) -> dict[str, list[str]]:
-    """The witnesses that a siglum stands for: a group's members, or the witness whose first hand it is."""
+    """Map each siglum to the witnesses that it stands for: a group's members, or that whose first hand it is."""
     members = {f"{name}*": [name] for name in declared if f"{name}*" not in declared}
     members |= {own: [name] for name, witness in declared.items() if (own := witness.get("n")) and own not in declared}
     for group in root.iter("listWit", "witness"):
@@ -111,7 +103,7 @@ def _parts(pieces: Iterable[Piece | Edge], apparatus: _Apparatus) -> list[str | 
 
 
 def _readings(app: Element, apparatus: _Apparatus) -> dict[str, _Reading]:
-    """A witness's own siglum outranks that of its group, and otherwise its first reading counts."""
+    """Give each witness its reading of an app. Its own siglum outranks its group's, and else the first counts."""
     own: dict[str, _Reading] = {}
     shared: dict[str, _Reading] = {_OTHERS: _Reading([])} if apparatus.omits_silently else {}
     for element, sigla in _cited(app, ""):
@@ -157,14 +149,14 @@ def _names(reading: _Reading) -> Iterator[str]:
 
 
 def _uncited_lemmas(app: Element) -> list[bool]:
-    """For each lemma that names no witness: is it a reading of its own, which no other repeats?"""
+    """Tell for each lemma that names no witness whether it is a reading of its own, which no other repeats."""
     texts = [(element.tag, sigla, "".join(text_in(element).split())) for element, sigla in _cited(app, "")]
     repeated = {text for tag, _, text in texts if tag == "rdg"}
     return [text not in repeated for tag, sigla, text in texts if tag == "lem" and not sigla]
 
 
 def _texts(blocks: Sequence[_Reading], name: str) -> list[str | None]:
-    """A witness's text of each block; None where all of it is unknown."""
+    """Assemble a witness's text of each block; None where all of it is unknown."""
     stretches: list[list[str]] = []
     is_extant, known_from = True, 0
 
@@ -191,15 +183,13 @@ def _texts(blocks: Sequence[_Reading], name: str) -> list[str | None]:
 
 
 def _unknown(text: str) -> str:
-    """The spaces at its ends show whether the words next to it are whole."""
+    """Mark text as lost, but keep the spaces at its ends, which show whether the words next to it are whole."""
     return f"{' ' * text[:1].isspace()}{LOST}{' ' * text[-1:].isspace()}"
 
 
 def _date(witness: Element) -> Period | None:
     for date in witness.iter("origDate", "date"):
-        first, last = (
-            date.get("when") or date.get(a) or date.get(b) for a, b in (("notBefore", "from"), ("notAfter", "to"))
-        )
-        begins, ends = period_of(first or ""), period_of(last or "")
+        begins = period_of(date.get("when") or date.get("notBefore") or date.get("from", ""))
+        ends = period_of(date.get("when") or date.get("notAfter") or date.get("to", ""))
         return Period(begins.earliest, ends.latest) if begins and ends else None
     return None

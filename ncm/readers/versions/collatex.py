@@ -1,4 +1,4 @@
-"""CollateX's JSON input, and its alignment tables in JSON and XML. Each witness is one passage."""
+"""Read CollateX's JSON input, and its alignment tables in JSON and XML. Each witness is one passage."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ncm.errors import file_error
-from ncm.readers.dates import period_of
+from ncm.readers.metadata import period_of
 from ncm.readers.tabular.objects import cell_text, holds_objects, read_objects
 from ncm.readers.versions.document import Document
 from ncm.readers.versions.xml import read_xml
@@ -44,7 +44,7 @@ def _json_texts(document: Document) -> list[tuple[str, str]]:
 
 
 def _table_witnesses(path: Path, content: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """The Java tool writes a row for each position. The Python one has one for each witness, and marks tokens."""
+    """Read a table: Java's has a row for each position; Python's one for each witness, and marks its tokens."""
     try:
         names, rows = content["witnesses"], content["table"]
         is_python = any(cell is None or any("_sigil" in token for token in cell) for row in rows for cell in row)
@@ -54,25 +54,21 @@ def _table_witnesses(path: Path, content: Mapping[str, Any]) -> list[dict[str, A
             for name, cells in zip(names, columns, strict=True)
         ]
     except (KeyError, TypeError, ValueError) as error:
-        raise file_error(
-            path, "not a CollateX table, which has a list of tokens for each witness and position"
-        ) from error
+        cause = "not a CollateX table, which has a list of tokens for each witness and position"
+        raise file_error(path, cause) from error
 
 
 def _text(path: Path, witness: Mapping[str, Any]) -> str:
     tokens, content = witness.get("tokens"), witness.get("content")
-    if isinstance(tokens, list) and all(
-        isinstance(token, dict) and isinstance(token.get("t"), str) for token in tokens
-    ):
+    if isinstance(tokens, list) and all(isinstance(one, dict) and isinstance(one.get("t"), str) for one in tokens):
         return _joined([token["t"] for token in tokens])
     if tokens is None and isinstance(content, str):
         return content
-    raise file_error(
-        path, f'witness {cell_text(witness.get("id"))!r} needs "content", or "tokens" that each have a "t"'
-    )
+    name = cell_text(witness.get("id"))
+    raise file_error(path, f'witness {name!r} needs "content", or "tokens" that each have a "t"')
 
 
 def _joined(forms: Sequence[str]) -> str:
-    """Tokens carry the white space between them, or none of it."""
+    """Join tokens, with spaces unless they carry their own."""
     spaced = sum(form != form.strip() or not form for form in forms[:-1])
     return ("" if 3 * spaced >= len(forms) - 1 else " ").join(forms).strip()

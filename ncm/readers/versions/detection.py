@@ -5,35 +5,26 @@ from itertools import islice
 from pathlib import Path
 
 from ncm.errors import file_error
-from ncm.readers.compression import unpacked_name
-from ncm.readers.files import first_bytes
+from ncm.readers.files import first_bytes, unpacked_name
 from ncm.readers.pairs.passim import is_passim
 from ncm.readers.tabular.objects import holds_objects, read_objects
 from ncm.readers.versions.document import Document
 from ncm.readers.versions.ebible import CORPUS_LINES, MERGED, read_references, reference_list
-from ncm.readers.versions.gutenberg import own_lines
-from ncm.readers.versions.lines import has_references
-from ncm.readers.versions.version_tables import has_header
+from ncm.readers.versions.plain import has_references, own_lines
+from ncm.readers.versions.tables import has_header
 
 _BY_SUFFIX = {
     **dict.fromkeys((".tsv", ".tab", ".csv", ".xlsx"), "table"),
-    ".usfm": "usfm",
+    **{f".{name}": name for name in ("usfm", "usx", "osis", "tei", "docx")},
     ".sfm": "usfm",
-    ".usx": "usx",
-    ".osis": "osis",
-    ".tei": "tei",
-    ".docx": "docx",
     **dict.fromkeys((".html", ".htm", ".xhtml", ".hocr"), "html"),
 }
 _BY_ROOT = {
-    "osis": "osis",
-    "usx": "usx",
+    **{name: name for name in ("osis", "usx", "html", "alto")},
     **dict.fromkeys(("xmlbible", "x"), "zefania"),
     **dict.fromkeys(("tei", "tei.2", "teicorpus", "apparatus"), "tei"),
     "alignment": "collatex",
-    "html": "html",
     "pcgts": "page",
-    "alto": "alto",
 }
 _TEI_FRAGMENTS = ("text", "body", "div")
 _START_BYTES = 1 << 16
@@ -50,7 +41,7 @@ _TITLE_LINES = 5
 
 
 def markup_of(path: Path) -> str | None:
-    """The format of a file that shows it in its first tag or marker, or else in its suffix."""
+    """Tell the format of a file that shows it in its first tag or marker, or else in its suffix."""
     start, by_suffix = _start(path), _BY_SUFFIX.get(unpacked_name(path).suffix.lower())
     if root := _ROOT.match(start):
         if found := _BY_ROOT.get(root[1].lower()):
@@ -81,7 +72,7 @@ def format_of(document: Document) -> str:
 
 
 def _start(path: Path) -> str:
-    """Only its ASCII is looked at, so the encoding does not matter."""
+    """Read the start of a file. Only its ASCII is looked at, so the encoding does not matter."""
     return first_bytes(path, _START_BYTES).replace(b"\0", b"").decode("latin-1")
 
 
@@ -96,10 +87,9 @@ def _plain_format(document: Document) -> str:
             return "table"
     if head and 2 * sum(line.count("\t") > 1 for line in head) > len(head):
         return "table"
+    listed = reference_list(path)
     if has_references(lines, layout.books):
-        listed = reference_list(path)
         return "ebible" if listed and listed.samefile(path) else "lines"
     if MERGED in lines or len(lines) == CORPUS_LINES:
         return "ebible"
-    listed = reference_list(path)
     return "ebible" if listed and len(read_references(listed)) == len(lines) else "prose"

@@ -1,4 +1,4 @@
-"""Word documents: the paragraphs of the body, as they stand with all tracked changes accepted."""
+"""Read Word documents: the paragraphs of the body, as they stand with all tracked changes accepted."""
 
 import re
 import zlib
@@ -10,7 +10,7 @@ from lxml import etree
 
 from ncm.errors import file_error
 from ncm.readers.versions.document import Document, Paratext
-from ncm.readers.versions.prose import paragraph_version
+from ncm.readers.versions.plain import paragraph_version
 from ncm.readers.versions.spacing import BOUNDARY, IN_WORD, LINE_END
 from ncm.readers.versions.xml import Element
 from ncm.text.passages import Version
@@ -26,8 +26,7 @@ _SIGNS = {
     "Fallback": "",  # repeats what stands before it, for older programs
 }
 _PARATEXT = {
-    "del": Paratext.DELETIONS,
-    "moveFrom": Paratext.DELETIONS,
+    **dict.fromkeys(("del", "moveFrom"), Paratext.DELETIONS),
     "txbxContent": Paratext.FIGURES,
     "rt": Paratext.NOTES,
 }
@@ -61,7 +60,7 @@ def read_docx(document: Document) -> list[Version]:
 
 
 def _paragraphs(element: Element, styles: dict[str, str], document: Document) -> Iterator[str]:
-    """A row of a table is one paragraph, so that an id may stand in its first cell."""
+    """Yield each paragraph's text. A row of a table is one paragraph, so that an id may stand in its first cell."""
     for child in element:
         if child.tag == f"{_W}tr":
             yield " ".join(_paragraphs(child, styles, document))
@@ -77,7 +76,7 @@ def _paragraphs(element: Element, styles: dict[str, str], document: Document) ->
 
 
 def _flow(element: Element, document: Document) -> Iterator[str]:
-    """python-docx's own text of a paragraph lacks tracked insertions and the contents of fields."""
+    """Yield the text inside a paragraph. python-docx's own lacks tracked insertions and the contents of fields."""
     for child in element:
         tag = str(child.tag).rpartition("}")[2]
         vanish = child.find(f"{_W}rPr/{_W}vanish") if tag == "r" else None
@@ -95,6 +94,5 @@ def _flow(element: Element, document: Document) -> Iterator[str]:
 
 
 def _words(element: Element) -> str:
-    return "".join(
-        " " if part.tag == f"{_W}p" else part.text or "" for part in element.iter(f"{_W}p", f"{_W}t", f"{_W}delText")
-    )
+    parts = element.iter(f"{_W}p", f"{_W}t", f"{_W}delText")
+    return "".join(" " if part.tag == f"{_W}p" else part.text or "" for part in parts)

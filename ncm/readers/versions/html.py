@@ -1,4 +1,4 @@
-"""HTML, also as OCR writes it (hOCR): the text that a browser shows, without what stands around it."""
+"""Read HTML, also as OCR writes it (hOCR): the text that a browser shows, without what stands around it."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from lxml import etree
 from ncm.errors import file_error
 from ncm.readers.limits import DEEPEST_XML
 from ncm.readers.versions.document import Document, Paratext
-from ncm.readers.versions.prose import paragraph_version
+from ncm.readers.versions.plain import paragraph_version
 from ncm.readers.versions.spacing import BOUNDARY, LINE_END, PAGE_END
 from ncm.readers.versions.xml import Element, text_in, utf8_chunks
 from ncm.text.passages import Version
@@ -85,7 +85,7 @@ def _paratext(element: Element) -> Paratext | None:
 
 
 def _is_note_mark(element: Element) -> bool:
-    """A raised number, a raised link, or a link such as [2]."""
+    """Is this a raised number, a raised link, or a link such as [2]?"""
     if element.tag not in ("a", "sup"):
         return False
     text, is_raised = text_in(element).strip(), next(element.iter("sup"), None) is not None

@@ -1,4 +1,4 @@
-"""PAGE and ALTO, which OCR writes. A region of text is a passage, known by its page and its first line: 3.12."""
+"""Read PAGE and ALTO, which OCR writes. A region of text is a passage, known by its page and its first line: 3.12."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,9 +26,6 @@ class Region(NamedTuple):
     lines: list[str]
 
 
-Page = list[Region]
-
-
 def read_page(documents: Sequence[Document]) -> Version:
     """Read PAGE files as the pages of one text."""
     return _version(documents[0], (_page_regions(page) for one in documents for page in read_xml(one).iter("Page")))
@@ -39,7 +36,7 @@ def read_alto(documents: Sequence[Document]) -> Version:
     return _version(documents[0], (page for one in documents for page in _alto_pages(read_xml(one))))
 
 
-def _version(document: Document, pages: Iterable[Page]) -> Version:
+def _version(document: Document, pages: Iterable[Iterable[Region]]) -> Version:
     ids: list[str] = []
     texts: list[str] = []
     for number, page in enumerate(pages, 1):
@@ -52,10 +49,10 @@ def _version(document: Document, pages: Iterable[Page]) -> Version:
     return Version(document.name, tuple(passage for passage in passages if passage.text), has_ids=False)
 
 
-def _text_regions(page: Page, document: Document) -> Iterator[Region]:
-    for label, written in page:
-        lines = [*filter(None, map(str.strip, written))]
-        label = "page-number" if _NUMBER.fullmatch(" ".join(lines)) else label.lower()
+def _text_regions(page: Iterable[Region], document: Document) -> Iterator[Region]:
+    for region in page:
+        lines = [*filter(None, map(str.strip, region.lines))]
+        label = "page-number" if _NUMBER.fullmatch(" ".join(lines)) else region.label.lower()
         kind = next((kind for pattern, kind in _PARATEXT.items() if re.search(pattern, label)), None)
         if kind and not document.keeps(kind):
             document.leave_out(kind, " ".join(lines))
@@ -64,26 +61,24 @@ def _text_regions(page: Page, document: Document) -> Iterator[Region]:
 
 
 def _with_initials(regions: Sequence[Region]) -> Iterator[list[str]]:
-    """A drop capital goes to the nearest region that begins with a small letter, or else to the next."""
-    texts = {at: lines for at, (label, lines) in enumerate(regions) if not re.search("drop.?capital", label)}
-    for at, (_, initial) in enumerate(regions):
+    """Put each drop capital before the nearest region that begins with a small letter, or else before the next."""
+    texts = {at: region.lines for at, region in enumerate(regions) if not re.search("drop.?capital", region.label)}
+    for at, initial in enumerate(regions):
         if at not in texts:
             near = min(texts, key=lambda other: (not texts[other][0][0].islower(), abs(other - at - 0.25)), default=at)
             first, *rest = texts.get(near, [""])
-            texts[near] = ["".join(initial) + first, *rest]
+            texts[near] = ["".join(initial.lines) + first, *rest]
     return (texts[at] for at in sorted(texts))
 
 
-def _page_regions(page: Element) -> Page:
+def _page_regions(page: Element) -> Iterator[Region]:
     order = [name for group in page.findall("ReadingOrder") for name in _reading_order(group)]
-    regions = []
     for region in _in_order([*page.iter("TextRegion", "TableCell")], order, "id"):
         lines = [_page_text(line) for line in sorted(region.findall("TextLine"), key=_index)]
         if not any(lines) and region.find(".//TextRegion") is None:
             lines = _page_text(region).splitlines()
         structure = re.search(r"structure \{[^}]*type:([^;}]*)", region.get("custom", ""))
-        regions.append(Region(structure[1] if structure else region.get("type", ""), lines))
-    return regions
+        yield Region(structure[1] if structure else region.get("type", ""), lines)
 
 
 def _reading_order(group: Element) -> Iterator[str]:
@@ -93,19 +88,18 @@ def _reading_order(group: Element) -> Iterator[str]:
 
 
 def _page_text(element: Element) -> str:
-    """The reading with the lowest index is the main one. Without any, the words or glyphs may have one."""
+    """Give an element's main reading, which has the lowest index; without any, that of its words or glyphs."""
     readings = sorted(element.findall("TextEquiv"), key=_index)
     text = readings and (readings[0].findtext("Unicode") or readings[0].findtext("PlainText"))
-    return (
-        text or " ".join(map(_page_text, element.findall("Word"))) or "".join(map(_page_text, element.findall("Glyph")))
-    )
+    words, glyphs = (map(_page_text, element.findall(tag)) for tag in ("Word", "Glyph"))
+    return text or " ".join(words) or "".join(glyphs)
 
 
 def _index(element: Element) -> int:
     return int(index) if (index := element.get("index", "")[:9]).isdecimal() else 0
 
 
-def _alto_pages(root: Element) -> Iterator[Page]:
+def _alto_pages(root: Element) -> Iterator[list[Region]]:
     labels = {tag.get("ID"): tag.get("LABEL", "") for tags in root.iter("Tags") for tag in tags}
     order = [name for member in root.iter("ElementRef") for name in member.get("REF", "").split()]
     for page in root.iter("Page"):
@@ -119,7 +113,7 @@ def _alto_pages(root: Element) -> Iterator[Page]:
 
 
 def _alto_line(line: Element) -> str:
-    """Both parts of a broken word may give the whole of it, which tells whether the hyphen is its own."""
+    """Give a line's text. A broken word may also be given whole, which tells whether the hyphen is its own."""
     words = line.findall("String")
     text = " ".join(word.get("CONTENT", "") for word in words)
     if not words or (line.find("HYP") is None and words[-1].get("SUBS_TYPE") != "HypPart1"):
@@ -130,13 +124,12 @@ def _alto_line(line: Element) -> str:
 
 
 def _in_order(regions: Sequence[Element], order: Sequence[str], attribute: str) -> list[Element]:
-    """A region stands where the order names it, a part of it, or what it is part of; or else after the one before."""
+    """Put each region where the order names it, a part of it, or what it is part of; or else after the one before."""
     places = {name: place for place, name in reversed([*enumerate(order)]) if name}
     if not places:
         return [*regions]
-    keys, place = [], -1
+    keys, place = {}, -1
     for region in regions:
         names = (part.get(attribute) for part in (region, *region.iterancestors(), *region.iterdescendants()))
-        place = next((places[name] for name in names if name in places), place)
-        keys.append(place)
-    return [regions[at] for at in sorted(range(len(regions)), key=keys.__getitem__)]
+        keys[region] = place = next((places[name] for name in names if name in places), place)
+    return sorted(regions, key=keys.__getitem__)

@@ -1,7 +1,6 @@
-"""OSIS, with verses as containers or as milestones."""
+"""Read OSIS, with verses as containers or as milestones."""
 
-from ncm.readers.versions.document import Document, Paratext
-from ncm.readers.versions.passages import Verses
+from ncm.readers.versions.document import Document, Paratext, Verses
 from ncm.readers.versions.spacing import BOUNDARY
 from ncm.readers.versions.xml import Element, line_of, read_xml, text_in, touches_next
 from ncm.text.passages import Passage
@@ -9,10 +8,8 @@ from ncm.text.references import bridge_id, standard_id
 
 _PARATEXT = {
     "header": Paratext.HEADER,
-    "note": Paratext.NOTES,
-    "index": Paratext.NOTES,
-    "title": Paratext.HEADINGS,
-    "head": Paratext.HEADINGS,
+    **dict.fromkeys(("note", "index"), Paratext.NOTES),
+    **dict.fromkeys(("title", "head"), Paratext.HEADINGS),
     "speaker": Paratext.SPEAKERS,
     "figure": Paratext.FIGURES,
     "rdg": Paratext.READINGS,

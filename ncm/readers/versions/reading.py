@@ -6,47 +6,33 @@ from dataclasses import replace
 from pathlib import Path
 
 from ncm.errors import file_error
-from ncm.readers.compression import unpacked_name
 from ncm.readers.file_types import office_format
-from ncm.readers.files import check_readable, files_in, rereadable
+from ncm.readers.files import check_readable, files_in, rereadable, unpacked_name
 from ncm.readers.layout import VERSION_FORMATS, Layout
-from ncm.readers.limits import LONGEST_PASSAGE, too_long
-from ncm.readers.versions.collatex import read_collatex
+from ncm.readers.limits import check_length
+from ncm.readers.versions import collatex, docx, ebible, html, ocr, osis, plain, tables, tei, usfm, zefania
 from ncm.readers.versions.detection import format_of, markup_of
 from ncm.readers.versions.document import Document
-from ncm.readers.versions.docx import read_docx
-from ncm.readers.versions.ebible import read_ebible
-from ncm.readers.versions.html import read_html
-from ncm.readers.versions.lines import read_referenced_lines
-from ncm.readers.versions.ocr import read_alto, read_page
-from ncm.readers.versions.osis import read_osis
-from ncm.readers.versions.paratext import read_usfm, read_usx
-from ncm.readers.versions.prose import read_prose
-from ncm.readers.versions.tei import read_tei
-from ncm.readers.versions.version_tables import read_table
-from ncm.readers.versions.zefania import read_zefania
 from ncm.text.bible_books import BOOKS
 from ncm.text.passages import Passage, Version
 
-_VerseReader = Callable[[Document], tuple[Passage, ...]]
-
-_BOOKS: dict[str, _VerseReader] = {"usfm": read_usfm, "usx": read_usx, "osis": read_osis, "zefania": read_zefania}
-_VERSES: dict[str, _VerseReader] = _BOOKS | {"ebible": read_ebible, "lines": read_referenced_lines}
-_PAGES: dict[str, Callable[[Sequence[Document]], Version]] = {"page": read_page, "alto": read_alto}
-_OTHERS: dict[str, Callable[[Document], list[Version]]] = {
-    "table": read_table,
-    "prose": read_prose,
-    "tei": read_tei,
-    "collatex": read_collatex,
-    "docx": read_docx,
-    "html": read_html,
+_BOOKS = {"usfm": usfm.read_usfm, "usx": usfm.read_usx, "osis": osis.read_osis, "zefania": zefania.read_zefania}
+_VERSES = _BOOKS | {"ebible": ebible.read_ebible, "lines": plain.read_referenced_lines}
+_PAGES = {"page": ocr.read_page, "alto": ocr.read_alto}
+_OTHERS = {
+    "table": tables.read_table,
+    "prose": plain.read_prose,
+    "tei": tei.read_tei,
+    "collatex": collatex.read_collatex,
+    "docx": docx.read_docx,
+    "html": html.read_html,
 }
 _CANON = {book: place for place, book in enumerate(BOOKS)}
 _NAMES_SHOWN = 5
 
 
 def read_version(path: Path, layout: Layout) -> Version:
-    """Of a file that holds just one."""
+    """Read a file or folder that holds just one version."""
     version, *others = read_versions(path, layout, alone=False)
     if others:
         raise file_error(path, f"it holds {len(others) + 1} versions, where one is wanted")
@@ -54,15 +40,15 @@ def read_version(path: Path, layout: Layout) -> Version:
 
 
 def read_versions(path: Path, layout: Layout, alone: bool = True) -> list[Version]:
-    """At least one, and each with a passage. `alone` says that no other file is mined with it."""
+    """Read at least one version, each with a passage. `alone` says that no other file is mined with this one."""
     name = layout.format_among(VERSION_FORMATS)
     stem = path.resolve().name if path.is_dir() else unpacked_name(path).stem
     with rereadable(path) as readable:
         document = Document(readable, stem.encode(errors="replace").decode(), layout, alone)
         versions = [_read_folder(document, name)] if path.is_dir() else _read_file(document, name)
     for version in versions:
-        if long := next((passage for passage in version.passages if len(passage.text) > LONGEST_PASSAGE), None):
-            raise too_long(path, long.id)
+        for passage in version.passages:
+            check_length(path, passage.id, passage.text)
     if not (versions := [document.accounted(version) for version in versions if version.passages]):
         only = f", only {' and '.join(+document.left_out)}" if +document.left_out else ""
         raise file_error(path, f"no passage with text{only}")
@@ -82,7 +68,7 @@ def _read_file(document: Document, name: str | None) -> list[Version]:
 
 
 def _read_folder(folder: Document, name: str | None) -> Version:
-    """A Bible with a file for each book, or a text with one for each page. Other files are passed over."""
+    """Read a Bible with a file for each book, or a text with one for each page. Other files are passed over."""
     paths = sorted(files_in(folder.path), key=_by_number)
     formats = {path: markup_of(path) for path in paths if not path.name.lower().endswith((".bak", "~"))}
     name = name or next((name for name in (*_BOOKS, *_PAGES) if name in formats.values()), "")
@@ -98,11 +84,11 @@ def _read_folder(folder: Document, name: str | None) -> Version:
 
 
 def _by_number(path: Path) -> list[str]:
-    """Sorts page_9 before page_10."""
+    """Give a key by which page_9 comes before page_10."""
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", path.name)]
 
 
-def _read_books(files: Sequence[Document], read: _VerseReader) -> tuple[Passage, ...]:
+def _read_books(files: Sequence[Document], read: Callable[[Document], Sequence[Passage]]) -> tuple[Passage, ...]:
     homes: dict[str, Path] = {}
     passages = []
     for file in files:

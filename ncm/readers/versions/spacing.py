@@ -98,7 +98,7 @@ def _at_break(counts: Callable[[], Counter[str]], line_end: str, match: "regex.M
 
 
 def _hyphen_between(before: str, hyphen: str, after: str, counts: Counter[str]) -> str:
-    """Nothing for won-derful, the hyphen for sea-rocks and Nord-Amerika, and a space too for Ein- und Ausgang."""
+    """Join a broken word: with nothing (won-derful), its hyphen (sea-rocks), or a space too (Ein- und Ausgang)."""
     solid, hyphenated = counts[key_of(before + after)], counts[key_of(f"{before}-{after}")]
     hyphen = hyphen if hyphen in HYPHENS else "-"
     if after in _after_suspended_hyphen() and not solid:
@@ -108,7 +108,7 @@ def _hyphen_between(before: str, hyphen: str, after: str, counts: Counter[str]) 
 
 
 def _are_two_words(before: str, after: str, counts: Counter[str]) -> bool:
-    """Each part has been counted once in this very place."""
+    """Are these two words, and not the halves of one? `counts` has each of them once from this very place."""
     if not (before and after) or counts[key_of(before + after)]:
         return False
     return (before[-1].islower() and after[0].isupper()) or min(counts[key_of(before)], counts[key_of(after)]) > 1

@@ -1,4 +1,4 @@
-"""TEI: one version, one for each edition in a corpus, or with an apparatus one for each witness."""
+"""Read TEI: one version, one for each edition in a corpus, or with an apparatus one for each witness."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,14 +9,13 @@ from rapidfuzz.fuzz import ratio
 
 from ncm.errors import file_error
 from ncm.readers.thresholds import READERS
-from ncm.readers.versions.apparatus import COLLATEX_ROOTS, Block, read_witnesses
-from ncm.readers.versions.document import Document, Paratext
-from ncm.readers.versions.passages import distinct_ids, numbered_passages
+from ncm.readers.versions.apparatus import COLLATEX_ROOTS, read_witnesses
+from ncm.readers.versions.document import Document, Entry, Paratext, distinct_ids, numbered_passages
 from ncm.readers.versions.spacing import LINE_END, finished, has_text, with_whole_words
 from ncm.readers.versions.tei_ids import cite
 from ncm.readers.versions.tei_text import BLOCKS, Edge, Piece, flow, mark_epidoc
 from ncm.readers.versions.xml import XML_ID, Element, line_of, read_xml, text_in
-from ncm.text.keys import key_of
+from ncm.text.keys import phrase_key
 from ncm.text.passages import LACUNA, Passage, Version
 from ncm.text.references import standard_id
 
@@ -46,15 +45,12 @@ def read_tei(document: Document) -> list[Version]:
 
 
 def _editions(root: Element, alone: bool) -> list[Element]:
-    """Texts of a corpus or group are editions if they begin alike; those of a corpus also if it is mined alone."""
+    """Give the texts of a corpus or group if they are editions: they begin alike, or a corpus is mined alone."""
     texts = root.findall("TEI") or root.findall("text/group/text")
     if len(texts) < 2 or root.find(".//app") is not None:
         return []
-    openings = [
-        " ".join(key_of(text_in(body)).split())[: READERS.opening_characters]
-        for text in texts
-        for body in text.iter("body")
-    ]
+    bodies = (body for text in texts for body in text.iter("body"))
+    openings = [phrase_key(text_in(body))[: READERS.opening_characters] for body in bodies]
     begin_alike = all(ratio(*pair) >= READERS.opening_agreement for pair in pairwise(openings))
     return texts if begin_alike or (alone and texts[0].tag == "TEI") else []
 
@@ -69,15 +65,15 @@ def _names(editions: Sequence[Element], stem: str) -> list[str]:
 
 def _read_text(text: Element, root: Element, document: Document) -> list[Version]:
     parts = _joined(_parts(text, document))
-    elements = [element for element, _ in parts]
+    elements, blocks = [element for element, _ in parts], [pieces for _, pieces in parts]
     ids, are_standard = (["1"], False) if text.tag in COLLATEX_ROOTS and len(parts) == 1 else cite(elements)
     ids = [standard_id(name, document.layout.books) for name in ids]
-    if any(not isinstance(piece, str) for _, pieces in parts for piece in pieces):
-        return read_witnesses(document, root, [*map(Block, distinct_ids(ids), (pieces for _, pieces in parts))])
-    texts = ["".join(map(str, pieces)) for _, pieces in parts]
+    if any(not isinstance(piece, str) for pieces in blocks for piece in pieces):
+        return read_witnesses(document, root, dict(zip(distinct_ids(ids), blocks, strict=True)))
+    texts = ["".join(map(str, pieces)) for pieces in blocks]
     texts = finished(texts if are_standard else with_whole_words(texts))
     if are_standard:
-        passages = numbered_passages(document, zip(map(line_of, elements), ids, texts, strict=True))
+        passages = numbered_passages(document, map(Entry, map(line_of, elements), ids, texts))
     else:
         passages = tuple(passage for passage in map(Passage, distinct_ids(ids), texts) if passage.text)
     return [Version(document.name, passages, are_standard, has_lacunae=any(LACUNA in text for text in texts))]
@@ -96,7 +92,7 @@ def _joined(parts: Iterator[tuple[Element, list[Piece]]]) -> list[tuple[Element,
 
 
 def _parts(text: Element, document: Document) -> Iterator[tuple[Element, list[Piece]]]:
-    """Each stretch of text with the element that names it. Apps with no text around them stand each alone."""
+    """Yield each stretch of text with the element that names it. Apps with no text around them stand each alone."""
     block: Element = text
     pieces: list[Piece] = []
     for piece in [*flow(text, text, document), Edge(text)]:

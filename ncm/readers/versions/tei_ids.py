@@ -1,4 +1,4 @@
-"""Ids by which a scholar would cite the blocks of a TEI text: act, scene and line; a poem's number and line."""
+"""Give the blocks of a TEI text the ids that a scholar would cite: act, scene and line; a poem's number and line."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ncm.readers.thresholds import READERS
-from ncm.readers.versions.passages import with_following_ids
+from ncm.readers.versions.document import with_following_ids
 from ncm.readers.versions.tei_text import BLOCKS, DIVISIONS
 from ncm.readers.versions.xml import XML_ID, Element, line_of
 
@@ -17,8 +17,7 @@ _STANZAS = {"", "stanza", "linegroup", "verse", "couplet", "tercet", "quatrain",
 _WHOLES = {"TEI": ("teiCorpus", "TEI", "group"), "text": ("teiCorpus", "group")}  # of which these can be a part
 _LAST_NUMBER = re.compile(r"(.*?)(\d{1,9})")
 
-_Numbers = tuple[str, ...]
-"""The path to a block: the numbers of the divisions around it."""
+_Numbers = tuple[str, ...]  # the path to a block: the numbers of the divisions around it
 
 
 class _Depth(IntEnum):
@@ -51,9 +50,8 @@ def cite(blocks: Sequence[Element]) -> Citations:
     for depth in _Depth if any(given) else [_Depth.POEMS]:
         paths = _paths(blocks, depth)
         numbered = [(path, number) for path, number in zip(paths, given, strict=True) if number]
-        if len(set(numbered)) >= (1 - READERS.max_repeated_numbers) * len(numbered) - 1 and len({*paths}) >= _restarts(
-            given
-        ):
+        are_distinct = len(set(numbered)) >= (1 - READERS.max_repeated_numbers) * len(numbered) - 1
+        if are_distinct and len({*paths}) >= _restarts(given):
             break
     numbers, sure = _numbers(paths, given, counts)
     # Verses and lines are numbered alike in every edition, but paragraphs are not.
@@ -68,13 +66,13 @@ def cite(blocks: Sequence[Element]) -> Citations:
 
 
 def _first_times(blocks: Sequence[Element]) -> list[bool]:
-    """A block comes again where it goes on after one inside it."""
+    """Tell where each block stands first. It comes again where it goes on after one inside it."""
     firsts = {block: at for at, block in reversed([*enumerate(blocks)])}
     return [firsts[block] == at for at, block in enumerate(blocks)]
 
 
 def _given_number(block: Element) -> str:
-    """A speech in prose may have it on its first line."""
+    """Find the number that the file gives a block. A speech in prose may have it on its first line."""
     if block.tag in ("stage", "sp", "body", "head"):
         return ""
     opens_with_line = len(block) and block[0].tag in ("lb", "milestone") and not (block.text or "").strip()
@@ -88,18 +86,18 @@ def _number_of(element: Element) -> str:
 
 
 def _counts(block: Element, is_verse: bool) -> bool:
-    """Verse that a paragraph quotes does not, nor the rest of a line that two speakers share."""
+    """Is this block counted? Verse that a paragraph quotes is not, nor the rest of a line that two speakers share."""
     is_inside = not is_verse and next(block.iterancestors(*BLOCKS), None) is not None
     return block.tag in _COUNTED and not is_inside and block.get("part") not in ("M", "F")
 
 
 def _restarts(given: Sequence[str]) -> int:
-    """How many divisions the numbers show, by beginning at 1."""
+    """Count the divisions that the numbers show, by beginning at 1."""
     return sum(number == "1" for number, _ in groupby(filter(None, given)))
 
 
 def _paths(blocks: Sequence[Element], depth: _Depth) -> list[_Numbers]:
-    """For each block, the numbers of the divisions around it."""
+    """List for each block the numbers of the divisions around it."""
     known: dict[Element, _Numbers] = {}
     ordinals: dict[Element, str] = {}
 
@@ -144,7 +142,7 @@ def _ordinals(siblings: Sequence[Element]) -> dict[Element, str]:
 
 
 def _extended(path: _Numbers, number: str) -> _Numbers:
-    """A number that repeats those before it, such as 1.2.34 or B1K2V3, stands in their place."""
+    """Add a number to a path. One that repeats those before it, such as 1.2.34 or B1K2V3, stands in their place."""
     if not number:
         return path
     if number.startswith(".".join(path) + "."):

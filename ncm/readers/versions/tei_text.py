@@ -1,4 +1,4 @@
-"""The text of a TEI document, in blocks: paragraphs and lines, without notes and headings."""
+"""Give the text of a TEI document in blocks: paragraphs and lines, without notes and headings."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,13 +9,12 @@ from ncm.readers.versions.xml import Element, text_in, touches_next
 
 
 class Edge(NamedTuple):
-    """A block begins, or goes on after one inside it."""
+    """The point where a block begins, or goes on after one inside it."""
 
     block: Element
 
 
-Piece = str | Element
-"""Text with the signs of `spacing`, or an app."""
+Piece = str | Element  # text with the signs of `spacing`, or an app
 
 DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
 BLOCKS = {
@@ -119,7 +118,7 @@ def _paratext(element: Element, document: Document) -> Paratext | None:
 
 
 def mark_epidoc(body: Element) -> None:
-    """In EpiDoc the text is the primary edition alone, with its erasures. Give what differs tags of its own."""
+    """Retag what EpiDoc treats otherwise: its text is the primary edition alone, with its erasures."""
     editions = body.findall("div[@type='edition']")
     primary = [edition for edition in editions if edition.get("subtype") == "primary"]
     primary = primary or [edition for edition in editions if not edition.get("subtype")] or editions[:1]
@@ -131,7 +130,7 @@ def mark_epidoc(body: Element) -> None:
 
 
 def _stand_in(element: Element, parent: Element) -> str | None:
-    """For an element whose content is no text."""
+    """Give the sign for an element whose content is no text, such as a break or a gap; None for any other."""
     tag = element.tag
     if tag in ("lb", "pb", "cb", "gb", "milestone"):
         older_ways = f"{element.get('type')} {element.get('rend')}".lower().split()
@@ -147,7 +146,7 @@ def _stand_in(element: Element, parent: Element) -> str | None:
 
 
 def _edge(element: Element, side: str, open_parts: str) -> str:
-    """Tokenised texts often leave out the spaces, and say where there is none."""
+    """Give the sign for one side of an element. Tokenised texts often leave out spaces, and say where there is none."""
     if element.get("join") in (side, "both"):
         return NO_SPACE
     if element.tag != "w":

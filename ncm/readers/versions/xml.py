@@ -22,14 +22,14 @@ _EXPLANATIONS = {
 
 
 class _NothingOutside(etree.Resolver):
-    """Without it, libxml2 loads an outside DTD whenever ids go unchecked, whatever load_dtd says."""
+    """A resolver that finds nothing, or libxml2 would load an outside DTD when ids go unchecked, despite load_dtd."""
 
     def resolve(self, url: str, public_id: str, context: object) -> object:  # type: ignore[override]
         return self.resolve_string("", context, base_url=None)
 
 
 def read_xml(document: Document) -> Element:
-    """The root. Tags lose their namespace, which files of one format give or omit as they please."""
+    """Parse a file, and give its root. Tags lose their namespace, which files give or omit as they please."""
     path = document.path
     parser = etree.XMLParser(
         encoding="utf-8",  # an editor that saves a file in another encoding leaves its declaration as it was
@@ -71,12 +71,9 @@ def text_in(element: Element) -> str:
 
 def touches_next(element: Element, tags: Container[str]) -> bool:
     """Are this element and the next both among `tags`, with nothing between them?"""
-    if element.tail or element.tag not in tags:
-        return False
-    following = element.getnext()
+    following = None if element.tail or element.tag not in tags else element.getnext()
     return following is not None and following.tag in tags
 
 
 def line_of(element: Element) -> int | None:
-    line: int | None = element.sourceline  # type: ignore[assignment]
-    return line
+    return element.sourceline  # type: ignore[return-value]

@@ -1,10 +1,9 @@
-"""Zefania XML, by its schemas of 2005 and 2014 and with its short tags, in any case."""
+"""Read Zefania XML, by its schemas of 2005 and 2014 and with its short tags, in any case."""
 
 from collections.abc import Iterator
 
 from ncm.errors import file_error
-from ncm.readers.versions.document import Document, Paratext
-from ncm.readers.versions.passages import Verses
+from ncm.readers.versions.document import Document, Paratext, Verses
 from ncm.readers.versions.spacing import BOUNDARY
 from ncm.readers.versions.xml import Element, line_of, read_xml, text_in, touches_next
 from ncm.text.bible_books import BOOKS, book_named
@@ -32,7 +31,7 @@ def read_zefania(document: Document) -> tuple[Passage, ...]:
 
 
 def _visit(element: Element, place: str, verses: Verses, document: Document) -> None:
-    """`place` is the book and the chapter, as far as they have begun."""
+    """Gather the verses inside an element. `place` is the book and the chapter, as far as they have begun."""
     if kind := _PARATEXT.get(element.tag):
         document.leave_out(kind, text_in(element))
     elif element.tag in _VERSE:

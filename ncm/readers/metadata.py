@@ -1,10 +1,10 @@
-"""Dates as metadata gives them: 1611, 1611-05-02, 2 May 1611, c. 1260-1265, 44 BC."""
+"""Name and date a work from its metadata. A date may be 1611, 1611-05-02, 2 May 1611, c. 1260-1265 or 44 BC."""
 
 import re
 from functools import lru_cache
 
 from ncm.readers.thresholds import READERS
-from ncm.text.passages import Period
+from ncm.text.passages import Period, Work
 
 _ISO = re.compile(r"(-?\d{1,4})(?:-(0[1-9]|1[0-2])(?:-([0-3]\d)(?:[T ].*)?)?)?")
 _COMPACT = re.compile(r"(\d{4})(0[1-9]|1[0-2])([0-3]\d)")
@@ -16,8 +16,15 @@ _YEARS = re.compile(r"(?<!\d)(\d{3,4})(?:[-/\N{EN DASH}](\d{1,3})(?![\d/-]))?(?!
 
 
 @lru_cache(maxsize=1 << 16)
+def work_of(author: str, title: str, date: str, otherwise: str) -> Work:
+    """Date a work and name it "author: title", as TRACER does, or `otherwise` if it has neither."""
+    name = ": ".join(" ".join(part.split()) for part in (author, title) if part.strip())
+    return Work(name or otherwise, period_of(date))
+
+
+@lru_cache(maxsize=1 << 16)
 def period_of(date: str) -> Period | None:
-    """None if it names no year. Outside ISO 8601 only the years are read, since 01/02 may be either of two days."""
+    """Read a date, if it names a year. Outside ISO 8601 only the years count, since 01/02 may be either of two days."""
     if match := _ISO.fullmatch(date.strip()) or _COMPACT.fullmatch(date.strip()):
         year, month, day = (int(part or 0) for part in match.groups())
         return Period(_day(year, month or 1, day or 1), _day(year, month or 12, day or 31)) if year else None

@@ -1,17 +1,15 @@
-"""USFM and USX, which write the same markers with backslashes and as XML.
+"""Read USFM and USX, which write the same markers with backslashes and as XML.
 
 A paragraph that is no scripture, such as a heading, ends at the next paragraph or at the next verse.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ncm.errors import file_error
-from ncm.readers.versions.document import Document, Paratext
-from ncm.readers.versions.passages import Verses
+from ncm.readers.versions.document import Document, Paratext, Verses
 from ncm.readers.versions.spacing import BOUNDARY
 from ncm.readers.versions.xml import Element, line_of, read_xml, text_in
 from ncm.text.bible_books import book_named
@@ -43,12 +41,9 @@ _MARKER = re.compile(r"\\\+?(?P<name>[a-z]*)[A-Za-z\d-]*(?:(?P<closes>\*)|[ \t]?
 _NUMBER = re.compile(r"\s*(\d{1,3}[a-z]?(?:\N{RIGHT-TO-LEFT MARK}?[-,\N{EN DASH}]\d{1,3}[a-z]?)*)(?!\d)")
 
 
-@dataclass(slots=True)
-class _Reader:
-    """Where in its Bible a file has come to."""
+class _Reader(Verses):
+    """The verses so far, and where in its Bible a file has come to."""
 
-    document: Document
-    verses: Verses
     book: str = ""
     chapter: str = ""
     paratext: Paratext | None = None  # the kind of the paragraph, if it is no scripture
@@ -56,34 +51,34 @@ class _Reader:
     def begin_book(self, code: str) -> None:
         self.book, self.chapter = book_named(code.upper()) or code, ""
         self.paratext = Paratext.HEADER
-        self.verses.end()
+        self.end()
 
     def begin_chapter(self, text: str, line: int | None) -> str:
-        """Returns what follows the number."""
+        """Begin the chapter whose number opens `text`, and return what follows the number."""
         self.chapter, rest = self._number(text, "chapter", line)
-        self.verses.end()
+        self.end()
         return rest
 
     def begin_verse(self, text: str, line: int | None) -> str:
-        """Returns what follows the number."""
+        """Begin the verse whose number opens `text`, and return what follows the number."""
         if not (self.book and self.chapter):
             raise file_error(self.document.path, f"a verse before any {'chapter' if self.book else 'book code'}", line)
         number, rest = self._number(text, "verse", line)
         first, *others = re.findall(r"\d+[a-z]?", number)
         verses = "-".join([first, *others[-1:]])
-        self.verses.begin(standard_id(f"{self.book}.{self.chapter}.{verses}"), line)
+        self.begin(standard_id(f"{self.book}.{self.chapter}.{verses}"), line)
         self.paratext = None
         return rest
 
     def begin_paragraph(self, style: str) -> None:
-        self.verses.add(" ")
+        self.add(" ")
         self.paratext = _OTHER_PARAGRAPHS.get(style)
 
-    def add(self, text: str | None) -> None:
+    def add_text(self, text: str | None) -> None:
         if self.paratext:
             self.document.leave_out(self.paratext, text)
         else:
-            self.verses.add(text)
+            self.add(text)
 
     def _number(self, text: str, what: str, line: int | None) -> tuple[str, str]:
         if not (match := _NUMBER.match(text)):
@@ -99,64 +94,64 @@ class _Marker(NamedTuple):
 
 
 def read_usfm(document: Document) -> tuple[Passage, ...]:
-    reader = _Reader(document, Verses(document))
+    reader = _Reader(document)
     aside: _Marker | None = None
     for marker in _markers(document):
-        line, name, closes, text = marker
+        name, text = marker.name, marker.text
         if aside and name in ("v", "c", "id"):
             break
         if aside:
-            aside = None if (closes and name == aside.name) or name == "esbe" else aside
-        elif closes:
+            aside = None if (marker.closes and name == aside.name) or name == "esbe" else aside
+        elif marker.closes:
             pass
         elif name in _ASIDES:
             aside = marker
-            reader.add(BOUNDARY)
+            reader.add_text(BOUNDARY)
         elif name == "id":
             reader.begin_book(text.strip()[:3])
         elif name == "c":
-            text = reader.begin_chapter(text, line)
+            text = reader.begin_chapter(text, marker.line)
         elif name == "v":
-            text = reader.begin_verse(text, line)
+            text = reader.begin_verse(text, marker.line)
         elif name in _TEXT_PARAGRAPHS or name in _OTHER_PARAGRAPHS:
             is_empty = name == "s" and text.startswith("\n")  # as the marks of unfoldingWord's chunks are
             reader.begin_paragraph("p" if is_empty else name)
         if aside:
             document.leave_out(_ASIDES[aside.name], text)
         else:
-            reader.add(text.replace("~", "\N{NO-BREAK SPACE}").replace("//", " "))
+            reader.add_text(text.replace("~", "\N{NO-BREAK SPACE}").replace("//", " "))
     if aside:
         raise file_error(document.path, f"\\{aside.name} is not closed", aside.line)
-    return reader.verses.passages()
+    return reader.passages()
 
 
 def _markers(document: Document) -> Iterator[_Marker]:
-    """Attributes are left out. A bar begins them only before a closing marker: elsewhere it may be a danda."""
+    """Yield each marker and its text, without attributes. A bar begins those only before a closing marker."""
     source = "\n".join(document.lines())
     line, counted = 1, 0
     for match, following in pairwise(chain(_MARKER.finditer(source), [None])):
         if match:
             line, counted = line + source.count("\n", counted, match.start()), match.start()
             text = source[match.end() : following.start() if following else None]
-            if following and following["closes"]:
+            if following and following["closes"]:  # elsewhere a bar may be a danda
                 text = text.partition("|")[0]
             yield _Marker(line, match["name"], bool(match["closes"]), text)
 
 
 def read_usx(document: Document) -> tuple[Passage, ...]:
-    reader = _Reader(document, Verses(document))
+    reader = _Reader(document)
     _visit(read_xml(document), reader)
-    return reader.verses.passages()
+    return reader.passages()
 
 
 def _visit(element: Element, reader: _Reader) -> None:
     tag, style = element.tag, element.get("style", "").rstrip("0123456789")
     if kind := _ASIDES.get(style) or _ASIDE_TAGS.get(tag):
         reader.document.leave_out(kind, text_in(element))
-        reader.add(BOUNDARY)
+        reader.add_text(BOUNDARY)
         return
     if tag in ("chapter", "verse") and "eid" in element.attrib:
-        reader.verses.end()
+        reader.end()
     elif tag == "book":
         reader.begin_book(element.get("code", ""))
     elif tag == "chapter":
@@ -165,7 +160,7 @@ def _visit(element: Element, reader: _Reader) -> None:
         reader.begin_verse(element.get("number", ""), line_of(element))
     elif tag in ("para", "cell"):
         reader.begin_paragraph(style)
-    reader.add(" " if tag == "optbreak" else element.text)
+    reader.add_text(" " if tag == "optbreak" else element.text)
     for child in element:
         _visit(child, reader)
-        reader.add(child.tail)
+        reader.add_text(child.tail)

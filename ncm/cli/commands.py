@@ -1,0 +1,264 @@
+"""The commands. What loads pandas is imported inside them, so that `--help` need not wait for it."""
+
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+import ncm
+from ncm.cli import options
+from ncm.cli.options import PATH, pop_record
+from ncm.cli.terminal import print_table, print_variants, progress_bars
+from ncm.core.output import replacing
+from ncm.core.workers import Execution
+from ncm.match.linking.options import RANDOMIZERS
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(ncm.__version__, prog_name="ncm")
+def cli() -> None:
+    """Find, price and classify the changes between versions of a text. Try `ncm demo` first."""
+
+
+@cli.command()
+@options.file("-o", "--out", default="demo-run", show_default=True, metavar="RUN")
+@options.threads
+def demo(out: Path, threads: int | None) -> None:
+    """Mine the sample: four books of four English Bibles."""
+    from ncm.cli.summary import print_summary
+
+    with progress_bars() as progress:
+        run = ncm.demo(out, threads=threads, progress=progress)
+    print_summary(run)
+
+
+@cli.command()
+@click.argument("versions", nargs=-1, type=PATH)
+@options.file("-o", "--out", required=True, metavar="RUN", help="The folder to write.")
+@options.file("--pairs", help="Linked pairs: a table, or passim's or TextPAIR's output.")
+@options.file("--corpus", help="TRACER's corpus.")
+@options.file("--links", help="Its .link or .score file.")
+@options.file("--word-pairs", help="Trusted lines of old<TAB>new, in running order.")
+@options.settings
+@options.threads
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+def mine(versions: tuple[Path, ...], out: Path, threads: int | None, scheduler: str | None, **choices: Any) -> None:
+    """Mine versions, given oldest first, or linked pairs."""
+    from ncm.cli.summary import print_summary
+
+    pairs, corpus, links, word_pairs = map(choices.pop, ("pairs", "corpus", "links", "word_pairs"))
+    if bool(versions) + bool(pairs) + bool(corpus) + bool(word_pairs) != 1 or bool(corpus) != bool(links):
+        raise click.UsageError("give one of: versions, --pairs, --corpus with --links, --word-pairs")
+    settings = ncm.Settings(**choices)
+    with progress_bars() as progress:
+        execution = Execution(threads=threads, scheduler=scheduler, progress=progress)
+        if pairs:
+            run = ncm.mine_pairs(pairs, out, settings, **execution)
+        elif corpus:
+            run = ncm.mine_corpus(corpus, links, out, settings, **execution)
+        elif word_pairs:
+            run = ncm.mine_word_pairs(word_pairs, out, settings, **execution)
+        else:
+            run = ncm.mine(versions, out, settings, **execution)
+    print_summary(run)
+
+
+@cli.command()
+@options.file("--pairs", required=True, help="A table with columns source and target.")
+@click.option("--tokenized", is_flag=True, help="Tokens are what spaces separate.")
+@options.layout
+@options.language
+@options.threads
+def align(pairs: Path, tokenized: bool, threads: int | None, **choices: Any) -> None:
+    """Print word links (0-0 1-2), a line for each pair."""
+    with progress_bars() as progress:
+        for links in ncm.align(pairs, ncm.Settings(**choices), tokenized=tokenized, threads=threads, progress=progress):
+            print(" ".join(f"{source}-{target}" for source, target in links))
+
+
+@cli.command()
+@options.file("-o", "--out", help="A .tsv, .csv, .xlsx or .jsonl file. Default: standard output.")
+@options.linking
+def link(source: Path, target: Path | None, out: Path | None, **choices: Any) -> None:
+    """Find the pairs between two texts or within one, ignoring ids and order."""
+    from ncm.api.outputs import check_output
+    from ncm.exports.spreadsheets import writer_for
+
+    if out:
+        check_output(out, choices["dictionary"] and ncm.open_run(choices["dictionary"]), filter(None, (source, target)))
+        write = writer_for(out)
+    with replacing(out) if out else nullcontext() as partial:
+        links = _call_linking(ncm.link, source, target, **choices)
+        if partial:
+            write(partial, [links])
+        else:
+            print_table(links)
+
+
+def _call_linking(function: Callable[..., Any], source: Path, target: Path | None, **choices: Any) -> Any:
+    """Call a function that links texts, with what `options.linking` has gathered and its own options."""
+    linking, settings = pop_record(ncm.Linking, choices), pop_record(ncm.Settings, choices)
+    with progress_bars() as progress:
+        return function(source, target, linking, settings, progress=progress, **choices)
+
+
+@cli.command()
+@options.run
+@click.argument("passage_id", metavar="ID")
+def show(run: Path, passage_id: str) -> None:
+    """Show one passage in all versions, with its programs."""
+    from ncm.cli.passage import print_passage
+
+    print_passage(ncm.open_run(run).store, passage_id)
+
+
+@cli.command()
+@options.run
+@click.argument("word")
+@click.option("--all", "show_all", is_flag=True, help="Every variant, not only the best supported.")
+def lookup(run: Path, word: str, show_all: bool) -> None:
+    """Show the variants of a word or phrase, with examples."""
+    print_variants(word, ncm.open_run(run).lookup(word), show_all)
+
+
+@cli.command()
+@options.run
+@click.argument("file", type=PATH)
+@options.encoding
+def review(run: Path, file: Path, encoding: str | None) -> None:
+    """Take your verdicts from an edited variant list.
+
+    In the column `verdict` write accepted or rejected. To reclassify a pair, change its class or type.
+    """
+    done = ncm.review(ncm.open_run(run), file, encoding=encoding)
+    counts = done.verdicts["verdict"].replace("", "noted").value_counts()
+    click.echo(f"Took {', '.join(f'{count:,} {verdict}' for verdict, count in counts.items())}.")
+    if len(absent := done.verdicts[~done.verdicts["in_run"]]):
+        first = "/".join(absent.iloc[0][["source", "target"]])
+        click.echo(f"Not in this run, but kept for later ones: {len(absent):,}, such as {first}.", err=True)
+    if done.kept_as:
+        click.echo(f"Your edited file is now {done.kept_as}.", err=True)
+
+
+class _ListingFormats(click.Command):
+    """A command whose help lists the formats. It asks for them only then, since they load every library."""
+
+    def format_epilog(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        from ncm.exports.registry import EXPORTS
+
+        for heading in dict.fromkeys(export.heading for export in EXPORTS.values()):
+            with formatter.section(heading):
+                formatter.write_text(", ".join(name for name, export in EXPORTS.items() if export.heading == heading))
+
+
+@cli.command(cls=_ListingFormats)
+@options.run
+@click.option("--format", "name", required=True, metavar="NAME", help="See below.")
+@options.file("-o", "--out", required=True)
+@options.selection
+@click.option("--references", is_flag=True, help="Add every place of each variant.")
+@options.goal
+def export(run: Path, name: str, out: Path, references: bool, **choices: Any) -> None:
+    """Write a run's results in another format."""
+    goal = pop_record(ncm.Goal, choices)
+    if note := ncm.export(ncm.open_run(run), name, out, ncm.Selection(**choices), references=references, goal=goal):
+        click.echo(note, err=True)
+
+
+@cli.command()
+@options.run
+@click.argument("file", type=PATH)
+@options.file("-o", "--out", help="Default: standard output.")
+@options.goal
+@click.option("--word-per-line", is_flag=True, help="Each line of FILE is one word of a running text.")
+@click.option("--column", metavar="NAME", help="The column of a table to normalise. Default: text.")
+@options.file("--changes", help="Write a table of every change.")
+def normalize(run: Path, file: Path, out: Path | None, **choices: Any) -> None:
+    """Normalise plain text or a table's text column towards a version, line for line."""
+    goal = pop_record(ncm.Goal, choices)
+    normalizer = ncm.load_normalizer(ncm.open_run(run), goal)
+    ncm.normalize_file(normalizer, file, out or sys.stdout.buffer, encoding=goal.encoding, **choices)
+
+
+@cli.command()
+@options.run
+@options.file("-o", "--out", help="The report. Default: RUN-audit.html, beside the run.")
+def audit(run: Path, out: Path | None) -> None:
+    """Print what changed, where and how consistently, and write the HTML report."""
+    from ncm.api.auditing import report_path
+    from ncm.cli.findings import print_findings
+
+    opened = ncm.open_run(run)
+    path = report_path(opened, out)
+    with progress_bars() as progress:
+        progress.step("Auditing", 0, None)
+        findings = ncm.audit(opened)
+        ncm.write_report(opened, path, findings)
+    print_findings(findings)
+    click.echo(f"The report is {path}. Any table in full: ncm export {run} --format policies -o FILE", err=True)
+
+
+@cli.group()
+def evaluate() -> None:
+    """Score against your own gold data, or without any. Each prints a TSV table."""
+
+
+@evaluate.command()
+@options.run
+@click.argument("gold", type=PATH)
+@options.goal
+def normalization(run: Path, gold: Path, **goal: Any) -> None:
+    """Score a run's normaliser on lines of old<TAB>new."""
+    normalizer = ncm.load_normalizer(ncm.open_run(run), ncm.Goal(**goal))
+    print_table(ncm.evaluate_normalization(normalizer, gold, encoding=goal["encoding"]))
+
+
+@evaluate.command()
+@click.argument("gold", type=PATH)
+@options.file("--pairs", "more_pairs", help="Further pairs to learn from, without links.")
+@click.option("--partial", is_flag=True, help="GOLD links only some words: judge no link of another.")
+@options.language
+@options.encoding
+@options.threads
+def alignment(gold: Path, **choices: Any) -> None:
+    """Score word links on a table with columns source, target, sure and, if you have it, possible."""
+    settings = pop_record(ncm.Settings, choices)
+    with progress_bars() as progress:
+        scores = ncm.evaluate_alignment(gold, settings, progress=progress, **choices)
+    print_table(scores)
+
+
+@evaluate.command()
+@click.argument("links", type=PATH)
+@click.argument("texts", nargs=-1, type=PATH, metavar="[SOURCE TARGET]")
+@options.file("--gold", help="The right links, with columns source_id and target_id.")
+@options.layout
+def links(links: Path, texts: tuple[Path, ...], gold: Path | None, **layout: Any) -> None:
+    """Score links against a gold file, or against the ids that two texts share."""
+    print_table(ncm.evaluate_links(links, gold, texts=texts, settings=ncm.Settings(**layout)))
+
+
+@evaluate.command()
+@click.option(
+    "--randomizer",
+    "randomizers",
+    multiple=True,
+    type=click.Choice(RANDOMIZERS, case_sensitive=False),
+    default=RANDOMIZERS,
+    help="Letters, words, words and lengths, Markov text, edits. Default: all.",
+)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@options.linking
+def ability(**choices: Any) -> None:
+    """Mining ability: the links in the texts against those in randomised copies."""
+    print_table(_call_linking(ncm.mining_ability, **choices))
+
+
+@evaluate.command()
+@options.linking
+def compression(**choices: Any) -> None:
+    """Text re-use compression: the sum of the links' scores for each pair of units."""
+    print_table(_call_linking(ncm.reuse_compression, **choices))

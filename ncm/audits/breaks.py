@@ -1,9 +1,8 @@
-"""Places where the rate of a rule changes, as when another hand takes over.
+"""Find where the rate of a rule changes, as when another hand takes over, by binary segmentation.
 
-A rule's chances are cut in two where that explains them best, and so again in each part. Chances in one
-passage count as one, since they are decided together. In a long text subject matter alone makes steps that
-chance cannot explain: her → its is common in a list of towns. So a step must be large, and must remain when
-chances are compared only with those that have the same word beside them.
+A rule's chances are cut in two where that explains them best, and so again in each part. Chances in one passage count
+as one, since they are decided together. In a long text subject matter alone makes significant steps: her → its is
+common in a list of towns. So a step must be large, and must remain among chances that have the same word beside them.
 """
 
 from itertools import pairwise
@@ -20,7 +19,7 @@ from ncm.core.arrays import Floats, Ints
 
 
 def find_breaks(mined: MinedCorpus, habits: Habits, trials: Trials) -> pd.DataFrame:
-    """The ids are those of the first chance after a break. `before` and `after` are the stretches that it divides."""
+    """List the breaks, each with the ids of the first chance after it and the stretches `before` and `after` it."""
     opens = np.flatnonzero((np.diff(trials.habits, prepend=-1) != 0) | (np.diff(trials.pairs, prepend=-1) != 0))
     limits = np.append(opens, len(trials.pairs))
     applied = np.append(0, np.cumsum(trials.outcomes == Outcome.APPLIED))[limits]
@@ -35,26 +34,18 @@ def find_breaks(mined: MinedCorpus, habits: Habits, trials: Trials) -> pd.DataFr
         if _holds_in_like_places(mined, habits, trials, *limits[[*steps]].tolist())
     ]
     starts, cuts, ends = np.array(found, np.int64).reshape(-1, 3).T
-    rules = describe_habits(mined, habits, trials.habits[opens[cuts]])
-    columns: dict[str, object] = {}
-    stretches, groups = (("before", starts, cuts), ("after", cuts, ends)), np.tile(np.arange(len(cuts)), 2)
-    for name, first, last in stretches:
+    pairs, groups = trials.pairs[opens], np.tile(np.arange(len(cuts)), 2)
+    stretches, counts = {}, dict[str, object]()
+    for name, first, last in (("before", starts, cuts), ("after", cuts, ends)):
+        stretches[name] = id_ranges(mined.pairs.take(pairs[np.append(first, last - 1)]), groups)
         uses, chances = applied[last] - applied[first], limits[last] - limits[first]
-        columns |= {f"applied_{name}": uses, f"chances_{name}": chances, f"rate_{name}": uses / chances}
-    return mined.places_of(
-        trials.pairs[opens[cuts]],
-        **{
-            name: id_ranges(mined.pairs.take(trials.pairs[opens[np.append(first, last - 1)]]), groups)
-            for name, first, last in stretches
-        },
-        **{name: rules[name] for name in ("source", "target", "class", "type")},
-        **columns,
-        bits=_saving(shares, starts, cuts, ends),
-    )
+        counts |= {f"applied_{name}": uses, f"chances_{name}": chances, f"rate_{name}": uses / chances}
+    rules = describe_habits(mined, habits, trials.habits[opens[cuts]])
+    return mined.places_of(pairs[cuts], **stretches, **rules, **counts, bits=_saving(shares, starts, cuts, ends))
 
 
 def _holds_in_like_places(mined: MinedCorpus, habits: Habits, trials: Trials, start: int, cut: int, end: int) -> bool:
-    """By the difference of Mantel and Haenszel, for the word before the phrase and for the word after."""
+    """Is the Mantel-Haenszel difference of the rates large, in strata by the word before and by the word after?"""
     is_applied, is_after = trials.outcomes[start:end] == Outcome.APPLIED, np.arange(start, end) >= cut
     sign = np.sign(is_applied[is_after].mean() - is_applied[~is_after].mean())
     for shift in (-1, habits.table["length"].iloc[int(trials.habits[cut])]):
@@ -68,6 +59,7 @@ def _holds_in_like_places(mined: MinedCorpus, habits: Habits, trials: Trials, st
 
 
 def _bits(shares: Floats, starts: Ints | int, ends: Ints | int) -> Floats:
+    """Price stretches of passages at one rate each. `shares` is the running sum of the passages' own rates."""
     count, applied = ends - starts, (shares[ends] - shares[starts]).clip(0)
     rest = (count - applied).clip(0)
     return np.asarray(-(xlogy(applied, applied / count) + xlogy(rest, rest / count)) / np.log(2))
@@ -84,12 +76,12 @@ def _best_cut(shares: Floats, start: int, end: int) -> tuple[int, float]:
 
 
 def _cuts(shares: Floats, start: int, end: int) -> list[int]:
-    """At half the threshold, since the first cut beside a stretch in the middle saves little."""
+    """Cut a stretch at its best place, and each part again, for as long as that saves enough bits."""
     cuts, waiting = [], [(start, end)]
     while waiting:
         first, last = waiting.pop()
         cut, saving = _best_cut(shares, first, last)
-        if saving >= AUDIT.break_bits / 2:
+        if saving >= AUDIT.cut_bits:
             cuts.append(cut)
             waiting += [(first, cut), (cut, last)]
     return sorted(cuts)
@@ -108,5 +100,5 @@ def _large_steps(shares: Floats, bounds: list[int]) -> list[int]:
         weakest = int(strengths.argmin()) + 1
         del bounds[weakest]
         for beside in range(max(weakest - 1, 1), min(weakest + 1, len(bounds) - 1)):
-            bounds[beside] = _best_cut(shares, bounds[beside - 1], bounds[beside + 1])[0]
+            bounds[beside], _ = _best_cut(shares, bounds[beside - 1], bounds[beside + 1])
     return bounds

@@ -1,7 +1,6 @@
 """Substantive changes: all that is neither an accidental nor a policy, with neighbouring edits as one change."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -10,70 +9,62 @@ from scipy import sparse
 from ncm.audits.concepts import subjects
 from ncm.audits.meanings import Meanings
 from ncm.audits.mined import Batch, MinedCorpus, StoredEdits
+from ncm.audits.positions import moved_pairs
 from ncm.audits.sections import id_ranges
 from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Flags, Floats, Ints, Spans, ranges
 from ncm.core.hashing import number_keys, pack_all
 from ncm.core.matrices import cells_of
-from ncm.lexicon.edit_types import Is, types_that
-from ncm.text.columns import IDS
+from ncm.lexicon.language import Language
 from ncm.text.passages import Pairing
 
-ONE_SIDED = {"addition": "only in target", "omission": "only in source"}
-ONE_SIDED |= {"added passage": "passage only in target", "missing passage": "passage only in source"}
-"""What the kinds are called when nothing says which version came first."""
+# What the kinds are called when nothing says which version came first.
+_ONE_SIDED = {"addition": "only in target", "omission": "only in source"}
+_ONE_SIDED |= {"added passage": "passage only in target", "missing passage": "passage only in source"}
 
 
-class WordPrices(NamedTuple):
-    bits: Floats  # for each edit
-    concepts: sparse.csr_array
-    is_policy: Flags
-
-
-def find_changes(mined: MinedCorpus, meanings: Meanings, prices: WordPrices, moved: Sequence[Ints]) -> pd.DataFrame:
-    """Heaviest first. `moved` holds the runs of pairs that stand in another place."""
-    is_substantive = ~mined.has_type(types_that(Is.ACCIDENTAL)) & ~(
-        prices.is_policy & mined.is_paired[mined.edits.pairs]
-    )
-    parts = [_moved_passages(mined, moved)]
+def find_changes(
+    mined: MinedCorpus, language: Language, bits: Floats, concepts: sparse.csr_array, is_policy: Flags
+) -> pd.DataFrame:
+    """List the substantive changes, heaviest first. `bits` and `is_policy` have a value for each edit."""
+    is_substantive = ~mined.is_accidental & ~(is_policy & mined.is_shared)
+    meanings, parts = Meanings(mined, language), [_moved_passages(mined)]
     for batch in mined.batches():
         rows = batch.edits.start + np.flatnonzero(is_substantive[batch.edits])
-        parts += _batch_changes(mined, meanings, prices, batch, rows)
+        parts += _batch_changes(mined, meanings, concepts, batch, rows, bits[rows])
     table = pd.concat(parts, ignore_index=True)
     del parts  # sorting makes another copy, of what may be millions of rows
     table.insert(len(table.columns) - 1, "score", table["bits"] * (1 + table["weight"]))
     undirected = ~mined.directed[mined.column("comparison")[table["pair"]]]
-    table.loc[undirected, "kind"] = table["kind"][undirected].replace(ONE_SIDED)
+    table.loc[undirected, "kind"] = table["kind"][undirected].replace(_ONE_SIDED)
     return table.sort_values(["score", "pair"], ascending=[False, True], kind="stable", ignore_index=True)
 
 
 def _batch_changes(
-    mined: MinedCorpus, meanings: Meanings, prices: WordPrices, batch: Batch, rows: Ints
+    mined: MinedCorpus, meanings: Meanings, concepts: sparse.csr_array, batch: Batch, rows: Ints, bits: Floats
 ) -> Iterator[pd.DataFrame]:
-    edits, bits, is_move = mined.edits.take(rows), prices.bits[rows], mined.is_move[rows]
+    """Sort the edits in `rows` into numbers, names, whole passages, moves and the rest, with a table for each."""
+    edits, is_move = mined.edits.take(rows), mined.is_move[rows]
     weights = np.zeros(len(rows))
-    weights[~is_move] = _heaviest_concepts(mined, edits.take(~is_move), prices.concepts)
-    is_shared = mined.is_paired[edits.pairs]
+    weights[~is_move] = _heaviest_concepts(mined, edits.take(~is_move), concepts)
+    in_place = mined.is_shared[rows] & ~is_move
 
-    numbers = meanings.changed_numbers(edits.take(is_shared & ~is_move))
-    in_number = _inside(edits, numbers) & ~is_move
+    numbers = meanings.changed_numbers(edits.take(in_place))
     yield _rows(mined, numbers, "number", mined.written_bits(numbers), np.zeros(len(numbers.pairs)))
-    is_name = is_shared & ~is_move & meanings.changes_name(edits)
+    is_name = in_place & meanings.changes_name(edits)
     yield _rows(mined, edits.take(is_name), "name", bits[is_name], weights[is_name])
 
     regions = _revised_regions(mined, batch, edits)
-    owners = regions[edits.pairs - batch.pairs.start]
-    yield _passages(
-        mined, batch.pairs.start + np.flatnonzero(regions >= 0), regions[regions >= 0], bits, weights, owners
-    )
+    owners, revised = regions[edits.pairs - batch.pairs.start], np.flatnonzero(regions >= 0)
+    yield _passages(mined, batch.pairs.start + revised, regions[revised], bits, weights, owners)
     chosen = is_move & (owners < 0)
     yield _rows(mined, edits.take(chosen), "move", mined.written_bits(edits.take(chosen)) / 2, weights[chosen])
-    chosen = ~(is_move | is_name | in_number) & (owners < 0)
+    chosen = ~(is_move | is_name | _inside(edits, numbers)) & (owners < 0)
     yield _stretches(mined, meanings, edits.take(chosen), bits[chosen], weights[chosen])
 
 
 def _heaviest_concepts(mined: MinedCorpus, edits: StoredEdits, concepts: sparse.csr_array) -> Floats:
-    """Among the lemmas that an edit's pair loses or gains in the end; 0 if it touches none."""
+    """Weigh each edit by the heaviest of its lemmas that its pair loses or gains in the end; 0 if it has none."""
     starts, ends = np.append(edits.starts, edits.target_starts), np.append(edits.ends, edits.target_ends)
     lemmas, spans = mined.texts.lemmas[ranges(starts, ends)], np.repeat(np.arange(len(starts)), ends - starts)
     lemmas, spans = lemmas[lemmas >= 0], spans[lemmas >= 0]
@@ -87,7 +78,7 @@ def _heaviest_concepts(mined: MinedCorpus, edits: StoredEdits, concepts: sparse.
 
 
 def _inside(edits: StoredEdits, spans: StoredEdits) -> Flags:
-    """Which edits lie inside one of some spans, which are in order too."""
+    """Does each edit lie inside one of some spans, which are in order too?"""
     at = np.searchsorted(pack_all(spans.pairs, spans.starts), pack_all(edits.pairs, edits.starts), "right") - 1
     found = at >= 0
     own, span = edits.take(found), spans.take(at[found])
@@ -98,14 +89,12 @@ def _inside(edits: StoredEdits, spans: StoredEdits) -> Flags:
 def _stretches(
     mined: MinedCorpus, meanings: Meanings, edits: StoredEdits, bits: Floats, weights: Floats
 ) -> pd.DataFrame:
+    """Join edits that have hardly a word between them, and make a row of each stretch."""
     texts, opens = mined.texts, np.ones(len(edits.pairs), bool)
     between = texts.word_count(edits.ends[:-1], edits.starts[1:])
     other_between = texts.word_count(edits.target_ends[:-1], edits.target_starts[1:])
-    opens[1:] = (
-        (np.diff(edits.pairs) != 0)
-        | (np.maximum(between, other_between) > AUDIT.max_words_between)
-        | (other_between < 0)
-    )
+    is_apart = (np.maximum(between, other_between) > AUDIT.max_words_between) | (other_between < 0)
+    opens[1:] = (np.diff(edits.pairs) != 0) | is_apart
     firsts = np.flatnonzero(opens)
     lasts = np.append(firsts, len(opens))[1:] - 1
     spans = edits.take(firsts)._replace(ends=edits.ends[lasts], target_ends=edits.target_ends[lasts])
@@ -117,24 +106,14 @@ def _stretches(
 
 def _rows(mined: MinedCorpus, spans: StoredEdits, kinds: object, bits: Floats, weights: Floats) -> pd.DataFrame:
     texts = mined.texts
-    context = texts.context(spans.starts, spans.ends)
-    return mined.places_of(
-        spans.pairs,
-        kind=kinds,
-        before=context["before"],
-        source=texts.written(*spans.source),
-        target=texts.written(*spans.target),
-        after=context["after"],
-        about="",
-        source_words=texts.word_count(*spans.source),
-        target_words=texts.word_count(*spans.target),
-        bits=bits,
-        weight=weights,
-    ).astype({"kind": "str"})
+    quoted = texts.context(*spans.source, source=texts.written(*spans.source), target=texts.written(*spans.target))
+    words = {"source_words": texts.word_count(*spans.source), "target_words": texts.word_count(*spans.target)}
+    table = mined.places_of(spans.pairs, kind=kinds, **quoted, about="", **words, bits=bits, weight=weights)
+    return table.astype({"kind": "str"})
 
 
 def _revised_regions(mined: MinedCorpus, batch: Batch, edits: StoredEdits) -> Ints:
-    """For each pair the number of its region, or -1. A region runs from one passage that is not shared to another.
+    """Number each pair's region, or give -1. A region runs from one passage that is not shared to another.
 
     Running text is revised in long stretches, in which a sentence may survive. Passages that are only cut or only
     added are one finding only if nothing stands between them; and pairs that were given need not be neighbours.
@@ -160,44 +139,32 @@ def _revised_regions(mined: MinedCorpus, batch: Batch, edits: StoredEdits) -> In
 def _passages(
     mined: MinedCorpus, pairs: Ints, groups: Ints, bits: Floats, weights: Floats, owners: Ints
 ) -> pd.DataFrame:
-    """A row for each group of whole pairs. `owners` gives the group of each of the bits and weights, or -1."""
+    """Make a row of each group of whole pairs. `owners` gives the group of each of the bits and weights, or -1."""
     own, inside = mined.pairs.take(pairs), owners >= 0
     firsts = pairs[np.unique(groups, return_index=True)[1]]
     heaviest = np.zeros(len(firsts))
     np.maximum.at(heaviest, owners[inside], weights[inside])
-    texts = {
-        side: pd.Series(mined.texts.strings.take(own[side].to_numpy()), dtype="str")
-        .groupby(groups)
-        .agg(_join)
-        .astype("str")
-        for side in ("source", "target")
-    }
+    totals = np.bincount(owners[inside], bits[inside], len(firsts)).astype(float)
+    texts = {side: _joined_texts(mined, own[side].to_numpy(), groups) for side in ("source", "target")}
     words = {f"{side}_words": np.bincount(groups, own[f"{side}_words"]).astype(np.int64) for side in texts}
     # Given passages that have little in common may be numbered or linked wrongly, so no revision is claimed for them.
     tests = [texts["source"] == "", texts["target"] == "", mined.pairs["pairing"].take(firsts) != Pairing.IN_ORDER]
     kinds = np.select(tests, ["added passage", "missing passage", "mismatch"], "revision")
-    table = mined.places_of(
-        firsts,
-        kind=pd.array(kinds, "str"),
-        before="",
-        **texts,
-        after="",
-        about=subjects(mined, own, groups),
-        **words,
-        bits=np.bincount(owners[inside], bits[inside], len(firsts)).astype(float),
-        weight=heaviest,
-    )
-    return table.assign(**{name: id_ranges(own, groups, name[:6]).array for name in IDS})
+    quoted = {"before": "", **texts, "after": "", "about": subjects(mined, own, groups)}
+    table = mined.places_of(firsts, kind=pd.array(kinds, "str"), **quoted, **words, bits=totals, weight=heaviest)
+    return table.assign(**{f"{side}_id": id_ranges(own, groups, side).array for side in texts})
 
 
-def _join(texts: "pd.Series[str]") -> str:
-    return " ".join(filter(None, texts))
+def _joined_texts(mined: MinedCorpus, texts: Ints, groups: Ints) -> "pd.Series[str]":
+    strings = pd.Series(mined.texts.strings.take(texts), dtype="str")
+    return strings.groupby(groups).agg(lambda own: " ".join(filter(None, own))).astype("str")
 
 
-def _moved_passages(mined: MinedCorpus, runs: Sequence[Ints]) -> pd.DataFrame:
-    """Each weighs as much as its words would if they had been cut."""
+def _moved_passages(mined: MinedCorpus) -> pd.DataFrame:
+    """Make a row of each run of pairs that stands elsewhere. It costs what its words would if they had been cut."""
+    runs = moved_pairs(mined)
     pairs = np.concatenate([np.empty(0, np.int64), *runs])
     groups = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
-    sources, offsets = mined.column("source")[pairs], mined.texts.tokens.offsets
-    bits = mined.texts.information.of(Spans(offsets[sources], offsets[sources + 1] - 1))
+    starts, ends = mined.texts.spans_of(mined.column("source")[pairs])
+    bits = mined.texts.information.of(Spans(starts, ends - 1))
     return _passages(mined, pairs, groups, bits, np.zeros(len(pairs)), groups).assign(kind="moved passage")

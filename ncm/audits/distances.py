@@ -17,7 +17,7 @@ from ncm.text.columns import VERSIONS
 def edit_bits(mined: MinedCorpus) -> Floats:
     """Price each edit in both directions together. In a passage that is not shared, it costs what its words do."""
     edits, forms, paired = mined.edits, mined.texts.tokens.forms, mined.is_paired
-    bits, shared = mined.written_bits(edits), np.flatnonzero(paired[edits.pairs])
+    bits, shared = mined.written_bits(edits), np.flatnonzero(mined.is_shared)
     numbers, firsts = number_keys(edits.rules[shared].astype(np.int64))
     shown, comparisons, directions = edits.take(shared[firsts]), mined.column("comparison"), []
     for side, (starts, ends) in (("source", shown.source), ("target", shown.target)):
@@ -29,62 +29,46 @@ def edit_bits(mined: MinedCorpus) -> Floats:
 
 
 def distances(mined: MinedCorpus, bits: Floats) -> pd.DataFrame:
-    """A row for each two versions that share passages, whichever was the source. `words` is the mean of the two."""
+    """Measure each two versions that share passages, whichever was the source. `words` is the mean of the two."""
     edits, paired, count = mined.edits, mined.is_paired, len(mined.comparisons)
     comparisons, classes = mined.column("comparison"), pd.Index([*CLASS_TYPES])
-    shared = paired[edits.pairs]
     cells = comparisons[edits.pairs] * len(classes) + classes.get_indexer(pd.Index(mined.rules["class"]))[edits.rules]
-    sums = np.bincount(cells[shared], bits[shared], count * len(classes)).reshape(count, -1)
-    words = mined.column("source_words") + mined.column("target_words")
-    table = mined.comparisons.assign(
-        passages=np.bincount(comparisons[paired], None, count), words=np.bincount(comparisons, words * paired, count)
-    ).join(pd.DataFrame(sums.astype(float), columns=classes))
+    sums = np.bincount(cells[mined.is_shared], bits[mined.is_shared], count * len(classes)).reshape(count, -1)
+    words = np.bincount(comparisons, (mined.column("source_words") + mined.column("target_words")) * paired, count)
+    table = mined.comparisons.assign(passages=np.bincount(comparisons[paired], None, count), words=words)
+    table = table.join(pd.DataFrame(sums.astype(float), columns=classes))
     names = table[VERSIONS].to_numpy(object)
     ways = dict.fromkeys(VERSIONS, "first") | dict.fromkeys(["passages", "words", *classes], "sum")
     table = table.groupby([names.min(axis=1), names.max(axis=1)], sort=False).agg(ways)
     table = table[table["words"] > 0].set_axis(["version", "other", *table.columns[2:]], axis=1)
     table[classes] = table[classes].div(table["words"], axis=0)
     table.insert(4, "bits_per_word", table[classes].sum(axis=1))
-    table["words"] = (table["words"] // 2).astype(np.int64)
     return _closest_first(table)
 
 
 def fidelity(mined: MinedCorpus, bits: Floats) -> pd.DataFrame:
-    """How closely each version follows its sources, closest first. Without a direction, both sides count."""
+    """Measure how closely each version follows its sources, closest first. Without a direction, both sides count."""
     edits, paired, pairs = mined.edits, mined.is_paired, mined.pairs
-    changed = mined.texts.word_count(edits.starts, edits.ends) + mined.texts.word_count(
-        edits.target_starts, edits.target_ends
-    )
-    by_pair = pd.DataFrame(
-        {
-            "passages": 1,
-            "words": pairs["source_words"].astype(np.int64) + pairs["target_words"],
-            "bits": np.bincount(edits.pairs, bits, len(pairs)),
-            "changed": np.bincount(edits.pairs, changed * ~mined.is_move, len(pairs)),
-        }
-    )
+    changed = mined.texts.word_count(*edits.source) + mined.texts.word_count(*edits.target)
+    by_pair = pd.DataFrame({"passages": 1, "words": pairs["source_words"].astype(np.int64) + pairs["target_words"]})
+    by_pair["bits"] = np.bincount(edits.pairs, bits, len(pairs))
+    by_pair["changed"] = np.bincount(edits.pairs, changed * ~mined.is_move, len(pairs))
     sums = by_pair[paired].groupby(pairs["comparison"][paired]).sum().assign(sources=1)
-    names = mined.comparisons.loc[sums.index]
-    as_source = sums.assign(version=names["source_version"])[~mined.directed[sums.index]]
-    table = (
-        pd.concat([sums.assign(version=names["target_version"]), as_source]).groupby("version", as_index=False).sum()
-    )
+    as_source, as_target = (sums.assign(version=mined.comparisons.loc[sums.index, name]) for name in VERSIONS)
+    table = pd.concat([as_target, as_source[~mined.directed[sums.index]]]).groupby("version", as_index=False).sum()
     table = table[table["words"] > 0]
-    table = table.assign(
-        verbatim=1 - table["changed"] / table["words"],
-        bits_per_word=table["bits"] / table["words"],
-        words=table["words"] // 2,
-    )
-    columns = ["version", "sources", "passages", "words", "verbatim", "bits_per_word"]
-    return _closest_first(table)[columns]
+    table = table.assign(verbatim=1 - table["changed"] / table["words"], bits_per_word=table["bits"] / table["words"])
+    return _closest_first(table[["version", "sources", "passages", "words", "verbatim", "bits_per_word"]])
 
 
 def _closest_first(table: pd.DataFrame) -> pd.DataFrame:
+    """Sort by distance, with the words of both sides turned into their mean."""
+    table = table.assign(words=(table["words"] // 2).astype(np.int64))
     return table.sort_values(["bits_per_word", "words"], ascending=[True, False], kind="stable", ignore_index=True)
 
 
 def tree(apart: pd.DataFrame) -> pd.DataFrame:
-    """The steps of average linkage, each of which joins two versions or earlier steps.
+    """List the steps of average linkage, each of which joins two versions or earlier steps.
 
     There is no tree unless each version was compared with each other one: a guessed distance would shape it.
     """
@@ -97,13 +81,12 @@ def tree(apart: pd.DataFrame) -> pd.DataFrame:
         groups = [_newick_name(version) for version in versions]
         for step, (left, right, height, size) in enumerate(linkage(squareform(square + square.T), "average"), 1):
             nodes = sorted((int(left), int(right)), reverse=True)
-            groups.append(f"({groups[nodes[0]]},{groups[nodes[1]]})")
+            groups.append(f"({','.join(groups[node] for node in nodes)})")
             names = (versions[node] if node < len(versions) else "" for node in nodes)
             steps = (max(node - len(versions) + 1, 0) for node in nodes)
             rows.append((step, *names, *steps, int(size), height, f"{groups[-1]};"))
-    return pd.DataFrame(
-        rows, columns=["step", "left", "right", "left_step", "right_step", "versions", "bits_per_word", "newick"]
-    )
+    columns = ["step", "left", "right", "left_step", "right_step", "versions", "bits_per_word", "newick"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _newick_name(version: str) -> str:

@@ -10,11 +10,10 @@ from scipy import sparse
 
 from ncm.audits import changes, concepts, distances, fingerprints, positions, slips
 from ncm.audits.fingerprints import Rates
-from ncm.audits.meanings import Meanings
 from ncm.audits.mined import MinedCorpus, read_mined
 from ncm.audits.policies import Policies, find_policies
 from ncm.audits.shared_readings import shared_readings
-from ncm.audits.trials import Habits, find_habits, follow_habits
+from ncm.audits.trials import Habits, find_habits
 from ncm.core.arrays import Floats
 from ncm.errors import NcmError
 from ncm.lexicon.language import Language
@@ -36,99 +35,100 @@ def _finding(method: Finding) -> Finding:
 
 @dataclass(frozen=True)
 class Audit:
-    """The editorial audit of a run. docs/audit.md explains each table."""
+    """The editorial audit of a run, as `audit` makes it. docs/audit.md explains each table.
+
+    `mined` has the run's pairs and edits, `words` its table of words, and `language` what is known of their language.
+    `origin` is a hash of the pairs, which tells these findings from those of another run.
+    """
 
     mined: MinedCorpus
     words: pd.DataFrame
     language: Language
-    origin: str  # tells the pairs that it was made from
+    origin: str
     _tables: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
 
     @_finding
     def distances(self) -> pd.DataFrame:
-        """How far each version is from each other one on their shared passages, in all and by class."""
+        """Measure how far each version is from each other one on their shared passages, in all and by class."""
         return distances.distances(self.mined, self._bits)
 
     @_finding
     def tree(self) -> pd.DataFrame:
-        """The steps that join the versions to a tree, nearest first."""
+        """List the steps that join the versions to a tree, nearest first."""
         return distances.tree(self.distances())
 
     @_finding
     def fidelity(self) -> pd.DataFrame:
-        """How closely each version follows its sources: who quotes most faithfully."""
+        """Measure how closely each version follows its sources: who quotes most faithfully."""
         return distances.fidelity(self.mined, self._bits)
 
     @_finding
     def gaps(self) -> pd.DataFrame:
-        """The books and other large parts that a version lacks. They are in no other finding."""
+        """List the books and other large parts that a version lacks. They are in no other finding."""
         return positions.gaps(self.mined)
 
     @_finding
     def policies(self) -> pd.DataFrame:
-        """The rules that a version applies at most of its chances."""
+        """List the rules that a version applies at most of its chances."""
         return self._followed.policies
 
     @_finding
     def exceptions(self) -> pd.DataFrame:
-        """Each place where a policy was not applied."""
+        """List each place where a policy was not applied."""
         return self._followed.exceptions
 
     @_finding
     def changes(self) -> pd.DataFrame:
-        """The substantive changes, heaviest first."""
+        """List the substantive changes, heaviest first."""
         is_policy = np.isin(self._habits.of_edits, self.located("policies")["habit"])
-        prices = changes.WordPrices(self._bits, self._concepts, is_policy)
-        return changes.find_changes(
-            self.mined, Meanings(self.mined, self.language), prices, positions.moved_pairs(self.mined)
-        )
+        return changes.find_changes(self.mined, self.language, self._bits, self._concepts, is_policy)
 
     @_finding
     def terms(self) -> pd.DataFrame:
-        """The key terms that each section gains and loses."""
+        """List the key terms that each section gains and loses."""
         return concepts.key_terms(self.mined, self._concepts)
 
     @_finding
     def slips(self) -> pd.DataFrame:
-        """Readings that go against a strict policy, or that make a non-word."""
+        """List the readings that go against a strict policy, or that make a non-word."""
         return slips.find_slips(self.mined, self._followed, self.words)
 
     @_finding
     def shared_readings(self) -> pd.DataFrame:
-        """Rare words that just two versions have at a place."""
+        """List the rare words that just two versions have at a place."""
         return shared_readings(self.mined, self.words)
 
     @_finding
     def fingerprints(self) -> pd.DataFrame:
-        """Each version's most characteristic rules."""
+        """List each version's most characteristic rules."""
         return fingerprints.fingerprints(self._rates)
 
     @_finding
     def telltales(self) -> pd.DataFrame:
-        """The smallest set of rules that tells the versions apart, with its score on held-out sections."""
+        """Find the smallest set of rules that tells the versions apart, with its score on held-out sections."""
         return fingerprints.telltales(self._rates)
 
     @_finding
     def breaks(self) -> pd.DataFrame:
-        """The places where the rate of a rule changes, surest first."""
+        """List the places where the rate of a rule changes, surest first."""
         return self._followed.breaks
 
     @_finding
     def heat(self) -> pd.DataFrame:
-        """The amount of change along the text."""
+        """Measure the amount of change along the text."""
         return positions.heat(self.mined, self._bits)
 
     @_finding
     def dots(self) -> pd.DataFrame:
-        """Where the two sides of each link stand, for texts that were not joined by id."""
+        """Say where the two sides of each link stand, for texts that were not joined by id."""
         return positions.dots(self.mined)
 
     def table(self, name: str) -> pd.DataFrame:
-        """One of the tables above, by its name."""
+        """Give a finding by its `name`, which is that of its method."""
         return self.located(name).drop(columns=["pair", "habit", "token"], errors="ignore")
 
     def located(self, name: str) -> pd.DataFrame:
-        """The same, with the number of the pair of the mined that each row is about, where it has one."""
+        """Give the finding of this `name` with the numbers of the `pair`, `habit` and `token` that a row is about."""
         if name not in FINDINGS:
             raise NcmError(f"the audit has no table {name!r}; there are {', '.join(FINDINGS)}")
         if name not in self._tables:
@@ -153,19 +153,11 @@ class Audit:
 
     @cached_property
     def _followed(self) -> Policies:
-        """The policies with their exceptions, and the breaks, from one pass over the chances of all habits."""
-        mined, habits = self.mined, self._habits
-        parts = [find_policies(mined, habits, trials) for trials in follow_habits(mined, habits)]
-        policies, exceptions, breaks = (pd.concat(tables, ignore_index=True) for tables in zip(*parts, strict=True))
-        comparisons = habits.table["comparison"].to_numpy()[policies["habit"]]
-        policies = policies.iloc[np.lexsort((-policies["applied"], comparisons))]
-        ranks = pd.Index(policies["habit"]).get_indexer(pd.Index(exceptions["habit"]))
-        exceptions = exceptions.iloc[np.lexsort((exceptions["outcome"] != "kept", ranks))]
-        return Policies(policies, exceptions, breaks.sort_values("bits", ascending=False, kind="stable"))
+        return find_policies(self.mined, self._habits)
 
 
 def audit(run: Run) -> Audit:
-    """The findings of the editorial audit. Each is worked out when it is first asked for."""
+    """Audit the editorial changes of `run`. Each finding is worked out when it is first asked for."""
     return Audit(read_mined(run.store), run.store.words, run.store.language(), origin_of(run))
 
 

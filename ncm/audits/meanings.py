@@ -44,50 +44,48 @@ class Meanings:
         self._before = {role: np.append(np.int32(0), found.cumsum(dtype=np.int32)) for role, found in flags.items()}
 
     def changes_name(self, edits: StoredEdits) -> Flags:
-        """One name for another, not as a habit, if the two are swapped or neither is on the other side."""
-        texts, offsets, rules = self._mined.texts, self._mined.texts.tokens.offsets, self._mined.rules
-        found = np.array(
-            (rules["count"] < AUDIT.systematic) & ~rules["type"].isin(types_that(Is.OTHER_FORM | Is.AFFIXED))
-        )
-        found = found[edits.rules]
+        """Does each edit put one name for another, not as a habit? The two must be swapped, or each on one side."""
+        texts, rules = self._mined.texts, self._mined.rules
+        is_other_form = rules["type"].isin(types_that(Is.OTHER_FORM | Is.AFFIXED))
+        found = np.array((rules["count"] < AUDIT.systematic) & ~is_other_form)[edits.rules]
         for starts, ends in (edits.source, edits.target):
             names = self._count("name", starts, ends)
             found &= (names > 0) & (names <= AUDIT.longest_name) & (texts.word_count(starts, ends) == names)
         found &= edits.ends - edits.starts == edits.target_ends - edits.target_starts
         rows = np.flatnonzero(found)
         pairs, old, new = edits.pairs[rows], texts.lemmas[edits.starts[rows]], texts.lemmas[edits.target_starts[rows]]
-        is_swapped = (old != new) & pd.MultiIndex.from_arrays([pairs, old, new]).isin(
-            [*zip(pairs, new, old, strict=True)]
-        )
-        rows = rows[~is_swapped]
+        has_reverse = pd.MultiIndex.from_arrays([pairs, old, new]).isin([*zip(pairs, new, old, strict=True)])
+        rows = rows[(old == new) | ~has_reverse]
         for own, other in ((edits.starts, edits.target_starts), (edits.target_starts, edits.starts)):
-            first, last = (offsets[texts.owners[other[rows]] + edge] for edge in (0, 1))
+            first, last = texts.spans_of(texts.owners[other[rows]])
             held = pack_all(np.repeat(rows, last - first), texts.lemmas[ranges(first, last)] + 1)
             found[rows] &= ~np.isin(pack_all(rows, texts.lemmas[own[rows]] + 1), held)
         return np.asarray(found)
 
     def changes_negation(self, changes: StoredEdits) -> Flags:
-        """A negation comes or goes, in a clause that is otherwise the same: that … not → lest is no such change."""
-        texts, (starts, ends), (target_starts, target_ends) = self._mined.texts, changes.source, changes.target
-        lost = self._count("negation", starts, ends) - self._count("negation", target_starts, target_ends)
-        totals = self._in_passage("negation", starts), self._in_passage("negation", target_starts)
-        words = texts.word_count(starts, ends), texts.word_count(target_starts, target_ends)
-        found = (abs(lost) == 1) & (totals[0] - totals[1] == lost) & (np.maximum(*words) == 1) & self._is_quiet(changes)
-        is_bare = words[0] + words[1] == 1
-        is_not = self._count("not", starts, ends) + self._count("not", target_starts, target_ends) > 0
+        """Does each add or drop a negation, in a clause that is otherwise the same? "that … not" → "lest" does not."""
+        texts, source, target = self._mined.texts, changes.source, changes.target
+        lost = self._count("negation", *source) - self._count("negation", *target)
+        passages = (texts.spans_of(texts.owners[side.starts]) for side in (source, target))
+        before, after = (self._count("negation", *passage) for passage in passages)
+        old_words, new_words = texts.word_count(*source), texts.word_count(*target)
+        found = (abs(lost) == 1) & (before - after == lost) & (np.maximum(old_words, new_words) == 1)
+        found &= self._is_quiet(changes)
+        is_bare = old_words + new_words == 1
+        is_not = self._count("not", *source) + self._count("not", *target) > 0
         # The other negations also carry one on (not … nor), or have other senses at the edge of a clause (Nay, …).
-        at = np.where(lost > 0, starts, target_starts)
-        is_only = (np.minimum(*totals) == 0) & texts.is_word[at - 1] & texts.is_word.take(at + 1, mode="clip")
-        is_slight = self._count("content", starts, ends) + self._count("content", target_starts, target_ends) == 0
+        at = np.where(lost > 0, source.starts, target.starts)
+        is_only = (np.minimum(before, after) == 0) & texts.is_word[at - 1] & texts.is_word.take(at + 1, mode="clip")
+        is_slight = self._count("content", *source) + self._count("content", *target) == 0
         is_rare = self._mined.rules["count"].to_numpy()[changes.rules] <= AUDIT.rare_negation
         swapped = np.where(is_bare, is_not | is_only, is_only & is_slight & is_rare & ~is_not)
         for row in np.flatnonzero(found & ~is_bare & is_only & is_slight):  # can and cannot
-            one, other = (texts.forms.keys[texts.keys[side[row]]] for side in (starts, target_starts))
+            one, other = (texts.forms.keys[texts.keys[side.starts[row]]] for side in (source, target))
             swapped[row] |= other.startswith(one) or one.startswith(other)
         return np.asarray(found & swapped)
 
     def _is_quiet(self, changes: StoredEdits) -> Flags:
-        """No other change is shortly before, or shortly after in the same clause."""
+        """Is there no other change shortly before each, or shortly after it in the same clause?"""
         starts, ends = changes.ends[:-1], changes.starts[1:]
         between = self._mined.texts.word_count(starts, ends)
         is_near = (np.diff(changes.pairs) == 0) & (between < AUDIT.quiet_words)
@@ -97,7 +95,7 @@ class Meanings:
         return found
 
     def changed_numbers(self, edits: StoredEdits) -> StoredEdits:
-        """The whole numbers that some edits turn into others, where neither is found on the other side."""
+        """Find the whole numbers that some edits turn into others, where neither is on the other side."""
         touching = edits.take(self._count("number", *edits.source) + self._count("number", *edits.target) > 0)
         found: list[tuple[int, ...]] = []
         for pair, rows in groupby(map(StoredEdits._make, np.column_stack(touching).tolist()), lambda edit: edit.pairs):
@@ -117,9 +115,9 @@ class Meanings:
         return StoredEdits(*np.array(found, np.int64).reshape(-1, len(StoredEdits._fields)).T)
 
     def _stand_alike(self, old: Number, new: Number) -> bool:
-        """A changed word beside a number may be part of it: sixscore thousand, a hundred and .lxxv.
+        """Do two numbers stand among the same words? A changed word beside one may be part of it: sixscore thousand.
 
-        And "one" is often no number at all.
+        "One" is often no number at all, so it must count the same thing as the other.
         """
         texts = self._mined.texts
         for number, other in ((old, new), (new, old)):
@@ -129,13 +127,13 @@ class Meanings:
             unknown = texts.lemmas[near][~self._is_known[texts.keys[near]] & ~self._is_number[near]].tolist()
             if not held.issuperset([*self._neighbours(number), *unknown]):
                 return False
-        counted, other_counted = (self._neighbours(number)[1] for number in (old, new))
+        (_, counted), (_, other_counted) = self._neighbours(old), self._neighbours(new)
         return 1 not in (old.value, new.value) or (counted is not None and counted == other_counted)
 
     def _neighbours(self, number: Number) -> list[int | None]:
-        """The lemma of the content word just before a number and just after it."""
-        texts = self._mined.texts
-        sides = range(number.start - 1, number.start - 3, -1), range(number.end, number.end + 2)
+        """Find the lemma of the content word just before a number, and of that just after it."""
+        texts, reach = self._mined.texts, AUDIT.counted_reach
+        sides = range(number.start - 1, number.start - 1 - reach, -1), range(number.end, number.end + reach)
         lemmas = ([int(texts.lemmas[at]) for at in takewhile(texts.is_word.item, near)] for near in sides)
         return [next((lemma for lemma in near if lemma >= 0), None) for near in lemmas]
 
@@ -151,14 +149,14 @@ class Meanings:
         return [Number(self._value(run), run[0], run[-1] + 1) for run in runs]
 
     def _continues(self, last: int, at: int) -> bool:
-        """Five and twenty is one number, and so is "six hundred thousand, and a thousand"."""
+        """Does a number go on from one token to another, as "five and twenty" and "six thousand, and a hundred" do?"""
         keys, language = self._mined.texts.keys, self._language
         between = [language.grammar.get(self._standard[key], self._standard[key]) for key in keys[last + 1 : at]]
         is_round = language.pack.numbers.get(self._standard[keys[last]], 0) >= 1000
         return between in ([], ["conjunctions"]) or (is_round and {",", "conjunctions", "articles"} >= set(between))
 
     def _value(self, tokens: list[int]) -> int | None:
-        """None for what is not one number: two or three, thirty and sixty, one sixty, tens of thousands."""
+        """Read a number. Give None for what is not one: two or three, thirty and sixty, tens of thousands."""
         texts, numbers = self._mined.texts, self._language.pack.numbers
         keys = texts.keys[tokens].tolist()
         words = [self._standard[key] for key in keys]
@@ -174,33 +172,26 @@ class Meanings:
         return in_words(" ".join(words), self._language)
 
     def _may_negate(self, key: str) -> bool:
-        """Roles go by bare letters, but οὗ is not οὐ."""
-        return (
-            without_diacritics(key) == key
-            or self._language.grammar.get(self._language.citation_form(key)) == "negations"
-        )
+        """Is it a negation with its diacritics too? Roles go by bare letters, but οὗ is not οὐ."""
+        language = self._language
+        return without_diacritics(key) == key or language.grammar.get(language.citation_form(key)) == "negations"
 
     def _is_numeral(self, word: str) -> bool:
-        """A Roman numeral counts, but gets no value, since it may be a word: its pair then has no finding."""
-        return all(part in self._language.pack.numbers for part in word.split("-")) or bool(
-            word[1:] and in_figures(word)
-        )
+        """Is it a number word or a numeral? A Roman one may be a word, so it gets no value and its pair no finding."""
+        is_spelt = all(part in self._language.pack.numbers for part in word.split("-"))
+        return is_spelt or bool(word[1:] and in_figures(word))
 
     def _count(self, role: str, starts: Ints, ends: Ints) -> Ints:
         return np.asarray(self._before[role][ends] - self._before[role][starts])
 
-    def _in_passage(self, role: str, tokens: Ints) -> Ints:
-        texts = self._mined.texts
-        return self._count(role, *(texts.tokens.offsets[texts.owners[tokens] + edge] for edge in (0, 1)))
-
 
 def _may_name(form: str) -> bool:
-    """XIV is a numeral, but Liv a name."""
+    """Could this form be a name? XIV is a numeral, but Liv a name."""
     return len(form) >= AUDIT.shortest_name and not (form.isupper() and in_figures(form.lower()))
 
 
 def _without(numbers: list[Number], others: list[Number]) -> list[Number]:
-    """Those whose value is commoner here than among the others."""
+    """Keep the numbers whose value is commoner here than among the others."""
     values, other_values = [number.value for number in numbers], [number.value for number in others]
     return [number for number in numbers if values.count(number.value) > other_values.count(number.value)]
 

@@ -1,6 +1,6 @@
 """What every finding is drawn from: the pairs of a run and their edits, as spans of tokens."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -14,14 +14,18 @@ from ncm.audits.sections import divide
 from ncm.audits.texts import Texts
 from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, ranges
 from ncm.core.hashing import number_keys, pack_all
+from ncm.lexicon.edit_types import Is, types_that
 from ncm.store.reader import Store
 from ncm.text.columns import IDS, SPANS, VERSIONS
 
+OTHER_SIDE = {"source": "target", "target": "source"}
+RULE = ["source", "target", "class", "type"]
+_PAIR_COLUMNS = ["comparison", "place", "status", "pairing", *IDS, "source_words", "target_words"]
 _BATCH_SIZE = 30_000
 
 
 class StoredEdits(NamedTuple):
-    """In the order of their pairs and sources."""
+    """Edits as spans of tokens, in the order of their pairs and sources."""
 
     pairs: Ints
     rules: Ints
@@ -41,6 +45,10 @@ class StoredEdits(NamedTuple):
     def take(self, rows: Ints | Flags | slice) -> "StoredEdits":
         return StoredEdits(*(field[rows] for field in self))
 
+    def seen_from(self, side: str) -> "StoredEdits":
+        """Turn the edits so that `side` is their source."""
+        return self if side == "source" else StoredEdits(self.pairs, self.rules, *self.target, *self.source)
+
 
 class Batch(NamedTuple):
     """The pairs and edits of some whole comparisons."""
@@ -51,22 +59,26 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class MinedCorpus:
-    comparisons: pd.DataFrame
-    """The names of the two versions."""
-
-    pairs: pd.DataFrame
-    """By comparison: stored row, place, status, pairing, ids, words, section, and the numbers of the two texts."""
-
+    comparisons: pd.DataFrame  # the names of the two versions
+    pairs: pd.DataFrame  # by comparison: _PAIR_COLUMNS, the stored row, the section, and the numbers of the two texts
     sections: pd.DataFrame
     rules: pd.DataFrame
     edits: StoredEdits
     texts: Texts
-    directed: Flags
-    """For each comparison: is it known that its source came first?"""
+    directed: Flags  # for each comparison: is it known that its source came first?
 
     @cached_property
     def is_paired(self) -> Flags:
         return np.asarray(self.pairs["status"] == "paired")
+
+    @cached_property
+    def is_shared(self) -> Flags:
+        """For each edit: do both versions have its passage?"""
+        return self.is_paired[self.edits.pairs]
+
+    @cached_property
+    def is_accidental(self) -> Flags:
+        return np.asarray(self.rules["type"].isin(types_that(Is.ACCIDENTAL)))[self.edits.rules]
 
     @cached_property
     def is_move(self) -> Flags:
@@ -75,55 +87,47 @@ class MinedCorpus:
     def column(self, name: str) -> Ints:
         return self.pairs[name].to_numpy()
 
-    def has_type(self, types: Iterable[str]) -> Flags:
-        return np.asarray(self.rules["type"].isin(types))[self.edits.rules]
-
     def written_bits(self, edits: StoredEdits) -> Floats:
         """Sum the self-information of both sides of each edit."""
         return self.texts.information.of(edits.source) + self.texts.information.of(edits.target)
 
     def batches(self) -> Iterator[Batch]:
-        """Work on one at a time needs no memory for the others."""
+        """Cut the corpus between comparisons, so that work on one batch needs no memory for the others."""
         comparisons = self.column("comparison")
         bounds = np.append(np.unique(np.searchsorted(comparisons, comparisons[::_BATCH_SIZE])), len(comparisons))
         for start, end in pairwise(bounds.tolist()):
             yield Batch(slice(start, end), slice(*np.searchsorted(self.edits.pairs, [start, end]).tolist()))
 
     def versions_of(self, comparisons: Ints, **columns: Any) -> pd.DataFrame:
-        """A table that opens with the versions of some comparisons."""
+        """Make a table that opens with the versions of some comparisons."""
         values = {name: getattr(column, "array", column) for name, column in columns.items()}
         return self.comparisons.take(comparisons).reset_index(drop=True).assign(**values)
 
     def places_of(self, pairs: Ints, **columns: Any) -> pd.DataFrame:
-        """A table that opens with the versions and ids of some pairs, and closes with their numbers."""
+        """Make a table that opens with the versions and ids of some pairs, and closes with their numbers."""
         ids = {name: self.pairs[name].take(pairs) for name in IDS}
         return self.versions_of(self.column("comparison")[pairs], **ids, **columns, pair=pairs)
 
 
 def read_mined(store: Store) -> MinedCorpus:
-    """From the stored tables of a run. Edits that stand for lost text are left out."""
-    stored, rules, comparisons = store.tables.read("pairs"), store.rules, store.comparisons
+    """Read the pairs and edits of a run. Edits that stand for lost text are left out."""
+    stored, comparisons = store.tables.read("pairs"), store.comparisons
     strings, tokens, sources, targets = store.distinct_texts(stored)
     texts = Texts(strings, tokens, store.forms, store.lexicon[: len(store.forms.keys)])
-    pairs = stored.select(
-        ["comparison", "place", "status", "pairing", *IDS, "source_words", "target_words"]
-    ).to_pandas()
-    pairs = pairs.assign(source=sources, target=targets).sort_values("comparison", kind="stable")
-    offsets, order = offsets_of(np.array(pc.list_value_length(stored["edits"]))), pairs.index.to_numpy()
-    rows, flat = ranges(offsets[order], offsets[order + 1]), pc.list_flatten(stored["edits"])
-    numbers = np.array(pc.struct_field(flat, "rule"), np.int32)[rows]
-    is_read = ~rules["lacuna"].to_numpy()[numbers]
-    owners = np.repeat(np.arange(len(order), dtype=np.int32), np.diff(offsets)[order])[is_read]
-    spans = (
-        texts.token_at(
-            pairs[name[:6]].to_numpy()[owners], np.array(pc.struct_field(flat, name), np.int32)[rows[is_read]]
-        )
-        for name in SPANS
-    )
-    own_numbers, rules = _own_rules(rules, numbers[is_read], pairs["comparison"].to_numpy()[owners])
-    edits = StoredEdits(owners, own_numbers, *spans)
-    pairs = pairs.reset_index(names="row")
+    pairs = stored.select(_PAIR_COLUMNS).to_pandas().assign(source=sources, target=targets)
+    pairs = pairs.sort_values("comparison", kind="stable").reset_index(names="row")
     pairs["section"], sections = divide(pairs)
+
+    flat = pc.list_flatten(stored["edits"])
+    offsets, order = offsets_of(np.array(pc.list_value_length(stored["edits"]))), pairs["row"].to_numpy()
+    rows = ranges(offsets[order], offsets[order + 1])
+    numbers = np.array(pc.struct_field(flat, "rule"), np.int32)[rows]
+    is_read = ~store.rules["lacuna"].to_numpy()[numbers]
+    owners = np.repeat(np.arange(len(order), dtype=np.int32), np.diff(offsets)[order])[is_read]
+    holders = (pairs[name.partition("_")[0]].to_numpy()[owners] for name in SPANS)
+    characters = (np.array(pc.struct_field(flat, name), np.int32)[rows[is_read]] for name in SPANS)
+    numbers, rules = _own_rules(store.rules, numbers[is_read], pairs["comparison"].to_numpy()[owners])
+    edits = StoredEdits(owners, numbers, *map(texts.token_at, holders, characters))
     directed = comparisons["directed"].to_numpy(bool)
     return MinedCorpus(comparisons[VERSIONS], pairs, sections, rules, edits, texts, directed)
 

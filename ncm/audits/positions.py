@@ -9,18 +9,17 @@ from ncm.audits.thresholds import AUDIT
 from ncm.collate.loci import id_ranks
 from ncm.core.arrays import Floats, Ints
 from ncm.core.graphs import heaviest_chain
+from ncm.core.hashing import number_keys, pack_all
 from ncm.text.passages import Pairing
 
 
 def heat(mined: MinedCorpus, bits: Floats) -> pd.DataFrame:
-    """Each comparison in equal stretches of passages. One that a version wholly lacks has no figure."""
+    """Measure the bits for each word in equal stretches of passages. One that a version wholly lacks has no figure."""
     pairs, comparisons = mined.pairs, mined.column("comparison")
     words = (mined.column("source_words") + mined.column("target_words")) * np.array(pairs["status"] != "gap")
     counts = np.minimum(np.bincount(comparisons), np.bincount(comparisons, words) // (2 * AUDIT.cell_words))
     parts = equal_parts(comparisons, np.ones(len(pairs), np.int64), counts.clip(1, AUDIT.max_cells).astype(np.int64))
-    _, firsts, cells = np.unique(
-        comparisons * np.int64(AUDIT.max_cells) + parts, return_index=True, return_inverse=True
-    )
+    cells, firsts = number_keys(pack_all(comparisons, parts))
     sizes, spent = np.bincount(cells, words), np.bincount(cells[mined.edits.pairs], bits, len(firsts))
     return mined.versions_of(
         comparisons[firsts],
@@ -33,34 +32,31 @@ def heat(mined: MinedCorpus, bits: Floats) -> pd.DataFrame:
 
 
 def gaps(mined: MinedCorpus) -> pd.DataFrame:
-    """The books and other large parts that only one version of a comparison has."""
+    """List the books and other large parts that only one version of a comparison has."""
     rows = np.flatnonzero(mined.pairs["status"] == "gap")
     pairs = mined.pairs.take(rows)
     comparisons, in_source = pairs["comparison"].to_numpy(), np.array(pairs["source_id"] != "")
     opens = (np.diff(rows, prepend=-2) != 1) | (np.diff(2 * comparisons + in_source, prepend=-1) != 0)
     groups, table = np.cumsum(opens) - 1, mined.versions_of(comparisons[opens])
-    return table.assign(
-        lacking=table["target_version"].where(in_source[opens], table["source_version"]),
-        passages=id_ranges(pairs, groups).array,
-        count=np.bincount(groups),
-    )
+    lacking = table["target_version"].where(in_source[opens], table["source_version"])
+    return table.assign(lacking=lacking, passages=id_ranges(pairs, groups).array, count=np.bincount(groups))
 
 
 def dots(mined: MinedCorpus) -> pd.DataFrame:
-    """For texts that were not joined by id: each link, with the number of its middle word in both versions."""
+    """List the links of texts that were not joined by id, each with the number of its middle word in both versions."""
     pairs = mined.pairs
     is_link = (pairs["source_id"] != "") & (pairs["target_id"] != "")
     is_given = pairs["pairing"] == Pairing.GIVEN
     by_content = np.where(is_given, pairs["source_id"] != pairs["target_id"], pairs["pairing"] != Pairing.RENUMBERED)
     shares = pd.Series(by_content)[is_link].groupby(pairs["comparison"]).mean()
-    linked = pairs[pairs["comparison"].isin(shares.index[shares > 0.5])]
+    linked = pairs[pairs["comparison"].isin(shares.index[shares > AUDIT.linked_by_content])]
     middles = {f"{side}_position": _middles(linked, side) for side in ("source", "target")}
     links = linked.assign(**middles)[is_link[linked.index]]
     return mined.places_of(links.index.to_numpy(), **{name: links[name] for name in middles})
 
 
 def moved_pairs(mined: MinedCorpus) -> list[Ints]:
-    """The runs of pairs that stand together in both texts, but not in the same place.
+    """Find the runs of pairs that stand together in both texts, but not in the same place.
 
     Running text comes with its moves marked. Of renumbered passages, most have only changed their numbers.
     """
@@ -83,7 +79,7 @@ def moved_pairs(mined: MinedCorpus) -> list[Ints]:
 
 
 def _middles(pairs: pd.DataFrame, side: str) -> "pd.Series[int]":
-    """A passage that is linked twice counts once."""
+    """Count the words of one side up to the middle of each pair. A passage that is linked twice counts once."""
     keys = ["comparison", f"{side}_id"]
     passages = pairs.assign(rank=id_ranks(pairs[f"{side}_id"])).drop_duplicates(keys).sort_values("rank", kind="stable")
     words = passages[f"{side}_words"].astype(np.int64)

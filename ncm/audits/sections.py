@@ -6,11 +6,12 @@ import pandas as pd
 from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Ints
 from ncm.core.hashing import number_keys, pack_all
+from ncm.text.columns import IDS
 
 
 def divide(pairs: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
-    """Each pair's section, and for each section its comparison, its name, and a `part` that all comparisons share."""
-    comparisons, names = pairs["comparison"].to_numpy(), _named_by_ids(pairs, int(_words(pairs).sum()))
+    """Give each pair's section, and each section's comparison, name, and a `part` that all comparisons share."""
+    comparisons, names = pairs["comparison"].to_numpy(), _named_by_ids(pairs)
     parts = even_parts(pairs) if names is None else pd.factorize(names)[0]
     numbers, firsts = number_keys(pack_all(comparisons, parts))
     labels = id_ranges(pairs, numbers) if names is None else names.take(firsts)
@@ -18,14 +19,14 @@ def divide(pairs: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
 
 
 def even_parts(pairs: pd.DataFrame) -> Ints:
-    """Each pair's part of its comparison, if that is cut into parts of some thousand words."""
+    """Cut each comparison into parts of some thousand words, and give each pair's part."""
     comparisons = pairs["comparison"].to_numpy()
     counts = np.clip(np.bincount(comparisons, _words(pairs)) // AUDIT.part_words, 1, AUDIT.max_parts)
     return equal_parts(comparisons, _words(pairs), counts.astype(np.int64))
 
 
 def equal_parts(comparisons: Ints, sizes: Ints, counts: Ints) -> Ints:
-    """For pairs in the order of their comparisons: which of its comparison's `counts` parts each begins in."""
+    """Find which of its comparison's `counts` parts each pair begins in. The pairs are in order of comparison."""
     totals = np.bincount(comparisons, sizes).astype(np.int64)
     before = np.cumsum(sizes) - sizes - (np.cumsum(totals) - totals)[comparisons]
     parts: Ints = before * counts[comparisons] // totals[comparisons].clip(1)
@@ -33,7 +34,7 @@ def equal_parts(comparisons: Ints, sizes: Ints, counts: Ints) -> Ints:
 
 
 def id_ranges(pairs: pd.DataFrame, groups: Ints, side: str = "") -> "pd.Series[str]":
-    """For each group of pairs "first – last": on one side, or else in the source wherever that has any of them."""
+    """Name each group of pairs "first – last": on one side, or else in the source wherever that has any of them."""
     if not side:
         sources = id_ranges(pairs, groups, "source")
         return sources.mask(sources == "", id_ranges(pairs, groups, "target"))
@@ -48,17 +49,14 @@ def _words(pairs: pd.DataFrame) -> Ints:
     return np.asarray(np.maximum(pairs["source_words"], pairs["target_words"]))
 
 
-def _named_by_ids(pairs: pd.DataFrame, words: int) -> "pd.Series[str] | None":
-    """The books; or if there is but one, its chapters."""
+def _named_by_ids(pairs: pd.DataFrame) -> "pd.Series[str] | None":
+    """Name each pair's book or, if there is but one, its chapter. Give None if the ids name neither."""
     has_both = (pairs["source_id"] != "") & (pairs["target_id"] != "")
     for prefix in (r"[^.+]+", r"[^.+]+\.[^.+]+"):
-        sources, targets = (
-            pairs[side].str.replace(rf"(?s)^({prefix})\..*$|^.*$", r"\1", regex=True)
-            for side in ("source_id", "target_id")
-        )
+        sources, targets = (pairs[side].str.replace(rf"(?s)^({prefix})\..*$|^.*$", r"\1", regex=True) for side in IDS)
         names = sources.mask(pairs["source_id"] == "", targets)
         sections = len(pd.DataFrame({"comparison": pairs["comparison"], "name": names}).drop_duplicates())
         agree = (sources == targets)[has_both].mean() >= AUDIT.agreeing and (names != "").mean() >= AUDIT.agreeing
-        if agree and names.nunique() > 1 and words >= AUDIT.section_words * sections:
+        if agree and names.nunique() > 1 and _words(pairs).sum() >= AUDIT.section_words * sections:
             return names.mask(names == "", "other")
     return None

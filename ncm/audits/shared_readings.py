@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ncm.audits.mined import MinedCorpus, StoredEdits
+from ncm.audits.mined import OTHER_SIDE, MinedCorpus
 from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import covering_edits
 from ncm.core.arrays import Flags
@@ -12,7 +12,7 @@ _PLACE = ["place", "key"]
 
 
 def shared_readings(mined: MinedCorpus, words: pd.DataFrame) -> pd.DataFrame:
-    """Words that just two versions have at all, rarely and at the same place, where the others read otherwise.
+    """Find words that just two versions have at all, rarely and at the same place, where the others read otherwise.
 
     Two against one are a mere majority, so they count only if the one has a usual word and the two have none.
     """
@@ -33,37 +33,28 @@ def shared_readings(mined: MinedCorpus, words: pd.DataFrame) -> pd.DataFrame:
     shared = shared.assign(known=texts.words["known"].to_numpy()[shared["key"]])
     shared = shared.join(votes.join(listed), on=_PLACE, how="inner")
     shared = shared[(shared["versions"] > 1) | (shared["is_usual"] & ~shared["known"])]
-    tokens = shared["token"].to_numpy()
-    context = texts.context(tokens, tokens + 1)
-    table = mined.places_of(
-        shared["pair"].to_numpy(),
-        before=context["before"],
-        reading=texts.written(tokens, tokens + 1),
-        after=context["after"],
-        others=shared["reading"].astype("str"),
-        known=shared["known"],
-    )
+    pairs, tokens = shared["pair"].to_numpy(), shared["token"].to_numpy()
+    quoted = texts.context(tokens, tokens + 1, reading=texts.written(tokens))
+    table = mined.places_of(pairs, **quoted, others=shared["reading"].astype("str"), known=shared["known"])
     return table.sort_values(["known", "pair"], kind="stable", ignore_index=True)
 
 
 def _other_readings(mined: MinedCorpus, found: pd.DataFrame, shared: pd.DataFrame, side: str) -> pd.DataFrame:
-    """What the versions without a shared word have in its place, if that differs by more than accents and hyphens.
+    """List what the other versions have in place of a shared word, if that differs by more than accents and hyphens.
 
     `found` has the word on one side of its pairs.
     """
     texts, letters = mined.texts, mined.texts.forms.table.words
     found = found[~found["pair"].isin(shared["pair"])].merge(shared[_PLACE].drop_duplicates())
-    edits = mined.edits.take(np.isin(mined.edits.pairs, found["pair"]) & ~mined.is_move)
+    edits = mined.edits.take(np.isin(mined.edits.pairs, found["pair"]) & ~mined.is_move).seen_from(side)
     if side == "target":
-        edits = StoredEdits(edits.pairs, edits.rules, *edits.target, *edits.source)
         edits = edits.take(np.lexsort((edits.ends, edits.pairs)))
     tokens = found["token"].to_numpy()
     rows = covering_edits(edits, found["pair"].to_numpy(), tokens, tokens + 1)
     found, edits = found[rows >= 0], edits.take(rows[rows >= 0])
-    other = "target_version" if side == "source" else "source_version"
     differs: Flags = letters[texts.tokens.forms[found["token"]]] != letters[texts.tokens.forms[edits.target_starts]]
     return found[_PLACE].assign(
-        version=mined.comparisons[other].take(found["comparison"].to_numpy()).array,
+        version=mined.comparisons[f"{OTHER_SIDE[side]}_version"].take(found["comparison"].to_numpy()).array,
         reading=texts.written(*edits.target).replace("", "∅").array,
         other_key=texts.keys[edits.target_starts],
     )[differs]

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ncm.audits.thresholds import AUDIT
 from ncm.bits.information import Information, information_of
-from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners
+from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners
 from ncm.core.hashing import pack_all
 from ncm.core.matrices import count_matrix
 from ncm.core.strings import substrings
@@ -22,13 +22,12 @@ _CONTENT_ROLES = ("content", "name", "number")
 
 @dataclass(frozen=True)
 class Texts:
-    """Spans count tokens from the start of the first text. Each text closes with an empty token."""
+    """All texts, end to end, each closed by an empty token. Spans count tokens from the start of the first."""
 
     strings: pa.Array
     tokens: Tokens
     forms: Forms
-    words: pd.DataFrame
-    """For each key: its lemma and role, and whether it is known."""
+    words: pd.DataFrame  # for each key: its lemma and role, and whether it is known
 
     @cached_property
     def owners(self) -> Ints:
@@ -73,27 +72,33 @@ class Texts:
     def has_role(self, role: str) -> Flags:
         return np.asarray(self.words["role"] == role)[self.keys]
 
+    def spans_of(self, texts: Ints) -> Spans:
+        """Give the span of each of some texts, with its closing token."""
+        return Spans(self.tokens.offsets[texts], self.tokens.offsets[texts + 1])
+
     def word_count(self, starts: Ints, ends: Ints) -> Ints:
         return np.asarray(self._words_before[ends] - self._words_before[starts])
 
     def token_at(self, texts: Ints, characters: Ints) -> Ints:
-        """The first token that starts at or after a place in a text."""
+        """Find the first token that starts at or after a place in each of some texts."""
         return np.searchsorted(self._places, pack_all(texts, characters)).astype(np.int32)
 
-    def written(self, starts: Ints, ends: Ints) -> "pd.Series[str]":
+    def written(self, starts: Ints, ends: Ints | None = None) -> "pd.Series[str]":
+        """Quote each span as it is written. Without `ends`, each is one token."""
+        ends = starts + 1 if ends is None else ends
         first = self.tokens.starts[starts]
         last = np.where(ends > starts, self.tokens.ends[ends - 1], first)
         needed, rows = np.unique(self.owners[starts], return_inverse=True)
         return pd.Series(substrings(self.strings.take(needed), rows, first, last), dtype="str")
 
-    def context(self, starts: Ints, ends: Ints, width: int = 4) -> dict[str, "pd.Series[str]"]:
-        """The few tokens before and after each span."""
-        texts, offsets = self.owners[starts], self.tokens.offsets
-        before = self.written(np.maximum(starts - width, offsets[texts]), starts)
-        return {"before": before, "after": self.written(ends, np.minimum(ends + width, offsets[texts + 1] - 1))}
+    def context(self, starts: Ints, ends: Ints, **between: "pd.Series[str]") -> dict[str, "pd.Series[str]"]:
+        """Quote the few tokens `before` and `after` each span, as columns with some others between them."""
+        whole, width = self.spans_of(self.owners[starts]), AUDIT.context_tokens
+        before = self.written(np.maximum(starts - width, whole.starts), starts)
+        return {"before": before, **between, "after": self.written(ends, np.minimum(ends + width, whole.ends - 1))}
 
     def counts(self, groups: Ints, texts: Ints, numbers: Ints, positions: Ints | None = None) -> sparse.csr_array:
-        """How often each number is found in each group of texts. The numbers are those of all tokens, or of some."""
+        """Count each number in each group of texts. The numbers are those of all tokens, or of those at `positions`."""
         holders = self.owners if positions is None else self.owners[positions]
         by_text = count_matrix(holders[numbers >= 0], numbers[numbers >= 0], (len(self.strings), None))
         return sparse.csr_array(count_matrix(groups, texts, (None, len(self.strings))) @ by_text)
@@ -108,5 +113,5 @@ class Texts:
 
     @cached_property
     def information(self) -> Information:
-        """What it takes to write spans down, if each token costs what its frequency says."""
+        """The self-information of the tokens: each costs what its frequency says."""
         return information_of((np.bincount(self.keys) / len(self.keys))[self.keys])

@@ -1,7 +1,6 @@
 """Cut collated witnesses into what they share and where they branch."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ncm.collate.columns import Column, Grid, align_witnesses
@@ -31,22 +30,20 @@ class Stretch(NamedTuple):
         return [Reading(*reading) for reading in found.items()]
 
     def visible_readings(self) -> list[Reading]:
-        """As a reader tells them apart, whatever their white space."""
+        """Group the witnesses as a reader tells their texts apart, whatever the white space."""
         return Stretch(tuple(" ".join(text.split()) for text in self.texts)).readings()
 
 
-@dataclass(frozen=True, slots=True)
-class Collation:
-    """A witness's texts in the stretches, end to end, are exactly its text."""
+class Collation(NamedTuple):
+    """The versions of one place. A witness's texts in the stretches, end to end, are exactly its text."""
 
     witnesses: list[Witness]
     stretches: list[Stretch]
-    lacking: list[str]
-    """Versions without this passage. One that lacks the whole book is neither here nor among the witnesses."""
+    lacking: list[str]  # versions without this passage; one that lacks the whole book is in neither list
 
 
 def collate(pairs: Sequence[Compared]) -> Collation:
-    """The pairs are those of one place."""
+    """Lay the versions in the pairs of one place over each other."""
     witnesses, seats = seat_sides(pairs)
     grid = align_witnesses(witnesses, seats, pairs)
     present = [number for number, witness in enumerate(witnesses) if witness.id]
@@ -56,7 +53,7 @@ def collate(pairs: Sequence[Compared]) -> Collation:
 
 
 def _column_stretches(grid: Grid, witnesses: Sequence[Witness], present: Sequence[int]) -> Iterator[Stretch]:
-    """Each token comes with the white space before it."""
+    """Make a stretch of each column, and one of what follows the last. A token has the white space before it."""
     ends = [0] * len(witnesses)
     for column in grid.columns:
         texts = dict.fromkeys(present, "")
@@ -69,15 +66,13 @@ def _column_stretches(grid: Grid, witnesses: Sequence[Witness], present: Sequenc
 
 
 def _column_type(grid: Grid, column: Column, count: int) -> str:
+    """Name the deepest type of the edits that touch a column, where `count` witnesses are present."""
     types = {type_ for witness, token in column.items() for type_ in grid.types[witness][token]}
-    if (
-        len(column) == count
-        and types.intersection(types_that(Is.ONE_SIDED))
-        and types.issubset(types_that(Is.ONE_SIDED))
-    ):
-        return "rewrite"
-    if len(column) == count:  # whatever one pair made of it, no witness lacks anything here
-        types = types.difference(types_that(Is.ONE_SIDED), ["transposition"]) or types
+    if types and len(column) == count:  # whatever one pair made of it, no witness lacks anything here
+        two_sided = types.difference(types_that(Is.ONE_SIDED))
+        if not two_sided:
+            return "rewrite"
+        types = two_sided - {"transposition"} or types
     return _deepest(types) if types else "transposition"
 
 
@@ -86,7 +81,7 @@ def _deepest(types: set[str]) -> str:
 
 
 def _tie_phrases(grid: Grid, stretches: Iterable[Stretch]) -> Iterator[Stretch]:
-    """A phrase stays in one stretch, so that "did not delay" stands against "deferred not"."""
+    """Join the stretches of a phrase, so that "did not delay" stands against "deferred not"."""
     run: list[Stretch] = []
     for column, stretch in zip([*grid.columns, {}], stretches, strict=True):
         if run and grid.tied.isdisjoint(column.items()):
@@ -104,23 +99,15 @@ def _merge(stretches: Iterable[Stretch]) -> Iterator[Stretch]:
         bare = [text.lstrip() for text in stretch.texts]
         own = tuple(map(bare.index, bare))
         if stretch.type:
-            joins = (
-                bool(run)
-                and run[-1].type == stretch.type
-                and len(set(zip(sides, own, strict=True))) <= _most(sides, own)
-            )
+            agrees = len(set(zip(sides, own, strict=False))) <= max(len(set(sides)), len(set(own)))
         else:
-            joins = bool(run) and not run[-1].type and len(set(stretch.texts)) == 1
-        if run and not joins:
+            agrees = len(set(stretch.texts)) == 1
+        if run and not (agrees and run[-1].type == stretch.type):
             yield _joined(run)
             run = []
         sides = own if not run or len(set(own)) > len(set(sides)) else sides
         run.append(stretch)
     yield _joined(run)
-
-
-def _most(sides: tuple[int, ...], other: tuple[int, ...]) -> int:
-    return max(len(set(sides)), len(set(other)))
 
 
 def _joined(run: Sequence[Stretch]) -> Stretch:
@@ -131,7 +118,7 @@ def _joined(run: Sequence[Stretch]) -> Stretch:
 
 
 def _tidy_spaces(stretches: Iterable[Stretch]) -> list[Stretch]:
-    """White space that all witnesses have is shared, and any other belongs to a variant."""
+    """Share out the white space: what all witnesses have is shared, and any other belongs to a variant."""
     tidy: list[Stretch] = []
 
     def add(texts: Sequence[str], type_: str) -> None:

@@ -1,4 +1,4 @@
-"""Put the tokens of several witnesses into columns.
+"""Put the tokens of several witnesses into columns, by progressive alignment.
 
 Witnesses are added one by one. Each pair that a new one has with those before it votes for the column
 of each of its tokens, so the table agrees with the programs as far as one order of columns can.
@@ -17,7 +17,7 @@ from ncm.core.graphs import heaviest_chain
 Column = dict[int, int]
 """For each witness that has a token here, the number of that token."""
 
-_Votes = dict[tuple[int, int], list[tuple[int, int, float]]]
+_Votes = dict[tuple[int, int], list[tuple[int, int, float]]]  # for two witnesses: a token of each, and a weight
 
 
 class Grid(NamedTuple):
@@ -29,6 +29,7 @@ class Grid(NamedTuple):
 
 
 def align_witnesses(witnesses: Sequence[Witness], seats: Mapping[Witness, Seat], pairs: Sequence[Compared]) -> Grid:
+    """Build the columns of some witnesses, in which `seats` places the sides of the pairs."""
     splits = [Split([], []) for _ in witnesses]
     sides = {side: split for p in pairs for side, split in ((p.source, p.source_split), (p.target, p.target_split))}
     for side in sorted(seats, key=seats.__getitem__):
@@ -45,7 +46,9 @@ def align_witnesses(witnesses: Sequence[Witness], seats: Mapping[Witness, Seat],
     for witness in range(len(witnesses)):
         weights: dict[tuple[int, int], float] = defaultdict(float)
         voters = {other for other in range(witness) if (other, witness) in votes}
-        places = {cell: at for at, column in enumerate(grid.columns) for cell in column.items() if cell[0] in voters}
+        places = {
+            (own, token): at for at, column in enumerate(grid.columns) for own, token in column.items() if own in voters
+        }
         for other in sorted(voters):
             for other_token, token, weight in votes[other, witness]:
                 weights[token, places[other, other_token]] += weight
@@ -67,25 +70,20 @@ def _read_pair(grid: Grid, seats: Mapping[Witness, Seat], pair: Compared, votes:
     cast = votes[min(one, other), max(one, other)]
     for link in span_links(pair):
         is_phrase = len(link.source) + len(link.target) > 2
-        weight = (
-            COLLATE.moved
-            if link.is_moved
-            else COLLATE.in_phrase
-            if is_phrase
-            else COLLATE.copied
-            if link.is_copy
-            else COLLATE.replaced
-        )
-        if is_phrase and not link.is_moved:
+        weight = COLLATE.copied if link.is_copy else COLLATE.replaced
+        if link.is_moved:
+            weight = COLLATE.moved
+        elif is_phrase:
+            weight = COLLATE.in_phrase
             grid.tied.update((one, sources[at]) for at in link.source[1:])
             grid.tied.update((other, targets[at]) for at in link.target[1:])
         for at, other_at in zip(link.source, link.target, strict=False):
-            cast.append(
-                (sources[at], targets[other_at], weight) if one < other else (targets[other_at], sources[at], weight)
-            )
+            source, target = sources[at], targets[other_at]
+            cast.append((source, target, weight) if one < other else (target, source, weight))
 
 
 def _with_witness(grid: Grid, witness: int, anchors: Sequence[tuple[int, int]]) -> list[Column]:
+    """Add a witness to the columns. Each anchor is a token with its column, and the other tokens go in between."""
     tokens, columns = grid.tokens[witness], grid.columns
     merged: list[Column] = []
     first = at = 0
@@ -105,10 +103,9 @@ def _with_witness(grid: Grid, witness: int, anchors: Sequence[tuple[int, int]]) 
 
 
 def _free_column(grid: Grid, token: str, choices: range) -> int | None:
-    """For a token without a link: a column that has the same, or else the next if words stay with words."""
+    """Find a column for a token without a link: one that has the same, or else the next if words stay with words."""
     for at in choices:
-        others = [grid.tokens[witness][number] for witness, number in grid.columns[at].items()]
-        if token in others:
+        if token in [grid.tokens[witness][number] for witness, number in grid.columns[at].items()]:
             return at
     if choices:
         witness, number = next(iter(grid.columns[choices.start].items()))

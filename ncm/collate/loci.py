@@ -23,6 +23,8 @@ class LocusEntry(NamedTuple):
     is_landing: bool = False
 
     def pairs_from(self, pairs: Sequence[Compared]) -> list[Compared]:
+        """Empty those sides of the locus's pairs that do not stand in this turn."""
+
         def shown(side: Witness) -> Witness:
             return side if (side.version in self.moved) == self.is_landing else Witness(side.version, "", "")
 
@@ -30,7 +32,7 @@ class LocusEntry(NamedTuple):
 
 
 def find_loci(pairs: pd.DataFrame) -> Ints:
-    """Pairs that share a passage share a locus. But where a passage is quoted twice, each pair is a locus of its own.
+    """Give each pair its locus: one for pairs that share a passage, but one each where a passage is quoted twice.
 
     `pairs` has the comparison, the pairing, the versions and the ids. Loci are numbered as they first come.
     """
@@ -59,7 +61,7 @@ def close_loci(pairs: pd.DataFrame, loci: Ints) -> Ints:
 
 
 def order_loci(pairs: pd.DataFrame, loci: Ints) -> list[LocusEntry]:
-    """Each version's own loci are slipped in after the locus that they follow there.
+    """Put the loci in order. Each version's own are slipped in after the locus that they follow there.
 
     Pairs that were given are in the order of their texts, or else have none; the others are put in it by their ids.
     """
@@ -111,7 +113,7 @@ def _sides(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _in_order(loci: list[int], keys: dict[int, _Key]) -> set[int]:
-    """As many as possible whose keys rise."""
+    """Keep as many loci as possible whose keys rise."""
     by_key = sorted(loci, key=keys.__getitem__)
     if by_key == loci:
         return set(loci)

@@ -37,9 +37,8 @@ def compared_pairs(store: Store, rows: Ints, pairs: pa.Table, edits: pd.DataFram
     sides = [slice(start, end - 1) for start, end in pairwise(tokens.offsets.tolist())]
     splits = [Split(tokens.starts[side].tolist(), tokens.ends[side].tolist()) for side in sides]
     partners = (links[side].tolist() for side in sides[::2])
-    return [
-        *map(Compared, sources, targets, statuses, edit_records(edits, len(rows)), splits[::2], splits[1::2], partners)
-    ]
+    records = edit_records(edits, len(rows))
+    return [*map(Compared, sources, targets, statuses, records, splits[::2], splits[1::2], partners)]
 
 
 def read_compared(store: Store, rows: Ints) -> list[Compared]:
@@ -49,9 +48,8 @@ def read_compared(store: Store, rows: Ints) -> list[Compared]:
 
 def collate_run(run: Run) -> tuple[list[str], Iterator[tuple[Collation, str]]]:
     """Name the witnesses, and collate each locus in turn, with what to call it that some lack the passage."""
-    index = run.store.tables.frame("pairs", ["comparison", "pairing", *IDS]).join(
-        run.comparisons()[VERSIONS], on="comparison"
-    )
+    index = run.store.tables.frame("pairs", ["comparison", "pairing", *IDS])
+    index = index.join(run.comparisons()[VERSIONS], on="comparison")
     # A witness has one reading at a place, so a work that quotes itself is two witnesses.
     index["target_version"] += np.where(index["source_version"] == index["target_version"], _AS_TARGET, "")
     versions = [*dict.fromkeys([*run.versions(), *index["target_version"].unique()])]
@@ -59,13 +57,13 @@ def collate_run(run: Run) -> tuple[list[str], Iterator[tuple[Collation, str]]]:
 
 
 def _collations(store: Store, index: pd.DataFrame, versions: Sequence[str]) -> Iterator[tuple[Collation, str]]:
-    loci, ages = close_loci(index, find_loci(index)), {version: number for number, version in enumerate(versions)}
+    loci = close_loci(index, find_loci(index))
     entries, is_directed = order_loci(index, loci), store.manifest["directed"]
+    ages = {version: number for number, version in enumerate(versions)}
     for batch in batches(len(entries), max(1, _BATCH_SIZE * len(entries) // len(index))):
         rows, by_locus = np.flatnonzero(np.isin(loci, [entry.locus for entry in entries[batch]])), defaultdict(list)
-        for locus, version, pair in zip(
-            loci[rows].tolist(), index["target_version"].take(rows), read_compared(store, rows), strict=True
-        ):
+        pairs = read_compared(store, rows)
+        for locus, version, pair in zip(loci[rows].tolist(), index["target_version"].take(rows), pairs, strict=True):
             by_locus[locus].append(pair._replace(target=pair.target._replace(version=version)))
         for entry in entries[batch]:
             collation = collate(entry.pairs_from(by_locus[entry.locus]))

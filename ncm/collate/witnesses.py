@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -45,14 +46,18 @@ class Compared(NamedTuple):
     target_split: Split = Split([], [])
     links: Sequence[int] = ()  # for each token of the source, its partner in the target, or -1
 
+    @property
+    def sides(self) -> tuple[Witness, Witness]:
+        return self.source, self.target
+
 
 class Seat(NamedTuple):
     witness: int
-    offset: int
+    offset: int  # at which a side of a pair starts in the witness's text
 
 
 def id_keys(ids: Iterable[str]) -> list[tuple[int, tuple[tuple[int, str], ...]]]:
-    """Keys by which L9 comes before L12, and L12 before L12:2. Books keep the order in which they come."""
+    """Make sort keys by which L9 comes before L12, and L12 before L12:2. Books keep the order in which they come."""
     books: dict[str, int] = {}
     keys = []
     for first in (passage_id.partition("+")[0] for passage_id in ids):
@@ -63,9 +68,9 @@ def id_keys(ids: Iterable[str]) -> list[tuple[int, tuple[tuple[int, str], ...]]]
     return keys
 
 
-def repeats_a_passage(pairs: Sequence[Compared]) -> bool:
-    """As quotations do. In versions of a whole text, a passage has one counterpart in each other version."""
-    uses = [(side, other.version) for a, b, *_ in pairs for side, other in ((a, b), (b, a)) if side.id]
+def _repeats_a_passage(pairs: Sequence[Compared]) -> bool:
+    """Has a passage several counterparts in one version, or one in its own, as quotations have?"""
+    uses = [(side, other.version) for pair in pairs for side, other in permutations(pair.sides) if side.id]
     return len(set(uses)) < len(uses) or any(side.version == other for side, other in uses)
 
 
@@ -75,19 +80,19 @@ def related_pairs(pairs: Sequence[Compared], places: Sequence[int]) -> list[Ints
         return [np.arange(len(pairs))]
     nodes: dict[object, int] = {}
     own = [nodes.setdefault(place, len(nodes)) for place in places]
-    sides = [nodes.setdefault(side, len(nodes)) for pair in pairs for side in (pair.source, pair.target)]
+    sides = [nodes.setdefault(side, len(nodes)) for pair in pairs for side in pair.sides]
     labels = components(np.repeat(own, 2), np.array(sides), len(nodes))[own]
     return [np.flatnonzero(labels == label) for label in dict.fromkeys(labels.tolist())]
 
 
 def seat_sides(pairs: Sequence[Compared]) -> tuple[list[Witness], dict[Witness, Seat]]:
-    """One witness for each version, if its sides can be put together to one text; otherwise one for each side."""
+    """Make a witness of each version whose sides fit together to one text, or else of each side, and seat the sides."""
     sides: dict[str, dict[str, list[Witness]]] = defaultdict(lambda: defaultdict(list))
-    for source, target, status, *_ in pairs:
-        for side, other in ((source, target), (target, source)):
-            if side.id or status != "gap":
+    for pair in pairs:
+        for side, other in permutations(pair.sides):
+            if side.id or pair.status != "gap":
                 sides[side.version][other.version] += [side] if side.id else []
-    is_reuse = repeats_a_passage(pairs)
+    is_reuse = _repeats_a_passage(pairs)
     witnesses: list[Witness] = []
     seats: dict[Witness, Seat] = {}
     for version, by_partner in sides.items():
@@ -117,5 +122,5 @@ def _in_order(parts: list[Witness]) -> list[Witness]:
 
 
 def siglum(number: int) -> str:
-    """A to Z, and then A1, B1 and so on."""
+    """Name a witness by its number: A to Z, and then A1, B1 and so on."""
     return f"{chr(ord('A') + number % 26)}{number // 26 or ''}"

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from ncm.audits.findings import Audit
+from ncm.audits.findings import FINDINGS, Audit
 from ncm.audits.mined import MinedCorpus
 from ncm.audits.report.page import render_page
 from ncm.audits.report.passages import OPERATIONS, TYPES, choose_pairs, edit_numbers, first_uses, locus_data
@@ -18,14 +18,17 @@ from ncm.run import Run
 from ncm.text.columns import VERSIONS
 from ncm.version import __version__
 
-_PASSAGE_SHARE = 0.7
+_PASSAGE_SHARE = 0.7  # of the file's size, at the first try
+_SHRINK = 0.8  # of the room that would just have fitted, at each further try
 _MAX_CHOICES = 500  # of comparisons, in the page's menu
 _CITED_FIRST = 300  # rows of each finding, before any variant gets its passage
 
 
 def assemble_report(run: Run, findings: Audit, size: int) -> bytes:
+    """Render the page, with fewer passages each time, until it has at most `size` bytes or none is left."""
     mined, listed = findings.mined, run.store.listed
-    rows, variants = chosen_rows(findings), variant_rows(listed, mined.rules)
+    rows = {name: chosen_rows(name, findings.located(name)) for name in FINDINGS}
+    variants = variant_rows(listed, mined.rules)
     tables = {name: table_data(shown, len(findings.located(name))) for name, shown in rows.items()}
     tables["variants"] = table_data(variants, len(listed))
     index = mined.pairs.join(mined.comparisons, on="comparison")
@@ -36,12 +39,12 @@ def assemble_report(run: Run, findings: Audit, size: int) -> bytes:
     room = _PASSAGE_SHARE * size
     while True:
         pairs = choose_pairs(mined, loci, wanted, room)
-        passages = _passages(run, mined, pairs, loci[pairs], order, variants.index)
+        passages = _passages(run, mined.column("row"), pairs, loci, order, variants.index) if len(pairs) else []
         about = _about(run, mined) | {"passages": [len(passages), len(np.unique(loci[index["status"] != "gap"]))]}
         page = render_page(run.folder.resolve().name, about | {"tables": tables}, passages).encode(errors="replace")
         if len(page) <= size or not passages:
             return page
-        room *= 0.8 * size / len(page)
+        room *= _SHRINK * size / len(page)
 
 
 def _about(run: Run, mined: MinedCorpus) -> dict[str, object]:
@@ -58,23 +61,17 @@ def _about(run: Run, mined: MinedCorpus) -> dict[str, object]:
     }
 
 
-def _passages(
-    run: Run, mined: MinedCorpus, pairs: Ints, loci: Ints, order: list[int], variants: pd.Index
-) -> list[object]:
-    if not len(pairs):
-        return []
-    by_row = np.argsort(mined.column("row")[pairs])
-    pairs, rows = pairs[by_row], mined.column("row")[pairs[by_row]]
-    stored, members = run.store.take_pairs(rows), defaultdict(list)
-    for at, locus in enumerate(loci[by_row].tolist()):
-        members[locus].append(at)
+def _passages(run: Run, rows: Ints, pairs: Ints, loci: Ints, order: list[int], variants: pd.Index) -> list[object]:
+    """Read some pairs, and list their loci in `order`. `rows` has every pair's row in the store."""
+    pairs = pairs[np.argsort(rows[pairs])]
+    stored = run.store.take_pairs(rows[pairs])
     edits, bits = run.store.edits_of(stored), np.array(stored["bits"]).round(1).tolist()
-    compared = compared_pairs(run.store, rows, stored, edits if len(members) < len(pairs) else None)
+    shares_loci = len(np.unique(loci[pairs])) < len(pairs)
+    compared = compared_pairs(run.store, rows[pairs], stored, edits if shares_loci else None)
     numbers = edit_numbers(edits, len(pairs), variants)
-    details = [*zip(pairs.tolist(), stored["comparison"].to_pylist(), bits, numbers, strict=True)]
+    details = zip(pairs.tolist(), stored["comparison"].to_pylist(), bits, numbers, strict=True)
+    members = defaultdict(list)
+    for locus, pair, own in zip(loci[pairs].tolist(), compared, details, strict=True):
+        members[locus].append((pair, own))
     versions = {version: number for number, version in enumerate(run.versions())}
-    return [
-        locus_data([compared[at] for at in members[locus]], [details[at] for at in members[locus]], versions)
-        for locus in order
-        if locus in members
-    ]
+    return [locus_data(members[locus], versions) for locus in order if locus in members]

@@ -15,7 +15,7 @@ _SCRIPTS = ("dom.js", "tables.js", "charts.js", "passages.js", "views.js", "over
 
 
 def render_page(title: str, findings: object, passages: object) -> str:
-    """The passages are unpacked only when they are first shown, so the page opens at once."""
+    """Fill the template. The passages are packed apart, and unpacked when first shown, so the page opens at once."""
     script = "\n".join((_SOURCES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     templates = Environment(loader=FileSystemLoader(_SOURCES), autoescape=True, undefined=StrictUndefined)
     return templates.get_template("report.html").render(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.audits.mined import MinedCorpus
-from ncm.collate.apparatus import collate
+from ncm.collate.apparatus import Stretch, collate
 from ncm.collate.witnesses import Compared
 from ncm.core.arrays import Ints
 from ncm.lexicon.edit_types import CLASS_OF_TYPE
@@ -20,7 +20,7 @@ _PAIR_BYTES, _EDIT_BYTES, _WORD_BYTES, _COLLATED_WORD_BYTES = 25, 12, 1.7, 4.5
 
 
 def choose_pairs(mined: MinedCorpus, loci: Ints, wanted: Sequence[Ints], room: float) -> Ints:
-    """The pairs of as many whole loci as fit into so many bytes: first those of the wanted pairs, in their turn."""
+    """Choose the pairs of as many whole loci as fit into `room` bytes: first those of the wanted pairs, in turn."""
     compared = np.array(mined.pairs["status"] != "gap")
     counts = np.bincount(loci, compared)
     versions = (1 + np.sqrt(1 + 8 * counts)) / 2
@@ -33,7 +33,7 @@ def choose_pairs(mined: MinedCorpus, loci: Ints, wanted: Sequence[Ints], room: f
 
 
 def first_uses(mined: MinedCorpus, variants: pd.Index) -> Ints:
-    """A pair for each of some candidates, in their order."""
+    """Find the first pair that has each of some candidates, in their order."""
     rows = variants.get_indexer(pd.Index(mined.rules["candidate"]))[mined.edits.rules]
     pairs = np.full(len(variants) + 1, len(mined.pairs) - 1)
     np.minimum.at(pairs, rows, mined.edits.pairs)
@@ -41,43 +41,32 @@ def first_uses(mined: MinedCorpus, variants: pd.Index) -> Ints:
 
 
 def edit_numbers(edits: pd.DataFrame, count: int, variants: pd.Index) -> list[list[int]]:
-    """For each of `count` pairs, eight numbers for each edit. A start counts from the start of the edit before."""
+    """Write each edit of each of `count` pairs as eight numbers. A start counts from the start of the edit before."""
     bounds = np.searchsorted(edits["pair"], np.arange(count + 1))
     follows = np.diff(edits["pair"], prepend=-1) == 0
-    columns = [
-        pd.Index(OPERATIONS).get_indexer(pd.Index(edits["op"])),
-        pd.Index(TYPES).get_indexer(pd.Index(edits["type"].mask(edits["lacuna"], "lacuna"))),
-    ]
+    types = edits["type"].mask(edits["lacuna"], "lacuna")
+    columns = [pd.Index(OPERATIONS).get_indexer(pd.Index(edits["op"])), pd.Index(TYPES).get_indexer(pd.Index(types))]
     for side in ("source", "target"):
         starts = edits[f"{side}_start"].to_numpy()
         columns += [starts - np.roll(starts, 1) * follows, edits[f"{side}_end"].to_numpy() - starts]
-    columns += [
-        np.rint(10 * edits["bits"].to_numpy()).astype(np.int64),
-        variants.get_indexer(pd.Index(edits["candidate"])),
-    ]
+    columns.append(np.rint(10 * edits["bits"].to_numpy()).astype(np.int64))
+    columns.append(variants.get_indexer(pd.Index(edits["candidate"])))
     flat = np.column_stack(columns).ravel().tolist()
     return [flat[start:end] for start, end in pairwise((len(columns) * bounds).tolist())]
 
 
-def locus_data(
-    pairs: Sequence[Compared], details: Sequence[Sequence[object]], versions: Mapping[str, int]
-) -> list[object]:
-    """The sides, the pairs, and for more than two versions their collation. `details` close each pair's list."""
-    sides = {side: None for pair in pairs for side in (pair.source, pair.target)}
+def locus_data(members: Sequence[tuple[Compared, Sequence[object]]], versions: Mapping[str, int]) -> list[object]:
+    """List a locus's sides, its pairs with the details of each, and for more than two versions their collation."""
+    pairs = [pair for pair, _ in members]
+    sides = {side: None for pair in pairs for side in pair.sides}
     numbers = {side: number for number, side in enumerate(sides)}
-    data: list[object] = [
-        [(versions[version], passage_id, text) for version, passage_id, text in sides],
-        [
-            (numbers[pair.source], numbers[pair.target], pair.status, *own)
-            for pair, own in zip(pairs, details, strict=True)
-        ],
-    ]
+    rows = [(numbers[pair.source], numbers[pair.target], pair.status, *details) for pair, details in members]
+    data: list[object] = [[(versions[side.version], side.id, side.text) for side in sides], rows]
     if len(pairs) > 1 and len((collation := collate(pairs)).witnesses) > 2:
-        stretches = [
-            (TYPES.index(stretch.type), readings)
-            if len(readings := stretch.visible_readings()) > 1
-            else stretch.texts[0]
-            for stretch in collation.stretches
-        ]
-        data += [[versions[witness.version] for witness in collation.witnesses], stretches]
+        data += [[versions[own.version] for own in collation.witnesses], [*map(_stretch_data, collation.stretches)]]
     return data
+
+
+def _stretch_data(stretch: Stretch) -> object:
+    readings = stretch.visible_readings()
+    return (TYPES.index(stretch.type), readings) if len(readings) > 1 else stretch.texts[0]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ncm.audits.findings import FINDINGS, Audit
+from ncm.audits.mined import RULE
 from ncm.text.columns import VERSIONS
 
 _MAX_ROWS = defaultdict(lambda: 10_000, changes=15_000, exceptions=25_000, dots=40_000, variants=40_000)
@@ -22,27 +22,18 @@ _MIN_POINTS = 10
 _LONGEST_CELL = 1_500
 
 
-def chosen_rows(audit: Audit) -> dict[str, pd.DataFrame]:
-    return {name: _choose(name, audit.located(name)) for name in FINDINGS}
-
-
 def variant_rows(listed: pd.DataFrame, rules: pd.DataFrame) -> pd.DataFrame:
-    """The best of the variant list, whose index is the candidate's row, each with the comparisons that show it."""
+    """Take the best of the variant list, whose index is the candidate's row, each with the comparisons that show it."""
     shown = listed.head(_MAX_ROWS["variants"])
-    seen = (
-        rules[rules["candidate"].isin(shown.index)][["candidate", "comparison"]]
-        .drop_duplicates()
-        .sort_values("comparison", kind="stable")
-    )
+    seen = rules[rules["candidate"].isin(shown.index)][["candidate", "comparison"]].drop_duplicates()
     comparisons = defaultdict(list)
-    for candidate, comparison in zip(seen["candidate"].tolist(), seen["comparison"].tolist(), strict=True):
+    for candidate, comparison in seen.sort_values("comparison").to_numpy().tolist():
         comparisons[candidate].append(comparison)
-    table = shown[["source", "target", "class", "type", "count", "confidence"]].round(2)
-    return table.assign(comparisons=pd.Series(comparisons, dtype=object))
+    return shown[[*RULE, "count", "confidence"]].round(2).assign(comparisons=pd.Series(comparisons, dtype=object))
 
 
 def table_data(rows: pd.DataFrame, total: int) -> dict[str, Any]:
-    """By column, which packs best."""
+    """Lay a table out by column, which packs best, and cut its longest cells."""
     columns = {}
     for name, cells in rows.drop(columns="token", errors="ignore").items():
         if isinstance(cells.dtype, pd.StringDtype) and name not in (*VERSIONS, "newick"):
@@ -51,7 +42,8 @@ def table_data(rows: pd.DataFrame, total: int) -> dict[str, Any]:
     return {"columns": columns, "count": len(rows), "total": total}
 
 
-def _choose(name: str, table: pd.DataFrame) -> pd.DataFrame:
+def chosen_rows(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """Choose the rows that the page shows of the finding of this name."""
     if name in _MAX_PICTURES and len(table):
         pictures = table.groupby(VERSIONS, sort=False).ngroup().to_numpy()
         sizes = np.bincount(pictures)

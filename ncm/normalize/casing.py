@@ -6,7 +6,7 @@ from ncm.text.characters import APOSTROPHES
 
 
 def in_manner_of(old: str, new: str, apostrophe: str) -> str:
-    """LORDE gives LORD, Iesus gives Jesus, and Beth-El gives Bethel. `new` is in lower case."""
+    """Give `new`, which is in lower case, the capitals and apostrophe of `old`: LORDE → LORD, Beth-El → Bethel."""
     new = new.replace("'", next((sign for sign in old if sign in APOSTROPHES), apostrophe))
     if not any(map(str.isupper, old)):
         return new

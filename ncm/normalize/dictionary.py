@@ -16,10 +16,10 @@ ADDITIONS = {
     "inflections": types_that(Is.OTHER_FORM, but_not=Is.ARCHAIC),
     "synonyms": types_that(Is.SYNONYM),
 }
-KEPT = "kept"
 
 
 def chosen_types(additions: Iterable[str]) -> tuple[str, ...]:
+    """Name the types of change that a goal applies: those that lose nothing, and those of its additions."""
     for name in additions:
         if name not in ADDITIONS:
             raise NcmError(f"{name!r} cannot be added to a dictionary; there are {', '.join(ADDITIONS)}")
@@ -27,7 +27,7 @@ def chosen_types(additions: Iterable[str]) -> tuple[str, ...]:
 
 
 def outcomes(mappings: pd.DataFrame, protect: Iterable[str]) -> pd.DataFrame:
-    """The mappings with their class and their share of the form's uses, commonest first. A protected word is kept."""
+    """Give each mapping its class and its share of the form's uses, commonest first. A protected word is only kept."""
     protected = frozenset(map(key_of, protect))
     shares = mappings["count"] / mappings.groupby("source")["count"].transform("sum")
     table = mappings.assign(share=shares, **{"class": classes_of(mappings["type"])})
@@ -37,6 +37,7 @@ def outcomes(mappings: pd.DataFrame, protect: Iterable[str]) -> pd.DataFrame:
 
 
 def dictionary_of(outcomes: pd.DataFrame) -> pd.DataFrame:
+    """Keep the changes that are the usual outcome of their form."""
     shares = outcomes["share"]
     is_usual = (shares > NORMALIZE.entry_share) & (~outcomes["is_word"] | (shares >= NORMALIZE.word_share))
     table = outcomes[is_usual & (outcomes["source"] != outcomes["target"])].reset_index(drop=True)

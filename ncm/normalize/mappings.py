@@ -9,20 +9,22 @@ import pandas as pd
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language
-from ncm.normalize.dictionary import KEPT
 from ncm.normalize.thresholds import NORMALIZE
 from ncm.variants.listing import REJECTED
 from ncm.variants.thresholds import VARIANTS
 
+KEPT = "kept"  # the type of a form's mapping to itself
+MAPPING_COLUMNS = ["source", "target", "type", "count", "confidence", "is_word"]
+
 
 def barred_pairs(changes: pd.DataFrame, types: Collection[str]) -> frozenset[tuple[str, str]]:
-    """Those that the user has rejected, or that are known to go further than was asked for."""
+    """Collect the pairs that the user has rejected, or that are known to go further than was asked for."""
     barred = changes[~changes["type"].isin([*types, "other"]) | (changes["verdict"] == REJECTED)]
     return frozenset(zip(barred["source"], barred["target"], strict=True))
 
 
 def unspelled_forms(changes: pd.DataFrame, mappings: pd.DataFrame, types: Collection[str]) -> frozenset[str]:
-    """Old forms whose plain spelling the target lacks, because it has a newer word: loueth against "loves"."""
+    """Find old forms whose plain spelling the target lacks, because it has a newer word: loueth against "loves"."""
     return frozenset(form for form in _modernised(changes, types) if " " not in form).difference(mappings["source"])
 
 
@@ -33,7 +35,10 @@ def mapping_counts(
     counts: tuple[Counter[str], Counter[str]],
     language: Language,
 ) -> pd.DataFrame:
-    """`changes` lead to the target, and `sideways` ones to other versions. `counts` are of old and new words."""
+    """Count how often each old form is kept, and how often it becomes each new one by a change of some `types`.
+
+    `changes` lead to the target, and `sideways` ones to other versions. `counts` are those of old and of new words.
+    """
     old_counts, new_counts = counts
 
     def is_word(word: str) -> bool:
@@ -57,28 +62,23 @@ def mapping_counts(
         unseen = NORMALIZE.kept_unseen * entry_of(form, language).is_vouched_for
         most = old_counts[form] if " " in form else new_counts[form] + unseen
         kept[form] = max(kept[form], modernised[form], min(old_counts[form] - mapped[form], most))
-    stays = pd.DataFrame(
-        [(form, form, count) for form, count in (+kept).items()], columns=["source", "target", "count"]
-    )
+    stays = pd.DataFrame([(form, form, n) for form, n in (+kept).items()], columns=["source", "target", "count"])
     mappings = pd.concat([chosen.drop(columns="verdict"), stays.assign(type=KEPT, confidence=1.0)], ignore_index=True)
     mappings = mappings.astype({"source": "str", "target": "str", "count": np.int64})
     return mappings.assign(is_word=mappings["source"].isin(words))
 
 
 def _credible(changes: pd.DataFrame, types: Collection[str], words: set[str], uses: Counter[str]) -> pd.DataFrame:
-    """The changes of those types. Those of an old form must cover enough of its uses: giueth is no "give"."""
+    """Keep the changes of those types. Those of an old form must cover enough of its uses: giueth is no "give"."""
     chosen = changes[changes["type"].isin(types) & (changes["confidence"] >= VARIANTS.min_confidence)]
     covered, archaic = _sums(chosen), _modernised(changes, types)
-    credible = [
-        form
-        for form, n in covered.items()
-        if form in words or n >= max(NORMALIZE.min_covered * uses[form], archaic[form])
-    ]
+    needed = {form: max(NORMALIZE.min_covered * uses[form], archaic[form]) for form in covered}
+    credible = [form for form in covered if form in words or covered[form] >= needed[form]]
     return chosen[chosen["source"].isin(credible) | (chosen["verdict"] != "")]
 
 
 def _modernised(changes: pd.DataFrame, types: Collection[str]) -> Counter[str]:
-    """How often each form gives way to a newer word or ending, which was not asked for."""
+    """Count how often each form gives way to a newer word or ending, which was not asked for."""
     return _sums(changes[changes["type"].isin({*types_that(Is.ARCHAIC)}.difference(types))])
 
 

@@ -44,7 +44,7 @@ def train_ngrams(sequences: Sequence[Sequence[int]]) -> NgramModel:
 
 
 def train_on_words(words: Iterable[str]) -> NgramModel:
-    """A model of letters."""
+    """Train a model of the letters of some words."""
     return train_ngrams([[*map(ord, word)] for word in words])._replace(floor=NORMALIZE.letter_floor)
 
 
@@ -76,16 +76,15 @@ def log_probability(model: NgramModel, contexts: Ints, backoff_masses: Floats, k
 
 @kernel
 def score_sequences(model: NgramModel, symbols: Ints, offsets: Ints) -> Floats:
-    """The log probability of each sequence."""
+    """Compute the log probability of each sequence."""
     scores = np.zeros(len(offsets) - 1)
     history, contexts, backoff_masses = np.empty(ORDER, np.int64), np.empty(ORDER, np.int64), np.empty(ORDER)
     for row in range(len(scores)):
         history[:] = EDGE
         for at in range(offsets[row], offsets[row + 1] + 1):
             symbol = symbols[at] if at < offsets[row + 1] else EDGE
-            scores[row] += log_probability(
-                model, contexts, backoff_masses, find_contexts(model, history, contexts, backoff_masses), symbol
-            )
+            known = find_contexts(model, history, contexts, backoff_masses)
+            scores[row] += log_probability(model, contexts, backoff_masses, known, symbol)
             for back in range(ORDER - 1, 0, -1):
                 history[back] = history[back - 1]
             history[0] = symbol

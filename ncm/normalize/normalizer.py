@@ -12,10 +12,9 @@ from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, ranges
 from ncm.errors import NcmError, checked_text
 from ncm.normalize.casing import in_manner_of
 from ncm.normalize.dictionary import dictionary_of, outcomes
-from ncm.normalize.divisions import Divisions, divisions_of, find_divided
-from ncm.normalize.historical import PeriodModel, historical_odds, learn_periods, probability_historical
-from ncm.normalize.neighbours import Neighbours, fit_of, learn_neighbours, word_marks
-from ncm.normalize.readings import Reader, Reading
+from ncm.normalize.historical import PeriodModel
+from ncm.normalize.neighbours import WORD, Neighbours, fit_of, learn_neighbours, word_marks
+from ncm.normalize.readings import Divisions, Reader, Reading
 from ncm.normalize.speller import OldWord
 from ncm.normalize.thresholds import NORMALIZE
 from ncm.normalize.training_data import TrainingData
@@ -28,6 +27,12 @@ _BATCH_SIZE = 4000
 
 
 class Change(NamedTuple):
+    """A word or phrase that a normaliser replaces.
+
+    `old` stands from `start` to `end` in its text, counted in code points, and becomes `new`. `reason` is "dictionary",
+    "letter rules" or "neighbouring words", and `confidence` is the probability that the change is right.
+    """
+
     start: int
     end: int
     old: str
@@ -37,7 +42,7 @@ class Change(NamedTuple):
 
 
 class _Choices(NamedTuple):
-    """For each token."""
+    """The reading that each token takes, how probable it is, and whether its neighbours decided."""
 
     texts: Ints  # in `readings`
     probabilities: Floats
@@ -46,15 +51,20 @@ class _Choices(NamedTuple):
 
 
 class Normalizer:
-    """Load it once, then call it on a string or map it over a pandas column."""
+    """The spelling that a run has taught. Load it once, then call it on a string or map it over a pandas column.
+
+    `load_normalizer` makes it from the `training` data of a run and the words to `protect`. `run` and `files` are the
+    paths that it was loaded from, which its output must not replace.
+    """
 
     def __init__(self, training: TrainingData, protect: Iterable[str], run: Path, files: Sequence[Path]) -> None:
-        self.run, self.files = run, files  # what it was loaded from, which its output must not replace
-        self._training, self._protected = training, frozenset(map(key_of, [*protect, *training.tokenizer.lacunae]))
+        self.run, self.files = run, files
+        self._training, self._writing = training, training.writing
+        self._protected = frozenset(map(key_of, [*protect, *self._writing.tokenizer.lacunae]))
         self._reader = Reader(training)
 
     def __call__(self, text: Cell) -> Cell:
-        """A string, or a list or Series of them, normalised. A missing value or a number comes back as it is."""
+        """Normalise `text`: a string, or a list or Series of them. A missing value or a number comes back as it is."""
         cells: Any = text
         if isinstance(text, str):
             cells = apply_changes(text, self.changes([text])[0])
@@ -77,30 +87,26 @@ class Normalizer:
     @cached_property
     def outcomes(self) -> pd.DataFrame:
         """All that becomes of each form, the rare outcomes too, and how often it is kept."""
-        mappings = (
-            self._training.mappings.assign(basis="pairs"),
-            self._reader.guessed_entries().assign(basis="letter rules"),
-        )
-        return outcomes(pd.concat(mappings, ignore_index=True), self._protected)
+        mined = self._training.mappings.assign(basis="pairs")
+        guessed = self._reader.guessed_entries().assign(basis="letter rules")
+        return outcomes(pd.concat([mined, guessed], ignore_index=True), self._protected)
 
     def has_seen(self, word: str) -> bool:
-        """Is it in the texts that were learned from, on the old side?"""
+        """Is `word` in the texts that were learned from, on the old side?"""
         return phrase_key(word) in self._training.source_counts
 
     def changes(self, texts: Iterable[str]) -> list[list[Change]]:
-        """The changes to each text. Many texts at once are much faster than one at a time."""
+        """List the changes to each of some `texts`. Many at once are much faster than one at a time."""
         texts = _texts_of(texts)
-        tokens, forms, gaps = tokenize(texts, self._training.tokenizer)
+        tokens, forms, gaps = tokenize(texts, self._writing.tokenizer)
         words, keys = _number_words(forms)
         names, keys, passages = [word.key for word in words], keys[tokens.forms], owners(tokens.offsets)
-        historical = self._probability_historical(words, keys, passages)
+        historical = self._periods.probabilities(names, keys, passages)
         choices = self._choose(words, keys, historical)
         spaced = np.array([gap == " " for gap in gaps], bool)[tokens.gaps]
-        joined = dict(find_divided(self._divisions, names, keys, spaced & (historical > NORMALIZE.likely)))
-        differs = (
-            np.array([reading.text for reading in choices.readings], object)[choices.texts]
-            != np.array(names, object)[keys]
-        )
+        joined = dict(self._divisions.find(names, keys, spaced & (historical > NORMALIZE.likely)))
+        chosen = np.array([reading.text for reading in choices.readings], object)[choices.texts]
+        differs = chosen != np.array(names, object)[keys]
         differs[[*joined]] = True
         found: list[list[Change]] = [[] for _ in texts]
         following = 0
@@ -112,12 +118,13 @@ class Normalizer:
         return found
 
     def word_changes(self, lines: Iterable[str]) -> list[list[Change]]:
-        """Likewise for running text with a word on each line. A word may hold spaces or signs."""
+        """List the changes to each of some `lines`, which are the words of a running text and may hold spaces."""
         lines = _texts_of(lines)
         words, keys = _number_words([*(line.strip() for line in lines), ""])
         historical: Floats = np.ones(len(keys))
         if not self._training.trusted:
-            historical = self._probability_historical(words, keys, np.arange(len(keys)) // NORMALIZE.words_as_passage)
+            passages = np.arange(len(keys)) // NORMALIZE.words_as_passage
+            historical = self._periods.probabilities([word.key for word in words], keys, passages)
         choices = self._choose(words, keys, historical)
         return [
             [self._change(len(line) - len(line.lstrip()), line.strip(), choices, at, None)]
@@ -128,22 +135,15 @@ class Normalizer:
 
     def _change(self, start: int, old: str, choices: _Choices, at: int, joined: Reading | None) -> Change:
         reading = joined or choices.readings[choices.texts.item(at)]
+        reason = "dictionary" if reading.is_seen else "letter rules"
         if not joined and choices.by_neighbours.item(at):
             reason = "neighbouring words"
-        else:
-            reason = "dictionary" if reading.is_seen else "letter rules"
         probability = joined.probability if joined else choices.probabilities.item(at)
-        return Change(
-            start,
-            start + len(old),
-            old,
-            in_manner_of(old, reading.text, self._training.apostrophe),
-            reason,
-            round(probability, 3),
-        )
+        new = in_manner_of(old, reading.text, self._writing.apostrophe)
+        return Change(start, start + len(old), old, new, reason, round(probability, 3))
 
     def _choose(self, words: Sequence[OldWord], keys: Ints, historical: Floats) -> _Choices:
-        """`historical` holds for each token the probability that its passage is old."""
+        """Choose a reading for each token. `historical` holds for each the probability that its passage is old."""
         may_change = np.bincount(keys, historical > NORMALIZE.likely, len(words)) > 0
         options = [
             self._reader.readings(word)
@@ -162,52 +162,37 @@ class Normalizer:
             rows, sizes = ranges(firsts[doubtful], stays[doubtful]), offsets_of((stays - firsts)[doubtful])
             groups = owners(sizes)
             for _ in range(1 + self._training.trusted):  # again, with the neighbours' better readings
-                scores = np.log(priors[rows]) + fit_of(
-                    self._neighbours, marks[:, texts], doubtful[groups], marks[0, rows]
-                )
+                fit = fit_of(self._neighbours, marks[:, texts], doubtful[groups], marks[WORD, rows])
+                scores = np.log(priors[rows]) + fit
                 best = np.lexsort((-scores, groups))[sizes[:-1]]
                 texts[doubtful] = rows[best]
             certainty = np.bincount(groups, priors[rows]) / np.bincount(groups, np.exp(scores - scores[best][groups]))
             probabilities[doubtful] = certainty
         is_split = np.array([reading.is_seen and reading.probability < NORMALIZE.sure for reading in readings], bool)
-        probabilities, by_neighbours = (
-            probabilities * historical,
-            (texts != firsts) | (is_split[texts] & (stays - firsts > 1)),
-        )
+        by_neighbours = (texts != firsts) | (is_split[texts] & (stays - firsts > 1))
+        probabilities *= historical
         least: Floats | float = 0.0
         if not self._training.trusted:
-            least = np.array([NORMALIZE.sure if self._reader.is_word(word) else NORMALIZE.likely for word in words])[
-                keys
-            ]
-        return _Choices(
-            np.where((probabilities > least) & (historical > NORMALIZE.likely), texts, stays),
-            probabilities,
-            by_neighbours,
-            readings,
-        )
-
-    def _probability_historical(self, words: Sequence[OldWord], keys: Ints, passages: Ints) -> Floats:
-        return probability_historical(
-            historical_odds(self._periods, [word.key for word in words], self._training.language)[keys], passages
-        )
+            is_word = np.array([*map(self._reader.is_word, words)], bool)
+            least = np.where(is_word, NORMALIZE.sure, NORMALIZE.likely)[keys]
+        is_taken = (probabilities > least) & (historical > NORMALIZE.likely)
+        return _Choices(np.where(is_taken, texts, stays), probabilities, by_neighbours, readings)
 
     @cached_property
     def _periods(self) -> PeriodModel:
-        return learn_periods(self._training.source_counts, self._training.target_counts)
+        return PeriodModel(self._training)
 
     @cached_property
     def _divisions(self) -> Divisions:
-        return divisions_of(dictionary_of(outcomes(self._training.mappings, self._protected)))
+        return Divisions(dictionary_of(outcomes(self._training.mappings, self._protected)))
 
     @cached_property
     def _neighbours(self) -> Neighbours:
         (names, words), mappings = self._training.target_text, self._reader.mappings
-        doubtful = {
-            word for source, own in mappings.items() if len(own) > 1 or source not in own for word in (source, *own)
-        }
+        doubtful = {word for old, own in mappings.items() if own.keys() != {old} for word in (old, *own)}
         marks, parts = word_marks(names), np.split(words, np.flatnonzero(words == names.index(""))[:-1:_BATCH_SIZE] + 1)
         last_words = [text.rpartition(" ")[2] for text in doubtful]
-        return learn_neighbours((marks[:, part] for part in parts), word_marks(last_words)[0])
+        return learn_neighbours((marks[:, part] for part in parts), word_marks(last_words)[WORD])
 
 
 def _texts_of(cells: Iterable[object]) -> list[str]:
@@ -217,7 +202,7 @@ def _texts_of(cells: Iterable[object]) -> list[str]:
 
 
 def _text_of(cell: object) -> str:
-    """Of what is no string: a missing value or a number has none, and anything else is a mistake."""
+    """Take a missing value or a number for an empty text, and refuse anything else that is no string."""
     if isinstance(cell, bytes) or not pd.api.types.is_scalar(cell):
         raise NcmError(f"a normaliser takes a string, or a list or Series of strings, not {type(cell).__name__}")
     return ""

@@ -7,8 +7,7 @@ under which the other words predict them best. That also makes the probabilities
 import math
 import zlib
 from collections import Counter
-from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,19 +15,11 @@ import numpy as np
 from ncm.core.arrays import Floats, offsets_of
 from ncm.core.loglinear import fit_weights, softmax
 from ncm.lexicon.entries import entry_of
-from ncm.lexicon.language import Language
 from ncm.normalize.ngrams import NgramModel, score_words, train_on_words
 from ncm.normalize.thresholds import NORMALIZE
+from ncm.normalize.training_data import Writing
 from ncm.normalize.transducer import Transducer, propose, train_transducer
 from ncm.resources import shipped_weights
-
-
-class Target(NamedTuple):
-    """What is known of the words that a spelling should be one of."""
-
-    counts: Mapping[str, int]
-    names: Set[str]  # the words of both sides that nearly always begin with a capital
-    language: Language
 
 
 class OldWord(NamedTuple):
@@ -36,36 +27,32 @@ class OldWord(NamedTuple):
     is_capital: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Speller:
+class Speller(NamedTuple):
     transducer: Transducer
-    letters: NgramModel
-    target: Target
+    letters: NgramModel  # of the target's words
+    counts: Mapping[str, int]  # of the target's words
+    writing: Writing
     weights: Floats
 
 
-def train_speller(pairs: Mapping[tuple[str, str], int], capitals: Set[str], target: Target) -> Speller:
-    """`pairs` counts (old, new), unchanged words too. `capitals` are the old words that begin with one."""
-    usable = sorted(
-        (pair for pair in pairs if max(map(len, pair)) <= NORMALIZE.longest_word),
-        key=lambda pair: zlib.crc32(pair[0].encode()),
-    )
-    usable = usable[: NORMALIZE.max_pairs]
+def train_speller(pairs: Mapping[tuple[str, str], int], counts: Mapping[str, int], writing: Writing) -> Speller:
+    """Train on the counts of (old, new) `pairs`, unchanged words too, and on the `counts` of the target's words."""
+    short = [pair for pair in pairs if max(map(len, pair)) <= NORMALIZE.longest_word]
+    usable = sorted(short, key=lambda pair: zlib.crc32(pair[0].encode()))[: NORMALIZE.max_pairs]
     uses: Counter[str] = Counter()
     for old, new in usable:
         uses[old] += pairs[old, new]
-    held_back = [pair for pair in usable if uses[pair[0]] == 1][
-        : min(NORMALIZE.max_held_back, len(usable) // NORMALIZE.pairs_per_held)
-    ]
-    others, held = Counter(target.counts), set(held_back)
-    others.subtract(word for _, new in held_back for word in new.split())
-    trial = _build([pair for pair in usable if pair not in held], target._replace(counts=+others))
-    weights = _fit(trial, [(OldWord(old, old in capitals), new) for old, new in held_back])
-    return replace(_build(usable, target), weights=weights)
+    rare = [(old, new) for old, new in usable if uses[old] == 1]
+    held_back = rare[: min(NORMALIZE.max_held_back, len(usable) // NORMALIZE.pairs_per_held)]
+    held, others = set(held_back), Counter(counts) - Counter(word for _, new in held_back for word in new.split())
+    prior = np.array([*shipped_weights("speller").values()])
+    trial = train_transducer([pair for pair in usable if pair not in held])
+    weights = _fit(Speller(trial, train_on_words(others), others, writing, prior), held_back)
+    return Speller(train_transducer(usable), train_on_words(counts), counts, writing, weights)
 
 
 def spell(speller: Speller, word: OldWord) -> list[tuple[str, float]]:
-    """Spellings with their probabilities, the likeliest first. The rest of the probability is that none is right."""
+    """List spellings with their probabilities, the likeliest first. The rest is the probability that none is right."""
     if len(word.key) > NORMALIZE.longest_word:
         return []
     texts, features = _describe(speller, word)
@@ -73,52 +60,34 @@ def spell(speller: Speller, word: OldWord) -> list[tuple[str, float]]:
     return sorted(zip(texts, probabilities.tolist(), strict=False), key=lambda spelling: -spelling[1])
 
 
-def beyond_target(speller: Speller) -> Speller:
-    """For a word whose spelling the target is known to lack: the target's words are no likelier than others."""
-    return replace(speller, target=speller.target._replace(counts={}))
-
-
-def _build(pairs: Sequence[tuple[str, str]], target: Target) -> Speller:
-    return Speller(
-        train_transducer(pairs), train_on_words(target.counts), target, np.array([*shipped_weights("speller").values()])
-    )
-
-
 def _describe(speller: Speller, word: OldWord) -> tuple[list[str], Floats]:
-    """A row of features for each proposal, and a last one for "none of these"."""
-    (key, is_capital), (counts, names, language) = word, speller.target
-    proposals = propose(speller.transducer, key, NORMALIZE.proposals)
+    """Give each proposal a row of the features in rules/weights/speller.toml, and a last row to "none of these"."""
+    (key, is_capital), language = word, speller.writing.language
+    proposals = propose(speller.transducer, key)
     texts = [proposal.text for proposal in proposals]
     letters = score_words(speller.letters, texts).tolist()
     skeleton = language.skeleton(key)
     rows: list[Sequence[float]] = []
     for (text, forward, backward), letter_score in zip(proposals, letters, strict=True):
         parts, best = text.split(), proposals[0]
-        count = min(counts.get(part, 0) for part in parts)
-        is_name = text in names if count else is_capital and entry_of(text, language).is_dictionary_name
+        count = min(speller.counts.get(part, 0) for part in parts)
+        is_name = text in speller.writing.names if count else is_capital and entry_of(text, language).is_dictionary_name
         in_lexicon = text.count("-") <= key.count("-") and all(entry_of(part, language).is_current for part in parts)
         in_lexicon |= is_capital and is_name
         is_word = in_lexicon or count > 0
-        rows.append(
-            (
-                *(forward - best.forward, backward - best.backward, letter_score - letters[0], len(text) - len(key)),
-                *(count > 0, math.log1p(count), in_lexicon, in_lexicon and count > 0),
-                *(
-                    is_word and is_capital != is_name,
-                    count > 0 and is_capital,
-                    is_word and language.skeleton(text) == skeleton,
-                ),
-                *(text == key, text == key and is_word, len(parts) > 1, 0),
-            )
-        )
-    return texts, np.array([*rows, [0] * (len(shipped_weights("speller")) - 1) + [1]], float)
+        by_letters = forward - best.forward, backward - best.backward, letter_score - letters[0], len(text) - len(key)
+        by_words = count > 0, math.log1p(count), in_lexicon, in_lexicon and count > 0
+        by_case = is_word and is_capital != is_name, count > 0 and is_capital
+        by_likeness = is_word and language.skeleton(text) == skeleton, text == key, text == key and is_word
+        rows.append((*by_letters, *by_words, *by_case, *by_likeness, len(parts) > 1, 0))
+    return texts, np.array([*rows, [0] * (len(speller.weights) - 1) + [1]], float)
 
 
-def _fit(speller: Speller, examples: Sequence[tuple[OldWord, str]]) -> Floats:
-    """Softmax regression by Newton's method, drawn towards the speller's own weights."""
+def _fit(speller: Speller, examples: Sequence[tuple[str, str]]) -> Floats:
+    """Fit weights to some (old, new) pairs by softmax regression, drawn towards the speller's own."""
     if not examples:
         return speller.weights
-    described = [_describe(speller, old) for old, _ in examples]
+    described = [_describe(speller, OldWord(old, old in speller.writing.capitals)) for old, _ in examples]
     features, bounds = np.concatenate([rows for _, rows in described]), offsets_of([len(rows) for _, rows in described])
     ranks = [[*texts, new].index(new) for (texts, _), (_, new) in zip(described, examples, strict=True)]
     right = bounds[:-1] + np.array(ranks, np.int64)

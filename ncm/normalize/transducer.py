@@ -1,8 +1,7 @@
-"""Propose new spellings: a joint n-gram model over graphones, each a letter and what it becomes."""
+"""Propose new spellings by a joint-sequence model: n-grams of graphones, each a letter and what it becomes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +18,7 @@ _KEPT = 1  # the graphone of a letter that was never seen
 Graphone = tuple[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class Transducer:
+class Transducer(NamedTuple):
     forward: NgramModel
     backward: NgramModel
     letters: Mapping[str, int]
@@ -43,17 +41,14 @@ def train_transducer(pairs: Sequence[tuple[str, str]]) -> Transducer:
     graphones = [("", ""), ("", ""), *((letter, output) for letter in letters for output in sorted(by_letter[letter]))]
     numbers = {graphone: number for number, graphone in enumerate(graphones)}
     sequences = [[numbers[graphone] for graphone in word] for word in aligned]
-    return Transducer(
-        train_ngrams(sequences),
-        train_ngrams([sequence[::-1] for sequence in sequences]),
-        {letter: number for number, letter in enumerate(letters, 1)},
-        np.append(_KEPT, _KEPT + 1 + offsets_of([len(by_letter[letter]) for letter in letters])),
-        [output for _, output in graphones],
-    )
+    forward, backward = train_ngrams(sequences), train_ngrams([sequence[::-1] for sequence in sequences])
+    options = np.append(_KEPT, _KEPT + 1 + offsets_of([len(by_letter[letter]) for letter in letters]))
+    letter_numbers = {letter: number for number, letter in enumerate(letters, 1)}
+    return Transducer(forward, backward, letter_numbers, options, [output for _, output in graphones])
 
 
-def propose(transducer: Transducer, word: str, most: int) -> list[Proposal]:
-    """The likeliest spellings, each with its log probability read from the front and from the back."""
+def propose(transducer: Transducer, word: str) -> list[Proposal]:
+    """Find the likeliest spellings, each with its log probability read from the front and from the back."""
     letters = _START + word
     numbers = np.array([transducer.letters.get(letter, 0) for letter in letters])
     paths, scores = _search(transducer.forward, transducer.options, numbers, NORMALIZE.beam, NORMALIZE.beam_width)
@@ -64,24 +59,21 @@ def propose(transducer: Transducer, word: str, most: int) -> list[Proposal]:
         if is_plain:
             text = "".join([outputs[graphone] for graphone in path])
         else:
-            text = "".join(
-                letter if graphone == _KEPT else outputs[graphone]
-                for letter, graphone in zip(letters, path, strict=True)
-            )
+            text = "".join(old if step == _KEPT else outputs[step] for old, step in zip(letters, path, strict=True))
         if (text := text.strip(f" {_START}")) and text not in found:
             found[text] = Proposal(text, score, other_score)
-            if len(found) == most:
+            if len(found) == NORMALIZE.proposals:
                 break
     return [*found.values()]
 
 
 def _align(pairs: Sequence[tuple[str, str]]) -> list[list[Graphone]]:
-    """By plain edits first, then again by the graphones that those made common."""
+    """Cut each pair into graphones: by plain edits first, then again by the graphones that those made common."""
     counts = Counter(graphone for old, new in pairs for graphone in _edit_graphones(old, new))
     totals: Counter[str] = Counter()
     for (letter, _), count in counts.items():
         totals[letter] += count
-    costs = {graphone: -np.log(count / totals[graphone[0]]).item() for graphone, count in counts.items()}
+    costs = {(letter, output): -np.log(count / totals[letter]).item() for (letter, output), count in counts.items()}
     return [_edit_graphones(old, new) if old == new else _cheapest_graphones(old, new, costs) for old, new in pairs]
 
 
@@ -106,13 +98,14 @@ def _cheapest_graphones(old: str, new: str, costs: Mapping[Graphone, float]) -> 
                 if step is not None and (end not in reached or cost + step < reached[end][0]):
                     reached[end] = cost + step, [*graphones, graphone]
         least = min((cost for cost, _ in reached.values()), default=0)
-        best = {at: state for at, state in reached.items() if state[0] < least + NORMALIZE.alignment_width}
-    return best[len(new)][1] if len(new) in best else _edit_graphones(old, new)
+        best = {at: (cost, path) for at, (cost, path) in reached.items() if cost < least + NORMALIZE.alignment_width}
+    _, path = best.get(len(new), (0.0, []))
+    return path or _edit_graphones(old, new)
 
 
 @kernel
 def _search(model: NgramModel, options: Ints, letters: Ints, beam: int, width: float) -> tuple[Ints, Floats]:
-    """Beam search. A path holds its latest graphone first, and edges after its first."""
+    """Find the likeliest paths by beam search. While it runs, a path has its latest graphone first, then edges."""
     length = len(letters)
     paths, next_paths = np.full((beam, length + 1 + ORDER), EDGE), np.full((beam, length + 1 + ORDER), EDGE)
     scores, next_scores = np.zeros(beam), np.empty(beam)
@@ -140,7 +133,7 @@ def _search(model: NgramModel, options: Ints, letters: Ints, beam: int, width: f
 def _insert(
     scores: Floats, parents: Ints, graphones: Ints, count: int, score: float, parent: int, graphone: int
 ) -> int:
-    """Keep the best, in order."""
+    """Put a path among the best, which are in order, and return how many there are."""
     if count == len(scores) and score <= scores[-1]:
         return count
     at = min(count, len(scores) - 1)

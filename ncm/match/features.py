@@ -5,20 +5,17 @@ from scipy import sparse
 
 from ncm.core.arrays import Floats, Ints, owners
 from ncm.core.hashing import number_keys, pack_all
+from ncm.core.matrices import count_matrix
 
 
 def features_of(words: Ints, offsets: Ints, ngram: int = 1) -> sparse.csr_array:
-    """Each unit's set of words or overlapping n-grams. A word's column is its number."""
+    """Mark each unit's set of words or overlapping n-grams. A word's column is its number."""
     units = owners(offsets)
     starts = np.flatnonzero(np.arange(len(words)) + ngram <= offsets[1:][units])
     features = words[starts].astype(np.int64)
     for step in range(1, ngram):
         features = number_keys(pack_all(features, words[starts + step]))[0]
-    shape = len(offsets) - 1, int(features.max(initial=0)) + 1
-    matrix = sparse.csr_array((np.ones(len(starts), np.float32), (units[starts], features)), shape)
-    matrix.sum_duplicates()
-    matrix.data[:] = 1
-    return matrix
+    return count_matrix(units[starts], features, (len(offsets) - 1, None)).astype(np.float32).sign()
 
 
 def select(features: sparse.csr_array, density: float) -> sparse.csr_array:
@@ -29,7 +26,7 @@ def select(features: sparse.csr_array, density: float) -> sparse.csr_array:
 
 
 def rarest(features: sparse.csr_array, counts: Ints) -> sparse.csr_array:
-    """So many of each unit's features."""
+    """Keep the rarest features of each unit, as many as `counts` has for it."""
     units, kept = owners(features.indptr), features.copy()
     order = np.lexsort((features.indices, np.bincount(features.indices)[features.indices], units))
     kept.data[order] = np.arange(len(units)) - features.indptr[units] < counts[units]
@@ -38,14 +35,13 @@ def rarest(features: sparse.csr_array, counts: Ints) -> sparse.csr_array:
 
 
 def idf(features: sparse.csr_array) -> Floats:
-    """Inverse document frequencies."""
-    return np.asarray(
-        np.log(1 + features.shape[0] / np.maximum(np.bincount(features.indices, None, features.shape[1]), 1))
-    )
+    """Work out each feature's inverse document frequency."""
+    holders = np.bincount(features.indices, None, features.shape[1])
+    return np.asarray(np.log(1 + features.shape[0] / np.maximum(holders, 1)))
 
 
-def weighted(features: sparse.csr_array) -> sparse.csr_array:
-    """Rare features weigh more, and each row has length 1, so that products are cosines."""
+def tf_idf(features: sparse.csr_array) -> sparse.csr_array:
+    """Weigh the features by tf-idf, and scale each row to length 1, so that products are cosines."""
     weights, units = idf(features)[features.indices], owners(features.indptr)
     lengths = np.sqrt(np.bincount(units, weights**2))
     return sparse.csr_array((weights / lengths[units], features.indices, features.indptr), features.shape)

@@ -1,20 +1,56 @@
-"""Level 5, linking: candidates come from an inverted index, never from all pairs."""
+"""Level 5, linking: find the nearest units or words by tf-idf in an inverted index, without trying all pairs."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 
-from ncm.core.arrays import Ints, batches
+from ncm.alignment.sparse import SparseModel
+from ncm.core.arrays import Ints, batches, distinct, owners
+from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.kernels import kernel
 from ncm.core.matrices import Rows, rows_of
 from ncm.core.workers import Workers
+from ncm.match.features import features_of, idf, tf_idf
 from ncm.match.thresholds import MATCH
+from ncm.match.units import PassageLinks
+from ncm.text.tokens import code_points, text_bounds
 
 _BATCH_SIZE = 4000
 _TIE = 1e-6
 
 
-def nearest(queries: sparse.csr_array, others: sparse.csr_array, most: int, workers: Workers) -> tuple[Ints, Ints]:
-    """For each query the rows of `others` that have the largest products with it."""
+def likely_pairs(
+    features: sparse.csr_array, sources: Ints, targets: Ints, model: SparseModel | None, workers: Workers
+) -> tuple[Ints, Ints]:
+    """Find each unit's likeliest counterparts. With a model, a unit asks for what its words may have become."""
+    found = []
+    for side, (asking, asked) in enumerate(((sources, targets), (targets, sources))):
+        queries, others = features[asking], features[asked]
+        if model is not None:
+            probabilities = model.probabilities[side][: features.shape[1], : features.shape[1]]
+            probabilities.data[probabilities.data < MATCH.query_probability] = 0
+            probabilities.eliminate_zeros()
+            queries = queries @ probabilities
+        queries.data = np.minimum(queries.data, 1) * idf(others)[queries.indices]
+        rows, columns = _nearest(queries, tf_idf(others), MATCH.nearest, workers)
+        found.append(pack_all(asked[columns], asking[rows]) if side else pack_all(asking[rows], asked[columns]))
+    return unpack_all(distinct(np.concatenate(found)))
+
+
+def spelled_alike(names: Sequence[str], words: Ints, others: Ints, workers: Workers) -> PassageLinks:
+    """Link each word with the few others that share most letter bigrams with it, scored by Dice's coefficient."""
+    padded = [f" {name} " for name in names]
+    bigrams = features_of(code_points("".join(padded)), text_bounds(padded), 2)
+    vectors, sizes = tf_idf(bigrams), np.diff(bigrams.indptr)
+    rows, columns = _nearest(vectors[words], vectors[others], MATCH.spelling_neighbours, workers)
+    words, others = words[rows], others[columns]
+    shared = bigrams[words].multiply(bigrams[others]).sum(axis=1)
+    return PassageLinks(words, others, 2 * shared / (sizes[words] + sizes[others]))
+
+
+def _nearest(queries: sparse.csr_array, others: sparse.csr_array, most: int, workers: Workers) -> tuple[Ints, Ints]:
+    """Pair each query with the rows of `others` that have the largest products with it."""
     shared = rows_of(queries), rows_of(others.T.tocsr()), others.shape[0], most
     parts = workers.map("Finding candidates", _nearest_part, batches(queries.shape[0], _BATCH_SIZE), shared)
     found = np.concatenate([np.empty((0, most), np.int32), *parts])
@@ -23,19 +59,19 @@ def nearest(queries: sparse.csr_array, others: sparse.csr_array, most: int, work
 
 
 def _nearest_part(part: slice, shared: tuple[Rows, Rows, int, int]) -> Ints:
+    """Search for some queries, each with those features first that cost least for their weight."""
     queries, index, size, most = shared
-    first, last = queries.offsets[part.start], queries.offsets[part.stop]
-    rows = np.repeat(np.arange(part.stop - part.start), np.diff(queries.offsets[part.start : part.stop + 1]))
-    features = queries.columns[first:last]
+    offsets = queries.offsets[part.start : part.stop + 1]
+    features, weights = queries.columns[offsets[0] : offsets[-1]], queries.values[offsets[0] : offsets[-1]]
     costs = index.offsets[features + 1] - index.offsets[features]
-    order = first + np.lexsort((costs / queries.values[first:last], rows))
-    ordered = Rows(queries.offsets[part.start : part.stop + 1] - first, queries.columns[order], queries.values[order])
+    order = np.lexsort((costs / weights, owners(offsets)))
+    ordered = Rows(offsets - offsets[0], features[order], weights[order])
     return _search(ordered, index, size, most, part.start, size / (len(queries.offsets) - 1), MATCH.index_budget)
 
 
 @kernel
 def _search(queries: Rows, index: Rows, size: int, most: int, first: int, slope: float, entries: int) -> Ints:
-    """Of equals, those that stand at about the query's own place win, so that repeats do not all want the same."""
+    """Find each query's best rows. Of equals the nearest in place win, so that repeats do not all want the same."""
     found = np.full((len(queries.offsets) - 1, most), -1, np.int32)
     sums, touched, best = np.zeros(size, np.float32), np.empty(size + 1, np.int32), np.zeros(most)
     for query in range(len(found)):

@@ -18,7 +18,7 @@ from ncm.core.workers import Workers
 from ncm.lexicon.analysis import build_lexicon
 from ncm.lexicon.language import load_language
 from ncm.lexicon.pack import UNDETERMINED
-from ncm.match.spelling import spelled_alike
+from ncm.match.index import spelled_alike
 from ncm.match.thresholds import MATCH, MATCH_MODEL
 from ncm.match.units import Units
 
@@ -38,7 +38,7 @@ def link_and_learn(
     Beside its result, `choose` gives the links that are sure enough to learn from: a row of sources and one of targets.
     Links that are `known` beforehand are learned from in every round.
     """
-    model, alike = _first_model(units), _spelt_alike(units, workers)
+    model, alike = _first_model(units), _likely_spellings(units, workers)
     sure = known = np.empty((2, 0), np.int64) if known is None else known
     middle, is_trained = None if units.is_collection else int(units.offsets[units.targets.start]), False
     for _ in range(MATCH.max_rounds):
@@ -60,19 +60,19 @@ def _first_model(units: Units) -> Model:
     return prior_model(features, np.stack([units.counts(units.sources), units.counts(units.targets)]), MATCH_MODEL)
 
 
-def _spelt_alike(units: Units, workers: Workers) -> Ints:
+def _likely_spellings(units: Units, workers: Workers) -> Ints:
     """Pair each word that the other side hardly has with those that may be its spelling there."""
     found = []
     for side, other in ((units.sources, units.targets), (units.targets, units.sources)):
         counts, other_counts = units.counts(side), units.counts(other)
         is_own = counts * other_counts.sum() > MATCH.lopsided * other_counts * counts.sum()
-        words, others, _ = spelled_alike(units.names, np.flatnonzero(is_own), np.flatnonzero(other_counts), workers)
-        found.append(pack_all(words, others) if side == units.sources else pack_all(others, words))
+        alike = spelled_alike(units.names, np.flatnonzero(is_own), np.flatnonzero(other_counts), workers).units
+        found.append(pack_all(*(alike if side == units.sources else alike[::-1])))
     return np.concatenate(found)
 
 
 def _trained(model: Model, units: Units, links: Ints, is_trained: bool, workers: Workers) -> Model:
-    """Go on training. In one collection a link has no direction, so it counts both ways."""
+    """Train the model further on some links. In one collection a link has no direction, so it counts both ways."""
     sides = (np.concatenate([links, links[::-1]], axis=1) if units.is_collection else links).T
     spans = (units.spans(sides[part].ravel()) for part in batches(len(sides), _BATCH_SIZE))
     shards = [cut_windows(units.words[ranges(*own)], offsets_of(own.ends - own.starts)) for own in spans]

@@ -1,4 +1,4 @@
-"""The units that are linked, as numbers."""
+"""The units of text that are linked, with their words as numbers, and the links between them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -25,6 +25,7 @@ class Units(NamedTuple):
         return self.sources == self.targets
 
     def counts(self, side: range | None = None) -> Floats:
+        """Count the uses of each word on one side, or in all units."""
         words = self.words if side is None else self.words[self.offsets[side.start] : self.offsets[side.stop]]
         return np.bincount(words, None, len(self.names)).astype(np.float64)
 
@@ -33,24 +34,24 @@ class Units(NamedTuple):
         return describe_forms(self.names, Tokenizer())
 
     def spans(self, firsts: Ints, ends: Ints | None = None) -> Spans:
-        """The words of single units, or of runs of them."""
+        """Locate the words of single units, or of runs of them."""
         return Spans(self.offsets[firsts], self.offsets[firsts + 1 if ends is None else ends])
 
     def twins(self) -> Ints:
-        """A number for each unit, the same for units with the same words."""
+        """Number the units so that those with the same words have the same number."""
         rows = owners(self.offsets)
         hashes = np.zeros(len(self.offsets) - 1, np.int64)
         np.bitwise_xor.at(hashes, rows, mix_all(np.arange(len(rows)) - self.offsets[rows], self.words.astype(np.int64)))
         return number_keys(hashes)[0]
 
     def renamed(self, names: Sequence[str]) -> "Units":
-        """Words that are given the same name become one."""
+        """Give each word a new name. Words of one name become one."""
         numbers: dict[str, int] = {}
         return self._replace(words=number_strings(numbers, names)[self.words], names=[*numbers])
 
 
 class PassageLinks(NamedTuple):
-    sources: Ints
+    sources: Ints  # for each link, its unit on this side
     targets: Ints
     scores: Floats
 

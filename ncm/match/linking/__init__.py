@@ -1,1 +1,1 @@
-"""Find the passages that belong together, by the seven levels of text re-use detection and with feedback."""
+"""Link passages by the seven levels of text re-use detection (Büchler 2013), and with feedback."""

@@ -13,11 +13,10 @@ from ncm.core.arrays import Flags, Floats, Ints, distinct
 from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.matrices import rows_of
 from ncm.core.workers import Workers
-from ncm.match.candidates import likely_pairs
-from ncm.match.choosing import one_to_one, unrivalled
+from ncm.match.choosing import one_to_one, target_decoy, unrivalled
 from ncm.match.features import features_of, select
+from ncm.match.index import likely_pairs
 from ncm.match.learning import link_and_learn
-from ncm.match.linking.decoys import target_decoy
 from ncm.match.linking.options import Linking
 from ncm.match.linking.overlap import passing_pairs, set_scores
 from ncm.match.linking.preprocessing import merged
@@ -63,23 +62,20 @@ def _changes(cells: sparse.csr_array) -> tuple[Ints, Ints]:
 
 
 def _asks_by_model(choices: Linking) -> bool:
-    """A query for words can weigh every rule. Other features take the usual rules as preprocessing."""
+    """Can a query weigh every rule? Only one for words can; other features take the usual rules as preprocessing."""
     return choices.score == "bits" and choices.ngram == 1
 
 
 def _link(search: _Search) -> tuple[Round, Ints]:
-    """A round, and those of its links that are sure enough to be mined."""
+    """Link once, and also return those links that are sure enough to be mined."""
     units, choices = search.units, search.choices
-    has_decoys = not (choices.all_links or units.is_collection)
-    if choices.score == "bits" or (choices.threshold is None and has_decoys):
-        candidates, bits = _likeliest(search)
+    by_decoys = choices.threshold is None and not (choices.all_links or units.is_collection)
+    candidates, bits = _likeliest(search) if choices.score == "bits" or by_decoys else _passing(search)
+    if by_decoys:
+        likely, kept = target_decoy(units, candidates, _shares(search, candidates.sources, candidates.targets, bits))
     else:
-        candidates, bits = _passing(search)
-    shares = _shares(search, candidates, bits)
-    if choices.threshold is None and has_decoys:
-        likely, kept = target_decoy(units, candidates, shares)
-    else:
-        kept = _passes(search, candidates, bits)
+        # The search for another score finds only the links that pass.
+        kept = _saves_enough(search, candidates, bits) if choices.score == "bits" else np.ones(len(bits), bool)
         if not choices.all_links:
             kept[kept] = one_to_one(units, candidates.take(kept))
         likely = kept
@@ -87,10 +83,8 @@ def _link(search: _Search) -> tuple[Round, Ints]:
     return found, candidates.take(likely & unrivalled(units, candidates)).units
 
 
-def _passes(search: _Search, candidates: PassageLinks, bits: Floats) -> Flags:
+def _saves_enough(search: _Search, candidates: PassageLinks, bits: Floats) -> Flags:
     units, choices = search.units, search.choices
-    if choices.score != "bits":  # the search has seen to it
-        return np.ones(len(bits), bool)
     if choices.threshold is not None:
         return candidates.scores >= choices.threshold
     least = MATCH.quoted_share if choices.all_links else MATCH.link_share
@@ -98,28 +92,23 @@ def _passes(search: _Search, candidates: PassageLinks, bits: Floats) -> Flags:
 
 
 def _likeliest(search: _Search) -> tuple[PassageLinks, Floats]:
-    """Units without a sure link ask again among themselves, where fewer others crowd out their counterparts."""
+    """Find and score the likely links. Units without a sure one ask again, where fewer others crowd theirs out."""
     units, choices = search.units, search.choices
+    model = search.model if _asks_by_model(choices) else None
     sources, targets = np.array(units.sources), np.array(units.targets)
-    keys, bits, scores = np.empty(0, np.int64), np.empty(0), np.empty(0)
+    keys, bits = np.empty(0, np.int64), np.empty(0)
     for _ in range(1 if choices.all_links else MATCH.searches):
-        model = search.model if _asks_by_model(choices) else None
         found = likely_pairs(search.features, sources, targets, model, search.workers)
         if units.is_collection:
             found = np.minimum(*found), np.maximum(*found)
         unseen = np.setdiff1d(distinct(pack_all(*found)), keys, assume_unique=True)
-        new, saved = _measured(search, PassageLinks(*unpack_all(unseen), np.zeros(len(unseen))))
-        if choices.score == "bits":
-            scored = _shares(search, new, saved)
-        else:
-            scored = set_scores(rows_of(search.features), new.sources, new.targets, choices.score)
-        keys = np.concatenate([keys, pack_all(new.sources, new.targets)])
-        bits, scores = np.concatenate([bits, saved]), np.concatenate([scores, scored])
-        links = PassageLinks(*unpack_all(keys), scores)
-        shares = _shares(search, links, bits)
-        sure = one_to_one(units, links) & (
-            shares > np.where(unrivalled(units, links), MATCH.sure_share, 2 * MATCH.sure_share)
-        )
+        is_kept, saved = _saved(search, *unpack_all(unseen))
+        keys, bits = np.concatenate([keys, unseen[is_kept]]), np.concatenate([bits, saved])
+        ends = unpack_all(keys)
+        shares = _shares(search, *ends, bits)
+        scores = shares if choices.score == "bits" else set_scores(rows_of(search.features), *ends, choices.score)
+        links = PassageLinks(*ends, scores)
+        sure = one_to_one(units, links) & (shares > np.where(unrivalled(units, links), 1, 2) * MATCH.sure_share)
         sources, targets = (np.setdiff1d(side, links.take(sure).units) for side in (sources, targets))
         if not (sure.any() and len(sources) and len(targets)):
             break
@@ -127,23 +116,26 @@ def _likeliest(search: _Search) -> tuple[PassageLinks, Floats]:
 
 
 def _passing(search: _Search) -> tuple[PassageLinks, Floats]:
+    """Find every link whose shared features pass the threshold."""
     score, threshold = search.choices.score, search.choices.threshold
     if threshold is None:
         sizes = np.diff(search.features.indptr)
         threshold = max(MATCH.set_score * float(np.median(sizes)), 1) if score == "overlap" else MATCH.set_score
     links = passing_pairs(search.units, search.features, score, threshold, search.workers)
-    return _measured(search, links if score == "containment" else links.take(links.sources < links.targets))
+    links = links if score == "containment" else links.take(links.sources < links.targets)
+    is_kept, bits = _saved(search, links.sources, links.targets)
+    return links.take(is_kept), bits
 
 
-def _measured(search: _Search, links: PassageLinks) -> tuple[PassageLinks, Floats]:
-    links = links.take(links.sources != links.targets)
+def _saved(search: _Search, sources: Ints, targets: Ints) -> tuple[Flags, Floats]:
+    """Tell the pairs that are not trivial, and measure the bits that these save."""
+    is_kept, spans = sources != targets, search.units.spans
     if search.is_trivial:
-        links = links.take(~search.is_trivial(links.sources, links.targets))
-    spans = search.units.spans
-    return links, search.scorer.saved(spans(links.sources), spans(links.targets), search.workers).mean(axis=0)
+        is_kept &= ~search.is_trivial(sources, targets)
+    return is_kept, search.scorer.saved(spans(sources[is_kept]), spans(targets[is_kept]), search.workers).mean(axis=0)
 
 
-def _shares(search: _Search, links: PassageLinks, bits: Floats) -> Floats:
-    """Of the longer unit's cost; but a quotation need only explain the shorter."""
+def _shares(search: _Search, sources: Ints, targets: Ints, bits: Floats) -> Floats:
+    """Divide the bits saved by the cost of the longer unit. A quotation need only explain the shorter."""
     spans = search.units.spans
-    return search.scorer.shares(spans(links.sources), spans(links.targets), bits, of_shorter=search.choices.all_links)
+    return search.scorer.shares(spans(sources), spans(targets), bits, of_shorter=search.choices.all_links)

@@ -17,6 +17,7 @@ _ROUNDING = 1e-9
 
 
 def set_scores(features: Rows, sources: Ints, targets: Ints, score: str) -> Floats:
+    """Score pairs of units by overlap, resemblance or containment."""
     shared = _count_shared(features, sources.astype(np.int64), targets.astype(np.int64))
     if score == "overlap":
         return shared
@@ -28,7 +29,7 @@ def set_scores(features: Rows, sources: Ints, targets: Ints, score: str) -> Floa
 def passing_pairs(
     units: Units, features: sparse.csr_array, score: str, threshold: float, workers: Workers
 ) -> PassageLinks:
-    """A pair that is to pass must share one of its rarest features, so only those are indexed (prefix filtering)."""
+    """Find all pairs that pass, by prefix filtering: they share one of their rarest features, so those are indexed."""
     sizes = np.diff(features.indptr)
     needed = np.ceil((threshold if score == "overlap" else threshold * sizes) - _ROUNDING).astype(np.int64)
     prefixes = rarest(features, sizes - needed + 1)
@@ -60,7 +61,7 @@ def _passing(part: slice, shared: tuple[sparse.csr_array, sparse.csr_array, int,
 
 @kernel
 def _count_shared(features: Rows, sources: Ints, targets: Ints) -> Floats:
-    offsets, columns, _ = features
+    offsets, columns = features.offsets, features.columns
     shared, holders = np.zeros(len(sources)), np.full(columns.max() + 1 if len(columns) else 0, -1, np.int32)
     for pair, source in enumerate(sources):
         if pair == 0 or source != sources[pair - 1]:

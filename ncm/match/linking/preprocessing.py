@@ -10,7 +10,7 @@ from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.workers import Workers
 from ncm.lexicon.analysis import build_lexicon
 from ncm.lexicon.language import Language
-from ncm.match.spelling import spelled_alike
+from ncm.match.index import spelled_alike
 from ncm.match.thresholds import MATCH
 from ncm.match.units import Units
 from ncm.text.keys import letters_of
@@ -19,6 +19,7 @@ from ncm.text.keys import letters_of
 def preprocess(
     units: Units, fold: Sequence[str], language: Language, dictionary: Mapping[str, str], workers: Workers
 ) -> Units:
+    """Apply a dictionary, and then remove the differences that `fold` names."""
     if dictionary:
         units = units.renamed([_looked_up(name, dictionary) for name in units.names])
     if "lemmas" in fold or "synonyms" in fold:
@@ -30,7 +31,9 @@ def preprocess(
     if "diacritics" in fold:
         units = units.renamed([*map(letters_of, units.names)])
     if "similar" in fold:
-        units = merged(units, *_similar(units.names, workers))
+        words = np.flatnonzero([len(name) >= MATCH.similar_letters for name in units.names])
+        alike = spelled_alike(units.names, words, words, workers)
+        units = merged(units, *alike.take(alike.scores >= MATCH.similar_dice).units)
     return units
 
 
@@ -50,13 +53,6 @@ def merged(units: Units, words: Ints, others: Ints) -> Units:
     return units.renamed([units.names[word] for word in chosen.tolist()])
 
 
-def _similar(names: Sequence[str], workers: Workers) -> tuple[Ints, Ints]:
-    words = np.flatnonzero([len(name) >= MATCH.similar_letters for name in names])
-    alike = spelled_alike(names, words, words, workers)
-    similar = alike.take(alike.scores >= MATCH.similar_dice)
-    return similar.sources, similar.targets
-
-
 def _looked_up(name: str, dictionary: Mapping[str, str]) -> str:
     new = dictionary.get(name.lower())
     return name if new is None else new.capitalize() if name[:1].isupper() else new
@@ -68,12 +64,12 @@ def _lemmas(units: Units, language: Language) -> list[str]:
     return [entries[key].lemma for key in forms.table.keys.tolist()]
 
 
-def _synonyms(names: Sequence[str], language: Language) -> tuple[Ints, Ints]:
-    """Words whose commonest senses meet. Rarer senses would join nearly everything."""
+def _synonyms(names: Sequence[str], language: Language) -> Ints:
+    """Pair the words whose commonest senses meet, in two rows. Rarer senses would join nearly everything."""
     members: dict[str, list[int]] = defaultdict(list)
     for word, name in enumerate(names):
         if name not in language.grammar and not name.isdigit():
             for sense in (*map(str, language.thesaurus.senses(name, 1)), name, *language.pack.synonyms.get(name, ())):
                 members[sense].append(word)
     pairs = np.array([(a, b) for words in members.values() for a in words for b in words if a < b], np.int64)
-    return pairs.reshape(-1, 2)[:, 0], pairs.reshape(-1, 2)[:, 1]
+    return pairs.reshape(-1, 2).T

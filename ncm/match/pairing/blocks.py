@@ -1,4 +1,4 @@
-"""From blocks of paired units to a list of matches that holds every unit once."""
+"""Blocks of paired units: their order, the holes between them, and the units that are left over."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,8 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ncm.core.graphs import heaviest_chain
-from ncm.match.pairing.by_id import Match
 from ncm.match.thresholds import MATCH
-from ncm.text.passages import Pairing, Side, Status
+from ncm.text.passages import Side
 
 
 class Block(NamedTuple):
@@ -31,13 +30,9 @@ class Block(NamedTuple):
     def is_single(self) -> bool:
         return len(self.sources) == len(self.targets) == 1
 
-
-class Found(NamedTuple):
-    """A match, with what pairing by content knows about it. Without a status, it takes the one that its ids give."""
-
-    match: Match
-    pairing: Pairing = Pairing.GIVEN
-    status: Status | None = None
+    def sides(self, sources: Sequence[Side], targets: Sequence[Side]) -> tuple[Side, Side]:
+        """Gather its passages, given those of each unit."""
+        return (*chain(*sources[self.start : self.end]),), (*chain(*targets[self.target_start : self.target_end]),)
 
 
 def single(source: int, target: int) -> Block:
@@ -45,7 +40,7 @@ def single(source: int, target: int) -> Block:
 
 
 def with_leftovers(blocks: Sequence[Block], sources: int, targets: int) -> list[Block]:
-    """In the source's order, with a block for each unit that has none. A target's follows the one before it."""
+    """List the blocks in the source's order, and one for each unit left. A target's follows the one before it."""
     by_source, by_target = {block.start: block for block in blocks}, {block.target_start: block for block in blocks}
     added: dict[Block | None, list[Block]] = defaultdict(list)
     at, previous = 0, None
@@ -67,12 +62,6 @@ def with_leftovers(blocks: Sequence[Block], sources: int, targets: int) -> list[
     return listed + waiting
 
 
-def match_of(block: Block, sources: Sequence[Side], targets: Sequence[Side]) -> Match:
-    return Match(
-        (*chain(*sources[block.start : block.end]),), (*chain(*targets[block.target_start : block.target_end]),)
-    )
-
-
 def in_order(blocks: Sequence[Block]) -> list[Block]:
     """Choose the most blocks that keep their order in both texts. The others have moved."""
     by_corner = {(block.start, block.target_start): block for block in blocks}
@@ -80,7 +69,7 @@ def in_order(blocks: Sequence[Block]) -> list[Block]:
 
 
 def holes(blocks: Sequence[Block], sources: int, targets: int) -> Iterator[Block]:
-    """A few units on each side that have the same neighbours stand for each other, whatever they say."""
+    """Pair a few units on each side that have the same neighbours, whatever they say."""
     ordered = [Block(0, 0, 0, 0), *sorted(blocks), Block(sources, sources, targets, targets)]
     starts = {block.target_start for block in blocks}
     for before, after in pairwise(ordered):

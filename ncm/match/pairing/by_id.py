@@ -1,24 +1,29 @@
 """Join the passages of two versions by their ids."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import groupby
 from typing import NamedTuple
 
 from ncm.core.graphs import components
+from ncm.errors import NcmError
 from ncm.match.thresholds import MATCH
-from ncm.text.passages import Pair, Side, Status, Version, side_text
+from ncm.text.passages import Pairing, Side, Status, Version, side_text
 from ncm.text.references import verses_in
 from ncm.text.vocabulary import number_strings
 
 
-class Match(NamedTuple):
+class Counterparts(NamedTuple):
+    """The sides of a pair that has no place yet. One of them may be empty."""
+
     source: Side
     target: Side
+    status: Status = Status.PAIRED
+    pairing: Pairing = Pairing.GIVEN
 
 
-def join_by_id(source: Version, target: Version) -> list[Match]:
-    """In the source's order. What only the target has follows the passage that it follows there.
+def join_by_id(source: Version, target: Version) -> list[Counterparts]:
+    """Join passages in the source's order. What only the target has follows the passage that it follows there.
 
     A bridge is joined with the verses that it covers, so a side may have several passages.
     """
@@ -26,19 +31,34 @@ def join_by_id(source: Version, target: Version) -> list[Match]:
     targets: dict[str, Side] = {passage.id: (passage,) for passage in target.passages}
     if keys := _bridge_keys(sources.keys() ^ targets.keys()):
         sources, targets = _sides(source, keys), _sides(target, keys)
-    added: dict[str | None, list[Match]] = defaultdict(list)
+    if sources.keys().isdisjoint(targets):
+        raise NcmError(
+            f"{source.name} and {target.name} have no id in common: their first are {source.passages[0].id!r}"
+            f" and {target.passages[0].id!r}; --ignore-ids pairs them by content"
+        )
+    added: dict[str | None, list[Counterparts]] = defaultdict(list)
     previous = None
     for key, side in targets.items():
         if key in sources:
             previous = key
         else:
-            added[previous].append(Match((), side))
-    matches = added.pop(None, [])
+            added[previous].append(Counterparts((), side))
+    joined = added.pop(None, [])
     for key, side in sources.items():
-        matches.append(Match(side, targets.get(key, ())))
+        joined.append(Counterparts(side, targets.get(key, ())))
         if key in added:
-            matches += added[key]
-    return matches
+            joined += added[key]
+    return joined
+
+
+def join_witnesses(source: Version, target: Version) -> Iterator[Counterparts]:
+    """Join two witnesses. One that lacks a passage is unknown there; one whose passage has no text omits it."""
+    for own in join_by_id(source, target):
+        if not (own.source and own.target):
+            yield Counterparts(own.source, own.target, Status.GAP)
+        else:
+            is_omitted = bool(side_text(own.source).strip()) != bool(side_text(own.target).strip())
+            yield own._replace(status=Status.MISSING) if is_omitted else own
 
 
 def _bridge_keys(ids: Set[str]) -> dict[str, str]:
@@ -60,48 +80,24 @@ def _sides(version: Version, keys: Mapping[str, str]) -> dict[str, Side]:
 
 
 def book_of(passage_id: str) -> str:
-    """Gen for Gen.1.1; nothing for an id that names no book."""
+    """Name the book of an id, as Gen for Gen.1.1, or nothing if it names none."""
     book, dot, _ = passage_id.partition(".")
     return book if dot and not book.isdigit() else ""
 
 
-def make_pairs(comparisons: Iterable[tuple[Version, Version, Sequence[Match]]]) -> Iterator[Pair]:
-    """Give each match its status, and its place: that of an earlier pair with one of the same passages."""
-    places: dict[str, dict[str, int]] = defaultdict(dict)
-    count = 0
-    for source, target, matches in comparisons:
-        in_source, in_target = places[source.name], places[target.name]
-        for (left, right), status in zip(matches, _statuses(source, target, matches), strict=True):
-            count += 1
-            place = (left and in_source.get(left[0].id)) or (right and in_target.get(right[0].id)) or count
-            if left:
-                in_source.setdefault(left[0].id, place)
-            if right:
-                in_target.setdefault(right[0].id, place)
-            yield Pair(source.name, target.name, left, right, place, status)
+def lacking_books(books: Set[str], others: Set[str]) -> Set[str]:
+    """Name the books that only one of two versions has, unless they have none in common."""
+    return (books ^ others) - {""} if books & others else set()
 
 
-def status_of(source: Side, target: Side) -> Status:
-    """Of two sides that are known to belong together. One without text says that its version has nothing there."""
-    has_source, has_target = bool(side_text(source).strip()), bool(side_text(target).strip())
-    return Status.PAIRED if has_source == has_target else Status.MISSING
-
-
-def _books(version: Version) -> set[str]:
-    return {book_of(f"{start}.") for start in {passage.id.rpartition(".")[0] for passage in version.passages}}
-
-
-def _statuses(source: Version, target: Version, matches: Sequence[Match]) -> Iterator[Status]:
-    if source.is_witness and target.is_witness:
-        yield from (status_of(*match) if match.source and match.target else Status.GAP for match in matches)
-        return
-    books = [_books(version) for version in (source, target)]
-    lacking = (books[0] ^ books[1]) - {""} if books[0] & books[1] else set()
-    for (has_source, has_target), group in groupby(matches, lambda match: (bool(match.source), bool(match.target))):
-        run = list(group)
-        if has_source and has_target:
-            yield from [Status.PAIRED] * len(run)
+def with_gaps(joined: Iterable[Counterparts], lacking: Set[str]) -> Iterator[Counterparts]:
+    """Give each passage without a partner its status: a gap in a `lacking` book or a long stretch, else missing."""
+    for has_sides, group in groupby(joined, lambda own: (bool(own.source), bool(own.target))):
+        if all(has_sides):
+            yield from group
             continue
-        whole_books = [book_of((match.source or match.target)[0].id) in lacking for match in run]
-        is_long = whole_books.count(False) >= MATCH.shortest_gap
-        yield from (Status.GAP if is_long or whole else Status.MISSING for whole in whole_books)
+        run = list(group)
+        in_lacking = [book_of((own.source or own.target)[0].id) in lacking for own in run]
+        is_long = in_lacking.count(False) >= MATCH.shortest_gap
+        for own, is_lacking in zip(run, in_lacking, strict=True):
+            yield Counterparts(own.source, own.target, Status.GAP if is_long or is_lacking else Status.MISSING)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import combinations
 from math import inf
+from typing import NamedTuple
 
 from ncm.errors import NcmError
 from ncm.text.bible_books import NO_NAMES
@@ -14,16 +15,23 @@ from ncm.text.references import REFERENCE, reference_of
 _NAMES_SHOWN = 12
 
 
+class Rank(NamedTuple):
+    is_not_base: bool
+    place: int  # in the stated order, or after its end
+    earliest: float
+    name: str
+
+
 @dataclass(frozen=True, slots=True)
 class Directions:
-    """Gives comparisons their direction, and notes the (source, target) versions for which nothing tells it."""
+    """What gives comparisons their direction, with the (source, target) versions for which nothing tells it."""
 
     order: Sequence[str] = ()
     base: str | None = None
     undirected: set[tuple[str, str]] = field(default_factory=set)
 
     def compare(self, versions: Sequence[Version]) -> list[tuple[Version, Version]]:
-        """Each source with its target. Versions come oldest first, but witnesses in no order."""
+        """Pair each source with its target. Versions come oldest first, but witnesses in no order."""
         named = {version.name: version for version in versions}
         check_names(self.order, named)
         named = {name: named[name] for name in self.order} or named
@@ -35,9 +43,8 @@ class Directions:
             if not (first.is_witness and second.is_witness):
                 compared.append((first, second))
             elif {passage.id for passage in first.passages} & {passage.id for passage in second.passages}:
-                in_order = bool(self.order) or (
-                    first.name == self.base if self.base else _dated(first.date, second.date)
-                )
+                by_base_or_date = first.name == self.base if self.base else _dated(first.date, second.date)
+                in_order = True if self.order else by_base_or_date
                 if in_order is None:
                     self.undirected.add((first.name, second.name))
                 compared.append((second, first) if in_order is False else (first, second))
@@ -45,26 +52,25 @@ class Directions:
             raise NcmError("mining needs at least two versions with a passage in common; for pairs use --pairs")
         return compared
 
-    def rank(self, work: Work) -> tuple[bool, int, float, str]:
-        """Sorts works: the base, then the stated order, then the earliest."""
+    def rank(self, work: Work) -> Rank:
+        """Make a key that sorts works: the base, then the stated order, then the earliest."""
         names = _names_of(work.name)
         place = next((self.order.index(name) for name in names if name in self.order), len(self.order))
-        return self.base not in names, place, work.date.earliest if work.date else inf, work.name
+        return Rank(self.base not in names, place, work.date.earliest if work.date else inf, work.name)
 
     def orient(self, links: Iterable[LinkedTexts]) -> Iterator[Pair]:
-        """With a base, only its links are kept."""
-        ranks: dict[str, tuple[bool, int, float, str]] = {}
-        for first, second, source, target, has_direction in links:
-            not_base, place, _, _ = ranks.get(first.name) or ranks.setdefault(first.name, self.rank(first))
-            other_not_base, other_place, _, _ = ranks.get(second.name) or ranks.setdefault(
-                second.name, self.rank(second)
-            )
-            if self.base and not_base and other_not_base:
+        """Turn links into pairs that lead from the source to the target. With a base, only its links are kept."""
+        ranks: dict[str, Rank] = {}
+        for link in links:
+            first, second, source, target = link.source_work, link.target_work, link.source, link.target
+            own = ranks.get(first.name) or ranks.setdefault(first.name, self.rank(first))
+            other = ranks.get(second.name) or ranks.setdefault(second.name, self.rank(second))
+            if self.base and own.is_not_base and other.is_not_base:
                 continue
-            if place != other_place and max(place, other_place) < len(self.order):
-                in_order: bool | None = place < other_place
+            if own.place != other.place and max(own.place, other.place) < len(self.order):
+                in_order: bool | None = own.place < other.place
             elif (in_order := _dated(first.date, second.date)) is None:
-                in_order = has_direction or (other_not_base if not_base != other_not_base else None)
+                in_order = link.has_direction or (other.is_not_base if own.is_not_base != other.is_not_base else None)
             if in_order is None:  # either way round, the same two works are one comparison
                 in_order = (first.name, source.id) <= (second.name, target.id)
                 self.undirected.add((first.name, second.name) if in_order else (second.name, first.name))
@@ -84,7 +90,7 @@ def pair_of(source_work: Work, target_work: Work, source: Passage, target: Passa
 
 
 def _names_of(version: str) -> tuple[str, str]:
-    """A version "author: title" answers to its author too."""
+    """List the names that a version answers to: "author: title" answers to its author too."""
     return version, version.partition(": ")[0]
 
 
@@ -97,7 +103,5 @@ def _dated(first: Period | None, second: Period | None) -> bool | None:
 
 def check_names(given: Iterable[str], known: Collection[str]) -> None:
     if unknown := [name for name in given if name not in known]:
-        more = ", …" if len(known) > _NAMES_SHOWN else ""
-        raise NcmError(
-            f"no version is named {unknown[0]!r}; there are {', '.join(map(repr, [*known][:_NAMES_SHOWN]))}{more}"
-        )
+        names = ", ".join(map(repr, [*known][:_NAMES_SHOWN])) + (", …" if len(known) > _NAMES_SHOWN else "")
+        raise NcmError(f"no version is named {unknown[0]!r}; there are {names}")

@@ -3,6 +3,7 @@
 Without their commonest words, both become rows of short stems. An n-gram of these, sorted, that both have is a point:
 its place in one and its place in the other. Points are clustered by density, first closely and then widely.
 A passage in other spelling or wording gives too few points, so sentences that link strongly are added.
+Either way gives boxes: rows with the start and end of some words in the source, and of some in the target.
 """
 
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from ncm.match.choosing import unrivalled
 from ncm.match.learning import link_and_learn
 from ncm.match.linking.feedback import link_in_rounds
 from ncm.match.linking.options import Linking
+from ncm.match.pairing.by_content import members
 from ncm.match.thresholds import MATCH
 from ncm.match.units import Units
 from ncm.text.keys import Kind
@@ -31,8 +33,7 @@ from ncm.text.vocabulary import Tokenizer, number_strings
 
 _QUOTATIONS = Linking(all_links=True, threshold=MATCH.quotation_share, feedback=False)
 
-ReusedSpans = list[list[tuple[int, int]]]
-"""For each passage of a text, spans of its characters."""
+ReusedSpans = list[list[tuple[int, int]]]  # for each passage of a text, spans of its characters
 
 
 class _Text(NamedTuple):
@@ -48,15 +49,14 @@ class _Text(NamedTuple):
 def reused_stretches(
     sources: Sequence[Passage], targets: Sequence[Passage], tokenizer: Tokenizer, workers: Workers
 ) -> list[ReusedSpans]:
-    """For the source and for the target."""
+    """Find the stretches that two documents share: those of the source, and those of the target."""
     text = _read([passage.text for passage in (*sources, *targets)], len(sources), tokenizer)
     scorer = next(link_and_learn(text.units, lambda _, first: (first, np.empty((2, 0), np.int64)), workers))
     boxes = np.concatenate([_clusters(text.units), _linked_sentences(text, scorer, workers)])
     stretches: ReusedSpans = [[] for _ in range(len(text.passages) - 1)]
     if len(boxes):
         is_reused = np.zeros(len(text.starts) + 2, bool)
-        edges = _widened(text, boxes, scorer, workers)
-        is_reused[1 + ranges(edges[:, ::2].ravel(), edges[:, 1::2].ravel())] = True
+        is_reused[1 + members(_widened(text, boxes, scorer, workers))] = True
         spans = np.append(text.starts, text.passages[-1])[np.flatnonzero(np.diff(is_reused))].reshape(-1, 2)
         for start, end in spans.tolist():
             first, last = np.searchsorted(text.passages, [start, end - 1], "right") - 1
@@ -82,7 +82,7 @@ def _read(texts: Sequence[str], sources: int, tokenizer: Tokenizer) -> _Text:
 
 
 def _clusters(units: Units) -> Ints:
-    """For each a span of the source's words and a span of the target's."""
+    """Find a box for each dense cluster of points."""
     is_stop = units.counts() > max(MATCH.stop_count, MATCH.stop_share * len(units.words))
     places = np.flatnonzero(~is_stop[units.words])
     middle = int(np.searchsorted(places, units.offsets[1]))
@@ -96,8 +96,6 @@ def _clusters(units: Units) -> Ints:
     points = points[_cluster(points, MATCH.near_radius, MATCH.near_points)[1]]
     labels, is_kept = _cluster(points, MATCH.far_radius, MATCH.far_points)
     order = np.flatnonzero(is_kept)[np.argsort(labels[is_kept], kind="stable")]
-    if not len(order):
-        return np.empty((0, 4), np.int64)
     firsts = np.flatnonzero(np.diff(labels[order], prepend=-1))
     low, high = np.minimum.reduceat(points[order], firsts), np.maximum.reduceat(points[order], firsts)
     is_long = (high - low).min(axis=1) + 1 >= MATCH.far_points  # a word that repeats gives many points in one place
@@ -105,6 +103,7 @@ def _clusters(units: Units) -> Ints:
 
 
 def _points(ngrams: Ints, others: Ints) -> Ints:
+    """Pair the places of equal n-grams, unless they are a formula."""
     size = int(max(ngrams.max(), others.max())) + 1
     counts = np.bincount(others, None, size)
     places = np.flatnonzero((np.bincount(ngrams, None, size) * counts <= MATCH.max_repeats)[ngrams])
@@ -114,7 +113,7 @@ def _points(ngrams: Ints, others: Ints) -> Ints:
 
 
 def _cluster(points: Ints, radius: int, fewest: int) -> tuple[Ints, Flags]:
-    """Each point's cluster, and whether that is large enough."""
+    """Give each point its cluster, and tell whether that is large enough."""
     from scipy.spatial import KDTree  # slow to import, and seldom needed
 
     near = KDTree(points).query_pairs(radius, p=np.inf, output_type="ndarray")
@@ -123,17 +122,16 @@ def _cluster(points: Ints, radius: int, fewest: int) -> tuple[Ints, Flags]:
 
 
 def _linked_sentences(text: _Text, scorer: Scorer, workers: Workers) -> Ints:
-    """Without the clauses at their ends that save nothing, such as "he wrote"."""
+    """Find a box for each strong link of sentences, less the outer clauses that save nothing, such as "he wrote"."""
     middle, count = int(np.searchsorted(text.sentences, text.units.offsets[1])), len(text.sentences) - 1
     if not 0 < middle < count:
         return np.empty((0, 4), np.int64)
     units = text.units._replace(offsets=text.sentences, sources=range(middle), targets=range(middle, count))
-    links, bits, _ = next(link_in_rounds(units, _QUOTATIONS, workers))
-    links = links.take(unrivalled(units, links) & (bits > np.log2(middle * (count - middle)) + MATCH.beyond_chance))
-    boxes, signs = (
-        np.stack([*units.spans(links.sources), *units.spans(links.targets)], 1),
-        np.flatnonzero(text.after_sign),
-    )
+    found = next(link_in_rounds(units, _QUOTATIONS, workers))
+    is_strong = found.bits > np.log2(middle * (count - middle)) + MATCH.beyond_chance
+    links = found.links.take(is_strong & unrivalled(units, found.links))
+    boxes = np.stack([*units.spans(links.sources), *units.spans(links.targets)], 1)
+    signs = np.flatnonzero(text.after_sign)
     for edge in range(4):
         # Each sign in the span is tried in place of this edge.
         low, high = np.searchsorted(signs, boxes.T[edge - edge % 2 :][:2] + edge % 2)
@@ -147,18 +145,14 @@ def _linked_sentences(text: _Text, scorer: Scorer, workers: Workers) -> Ints:
 
 
 def _widened(text: _Text, boxes: Ints, scorer: Scorer, workers: Workers) -> Ints:
-    """A cluster ends at its last n-gram. Move each end outwards as far as saves most bits, if possible to a sign."""
-    units = text.units
-    steps = np.array(
-        [step for step in product(range(MATCH.edge_reach), repeat=2) if abs(step[0] - step[1]) <= MATCH.edge_skew]
-    )
+    """Move each end of a box outwards as far as saves most bits, if possible to a sign. A cluster stops too early."""
+    bounds, moves = text.units.offsets, product(range(MATCH.edge_reach), repeat=2)
+    steps = np.array([(move, other) for move, other in moves if abs(move - other) <= MATCH.edge_skew])
     for edge, way in ((0, -1), (1, 1)):
-        ends = np.clip(boxes[:, None, edge::2] + way * steps, units.offsets[:2], units.offsets[1:])
+        ends = np.clip(boxes[:, None, edge::2] + way * steps, bounds[:2], bounds[1:])
         inner = np.broadcast_to(boxes[:, None, edge::2] - way * MATCH.ngram, ends.shape)
         left, right = (Spans(*np.sort([inner[..., side].ravel(), ends[..., side].ravel()], axis=0)) for side in (0, 1))
         bits = scorer.saved(left, right, workers).mean(axis=0).reshape(len(boxes), -1)
-        best = np.argmax(
-            bits + MATCH.at_sign * text.after_sign[ends].sum(axis=2) - MATCH.per_word * steps.sum(axis=1), axis=1
-        )
-        boxes[:, edge::2] = ends[np.arange(len(boxes)), best]
+        merits = bits + MATCH.at_sign * text.after_sign[ends].sum(axis=2) - MATCH.per_word * steps.sum(axis=1)
+        boxes[:, edge::2] = ends[np.arange(len(boxes)), merits.argmax(axis=1)]
     return boxes

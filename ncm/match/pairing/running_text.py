@@ -9,9 +9,9 @@ import numpy as np
 
 from ncm.core.workers import Workers
 from ncm.errors import NcmError
-from ncm.match.pairing.blocks import Block, Found, holes, in_order, match_of, single, with_leftovers
-from ncm.match.pairing.by_content import bare_units, no_hints, pair_by_content
-from ncm.match.pairing.growth import Margins
+from ncm.match.pairing.blocks import Block, holes, in_order, single, with_leftovers
+from ncm.match.pairing.by_content import Hints, bare_units, pair_by_content
+from ncm.match.pairing.by_id import Counterparts
 from ncm.match.pairing.reuse import ReusedSpans, reused_stretches
 from ncm.match.pairing.sketches import similarity, sketch
 from ncm.match.thresholds import MATCH
@@ -19,15 +19,13 @@ from ncm.text.passages import Pairing, Passage, Side, Status, Version, side_text
 from ncm.text.segmentation import cut, sentence_starts
 from ncm.text.vocabulary import Tokenizer
 
-_MARGINS = Margins(MATCH.take_in, MATCH.join, MATCH.alone)
-
 
 class _Sentences(NamedTuple):
     sides: list[Side]
     paragraphs: list[int]  # for each, the passage that it is from
 
 
-def pair_running_text(source: Version, target: Version, tokenizer: Tokenizer, workers: Workers) -> list[Found]:
+def pair_running_text(source: Version, target: Version, tokenizer: Tokenizer, workers: Workers) -> list[Counterparts]:
     """Pair two texts so that each is there once. In editions, what has no counterpart is an edit however long it is.
 
     Sentences that only fill a hole between their neighbours count as mismatched until their word links clear them.
@@ -38,12 +36,11 @@ def pair_running_text(source: Version, target: Version, tokenizer: Tokenizer, wo
         return _pair_reuse(source, target, tokenizer, workers)
     moved = set(blocks) - set(in_order(blocks))
     guessed = {*holes(blocks, *(len(text.sides) for text in texts))}
-    findings = []
-    for block in _by_paragraph([*blocks, *guessed], texts):
-        match = match_of(block, texts[0].sides, texts[1].sides)
-        status = Status.MISMATCHED if block in guessed else _status(block, Status.MISSING)
-        findings.append(Found(match, Pairing.MOVED if block in moved else Pairing.IN_ORDER, status))
-    return findings
+    found = []
+    for block, left, right in _by_paragraph([*blocks, *guessed], texts):
+        status = Status.MISMATCHED if block in guessed else Status.PAIRED if left and right else Status.MISSING
+        found.append(Counterparts(left, right, status, Pairing.MOVED if block in moved else Pairing.IN_ORDER))
+    return found
 
 
 def _starts(version: Version) -> list[list[int]]:
@@ -63,30 +60,28 @@ def _blocks(texts: Sequence[_Sentences], tokenizer: Tokenizer, workers: Workers)
     known. Those are then learned from the sentences that have the same place, if most of these are alike in letters.
     """
     units = bare_units(texts[0].sides, texts[1].sides, tokenizer)
-    if _are_editions(blocks := pair_by_content(units, no_hints(units), _MARGINS, workers), texts):
+    if _are_editions(blocks := pair_by_content(units, Hints(), workers), texts):
         return blocks
     count = min(len(text.sides) for text in texts)
     sources, targets = (sketch([*map(side_text, text.sides[:count])], tokenizer) for text in texts)
     alike = np.flatnonzero(similarity(sources.bits, targets.bits) >= MATCH.litany_similarity)
     if 2 * len(alike) <= count:
         return blocks
-    hints = no_hints(units)._replace(known=np.stack([alike, alike + units.targets.start], axis=1))
-    blocks = pair_by_content(units, hints, _MARGINS, workers)
+    blocks = pair_by_content(units, Hints(known=np.stack([alike, alike + units.targets.start], axis=1)), workers)
     return blocks if _are_editions(blocks, texts) else [single(at, at) for at in alike.tolist()]
 
 
 def _are_editions(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> bool:
+    """Do the blocks hold enough of the characters of both texts?"""
     shares = []
-    for side, text in enumerate(texts):
+    for text, paired in zip(texts, ([own.sources for own in blocks], [own.targets for own in blocks]), strict=True):
         lengths = [len(side_text(sentence)) for sentence in text.sides]
-        shares.append(
-            sum(lengths[at] for block in blocks for at in (block.sources, block.targets)[side]) / max(sum(lengths), 1)
-        )
+        shares.append(sum(lengths[at] for at in chain(*paired)) / max(sum(lengths), 1))
     return max(shares) >= MATCH.shared_of_shorter and min(shares) >= MATCH.shared_of_longer
 
 
-def _by_paragraph(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> Iterator[Block]:
-    """All blocks. What a paragraph has gained or lost in one stretch is one block, and so one edit."""
+def _by_paragraph(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> Iterator[tuple[Block, Side, Side]]:
+    """Yield blocks and leftovers with their sides. A paragraph's added or cut stretch is one block, and one edit."""
 
     def stretch(block: Block) -> object:
         if not block.sources:
@@ -95,32 +90,27 @@ def _by_paragraph(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> Itera
 
     for _, group in groupby(with_leftovers(blocks, *(len(text.sides) for text in texts)), stretch):
         run = [*group]
-        yield run[0]._replace(end=run[-1].end, target_end=run[-1].target_end)
+        block = run[0]._replace(end=run[-1].end, target_end=run[-1].target_end)
+        yield block, *block.sides(texts[0].sides, texts[1].sides)
 
 
-def _status(block: Block, if_alone: Status) -> Status:
-    return Status.PAIRED if block.sources and block.targets else if_alone
-
-
-def _pair_reuse(source: Version, target: Version, tokenizer: Tokenizer, workers: Workers) -> list[Found]:
-    """Only the re-used stretches are paired. The rest is a gap, and no edit."""
+def _pair_reuse(source: Version, target: Version, tokenizer: Tokenizer, workers: Workers) -> list[Counterparts]:
+    """Pair only the re-used stretches. The rest is a gap, and no edit."""
     stretches = reused_stretches(source.passages, target.passages, tokenizer, workers)
     texts, reused = zip(*map(_cut_at_stretches, (source, target), stretches), strict=True)
     units = bare_units(texts[0].sides, texts[1].sides, tokenizer)
-    hints = no_hints(units)._replace(is_closed=~np.concatenate(reused))
-    blocks = (
-        pair_by_content(units, hints, _MARGINS._replace(alone=MATCH.alone_in_reuse), workers) if any(reused[0]) else []
-    )
+    hints = Hints(closed=np.flatnonzero(~np.concatenate(reused)), alone=MATCH.alone_in_reuse)
+    blocks = pair_by_content(units, hints, workers) if any(reused[0]) else []
     if not blocks:
         raise NcmError(f"{source.name} and {target.name} do not match: they have no passage in common")
     return [
-        Found(match_of(block, texts[0].sides, texts[1].sides), Pairing.REUSED, _status(block, Status.GAP))
-        for block in _by_paragraph(blocks, texts)
+        Counterparts(left, right, Status.PAIRED if left and right else Status.GAP, Pairing.REUSED)
+        for _, left, right in _by_paragraph(blocks, texts)
     ]
 
 
 def _cut_at_stretches(version: Version, stretches: ReusedSpans) -> tuple[_Sentences, list[bool]]:
-    """The pieces, and for each whether it lies in a stretch."""
+    """Cut a text at its sentences and at the ends of the stretches, and tell the pieces that lie inside one."""
     starts, inside = [], []
     for passage, own, spans in zip(version.passages, _starts(version), stretches, strict=True):
         edges = [*chain(*spans)]

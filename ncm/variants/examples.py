@@ -12,7 +12,7 @@ _CONTEXT = 3
 
 
 def examples(programs: Programs, texts: pa.Table, rows: Ints) -> pa.Array:
-    """For some edits of a shard: "Gen.1.2: the earth was [without form], and → the earth was [formless] and"."""
+    """Show some edits of a shard, as in "Gen.1.2: earth was [without form], and → earth was [formless] and"."""
     tokens, edits, sources = programs.shard.tokens, programs.edits, 2 * programs.pairs[rows]
     numbers = np.concatenate([sources, sources + 1])
     starts = np.concatenate([edits.starts[rows], edits.target_starts[rows]])
@@ -21,6 +21,6 @@ def examples(programs: Programs, texts: pa.Table, rows: Ints) -> pa.Array:
     last = np.minimum(ends + _CONTEXT, tokens.offsets[numbers + 1] - 1) - 1
     cuts = [tokens.starts[first], tokens.starts[starts], tokens.ends[ends - 1], tokens.ends[last]]
     parts = substrings(texts["text"], np.tile(numbers, 3), np.concatenate(cuts[:-1]), np.concatenate(cuts[1:]))
-    a, b, c, d, e, f = (parts[n * len(rows) : (n + 1) * len(rows)].cast(pa.string()) for n in range(6))
-    ids = texts["id"].take(sources).combine_chunks()
-    return pc.binary_join_element_wise(ids, ": ", a, "[", c, "]", e, " → ", b, "[", d, "]", f, "")
+    pieces = [parts[n * len(rows) : (n + 1) * len(rows)].cast(pa.string()) for n in range(6)]
+    source, target = ([before, "[", inside, "]", after] for before, inside, after in (pieces[::2], pieces[1::2]))
+    return pc.binary_join_element_wise(texts["id"].take(sources).combine_chunks(), ": ", *source, " → ", *target, "")

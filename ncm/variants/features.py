@@ -1,6 +1,5 @@
 """What the words of a pair say for or against it, apart from its places and its type."""
 
-from collections.abc import Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -13,20 +12,23 @@ from ncm.alignment.model import Model
 from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, ranges
 from ncm.core.hashing import look_up_all, pack_all, table_of, tally
 from ncm.lexicon.analysis import ARTICLE, CAPITALIZED, CONTENT, GROUPS, NEGATION, NUMBER, Lexicon, grammatical_groups
-from ncm.lexicon.edit_types import Is, types_that
+from ncm.lexicon.edit_types import Is
 from ncm.lexicon.language import Language
+from ncm.variants.listing import pairs_that, tuples_of
 from ncm.variants.thresholds import VARIANTS
 
-# Kinds of grammatical word, as the packs name them, that can fill one slot; and those that cannot.
-_ONE_SLOT = (("articles", "possessives", "determiners"), ("pronouns", "determiners", "relatives"))
-_NEAR_SLOTS = (("prepositions", "particles"), ("conjunctions", "particles", "relatives"))
-_OTHER_SLOTS = (
-    ("pronouns", "conjunctions"),
-    ("pronouns", "prepositions"),
-    ("possessives", "conjunctions"),
-    ("negations", "auxiliaries"),
-    ("negations", "pronouns"),
-)
+# How well kinds of grammatical word, as the packs name them, fill one slot.
+_SLOT_FITS = {
+    ("pronouns", "conjunctions"): VARIANTS.misfit,
+    ("pronouns", "prepositions"): VARIANTS.misfit,
+    ("possessives", "conjunctions"): VARIANTS.misfit,
+    ("negations", "auxiliaries"): VARIANTS.misfit,
+    ("negations", "pronouns"): VARIANTS.misfit,
+    ("prepositions", "particles"): VARIANTS.near_fit,
+    ("conjunctions", "particles", "relatives"): VARIANTS.near_fit,
+    ("articles", "possessives", "determiners"): VARIANTS.slot_fit,
+    ("pronouns", "determiners", "relatives"): VARIANTS.slot_fit,
+}
 _PERSONAL = ("pronouns", "possessives")
 
 
@@ -39,7 +41,7 @@ class _Side(NamedTuple):
 
 
 def pair_features(variants: pd.DataFrame, seen: Floats, lexicon: Lexicon, model: Model) -> pd.DataFrame:
-    """`seen` counts each pair's edits. The columns are:
+    """Describe each pair by its words. `seen` counts its edits. The columns are:
 
     fit: from 1, for two words of one kind, to VARIANTS.misfit, for two that cannot fill one slot
     disparity: the logarithm of how much commoner one word is than the other
@@ -48,34 +50,31 @@ def pair_features(variants: pd.DataFrame, seen: Floats, lexicon: Lexicon, model:
     loose: the content words of a phrase that are not known to stand for any on the other side
     has_stray_person: whether one side of a phrase alone has a pronoun, as in exhorting/exhorted them
     """
-    language = lexicon.language
+    language, groups = lexicon.language, model.features.groups
     source, target = (_split(variants[side], variants[f"{side}_key"], lexicon) for side in ("source", "target"))
     first, second = source.words[source.offsets[:-1]], target.words[target.offsets[:-1]]
     is_word = (np.diff(source.offsets) == 1) & (np.diff(target.offsets) == 1)
-    fit = _slot_fits(language)[model.features.groups[first], model.features.groups[second]]
+    fit = _slot_fits(language)[groups[first], groups[second]]
     is_tied, loose = _ties(source, target, model)
     personal = [group for name, group in grammatical_groups(language).items() if name in _PERSONAL]
-    (negated, other_negated), (has_person, other_has_person) = (
-        [np.bincount(side.pairs, np.isin(model.features.groups[side.words], groups)) > 0 for side in (source, target)]
-        for groups in ([NEGATION], personal)
-    )
+    has_person = [np.bincount(side.pairs, np.isin(groups[side.words], personal)) > 0 for side in (source, target)]
+    is_negated = [np.bincount(side.pairs, groups[side.words] == NEGATION) > 0 for side in (source, target)]
     # A negation on both sides holds a phrase together, whatever its other words: deferred not, without loss of time.
-    are_negated = negated & other_negated & ~is_word
+    are_negated = is_negated[0] & is_negated[1] & ~is_word
     fit = np.where(is_word, fit, are_negated & (np.diff(source.offsets) > 1) & (np.diff(target.offsets) > 1))
-    return pd.DataFrame(
-        {
-            "fit": np.where(_has_joined_word(variants, language), VARIANTS.misfit, fit),
-            "disparity": abs(np.log(model.backward.frequency[first] / model.forward.frequency[second])) * is_word,
-            "inside": _inside_phrases(source, target, seen, model.features.stems) * is_word,
-            "is_tied": is_tied,
-            "loose": loose * ~(is_word | are_negated),
-            "has_stray_person": (has_person != other_has_person) & ~is_word,
-        }
-    )
+    columns = {
+        "fit": np.where(_has_joined_word(variants, language), VARIANTS.misfit, fit),
+        "disparity": abs(np.log(model.backward.frequency[first] / model.forward.frequency[second])) * is_word,
+        "inside": _inside_phrases(source, target, seen, model.features.stems) * is_word,
+        "is_tied": is_tied,
+        "loose": loose * ~(is_word | are_negated),
+        "has_stray_person": (has_person[0] != has_person[1]) & ~is_word,
+    }
+    return pd.DataFrame(columns)
 
 
 def _split(texts: "pd.Series[str]", first_keys: "pd.Series[int]", lexicon: Lexicon) -> _Side:
-    """A text that does not fall into words at its spaces, as in Chinese, counts as its first word."""
+    """Split texts into words. One that does not fall apart at its spaces, as in Chinese, counts as its first word."""
     parts = pc.split_pattern(pa.array(texts, pa.string()), " ")
     offsets = offsets_of(np.array(pc.list_value_length(parts)))
     keys = np.array(pc.index_in(pc.list_flatten(parts), pa.array(lexicon.forms.keys, pa.string())).fill_null(-1))
@@ -84,7 +83,7 @@ def _split(texts: "pd.Series[str]", first_keys: "pd.Series[int]", lexicon: Lexic
 
 
 def _slot_fits(language: Language) -> Floats:
-    """For each two groups of words."""
+    """Tabulate how well each two groups of words fill one slot."""
     fits = np.full((GROUPS, GROUPS), VARIANTS.unknown_fit)
     fits[NUMBER:, NUMBER:] = 0
     fits[ARTICLE, :] = fits[:, ARTICLE] = VARIANTS.misfit
@@ -95,14 +94,9 @@ def _slot_fits(language: Language) -> Floats:
     np.fill_diagonal(fits[CONTENT + 1 :, CONTENT + 1 :], VARIANTS.near_fit)
     fits[NUMBER, NUMBER] = VARIANTS.number_fit
     groups = grammatical_groups(language)
-    for slots, fit in (
-        (_OTHER_SLOTS, VARIANTS.misfit),
-        (_NEAR_SLOTS, VARIANTS.near_fit),
-        (_ONE_SLOT, VARIANTS.slot_fit),
-    ):
-        for names in slots:
-            for one, other in permutations([groups[name] for name in names if name in groups], 2):
-                fits[one, other] = fit
+    for names, fit in _SLOT_FITS.items():
+        for one, other in permutations([groups[name] for name in names if name in groups], 2):
+            fits[one, other] = fit
     return fits
 
 
@@ -112,18 +106,16 @@ def _has_joined_word(variants: pd.DataFrame, language: Language) -> Flags:
     def is_small(part: str) -> bool:
         return part in language.grammar or part.strip("-") in language.pack.numbers
 
-    def is_joined(type_: str, words: Sequence[str]) -> bool:
+    affixed, joined = pairs_that(Is.AFFIXED, variants), np.zeros(len(variants), np.bool_)
+    for row, (type_, *words) in zip(affixed.index, tuples_of(affixed, "type", "source", "target"), strict=True):
         short, long = sorted(words, key=len)
         rest = long[: -len(short)] if type_ == "prefix" else long[len(short) :]
-        return is_small(rest) or (is_small(short) and not language.is_known(long))
-
-    affixed = variants.loc[variants["type"].isin(types_that(Is.AFFIXED)), ["type", "source", "target"]]
-    joined = np.zeros(len(variants), np.bool_)
-    joined[affixed.index] = [is_joined(type_, words) for type_, *words in affixed.to_numpy().tolist()]
+        joined[row] = is_small(rest) or (is_small(short) and not language.is_known(long))
     return joined
 
 
 def _ties(source: _Side, target: _Side, model: Model) -> tuple[Flags, Floats]:
+    """Work out the columns `is_tied` and `loose`."""
     features, pairs = model.features, len(source.offsets) - 1
     # Each word of a source with each word of its target.
     left = np.repeat(np.arange(len(source.words)), np.diff(target.offsets)[source.pairs])
@@ -141,8 +133,8 @@ def _ties(source: _Side, target: _Side, model: Model) -> tuple[Flags, Floats]:
 
 
 def _inside_phrases(source: _Side, target: _Side, seen: Floats, stems: Ints) -> Floats:
-    """Where bare mostly becomes "gave birth", bare/gave is a piece of that."""
-    alone: Floats
+    """Work out the column `inside`. Where bare mostly becomes "gave birth", bare/gave is a piece of that."""
+    alone: Floats  # for a pair of words, the same from either side
     around = np.zeros(len(seen))
     for one, other in ((source, target), (target, source)):
         heads, lengths = stems[one.words[one.offsets[:-1]]], np.diff(other.offsets)

@@ -1,32 +1,32 @@
 """The variant list: the candidates that the product, or its user, stands behind."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from ncm.core.arrays import Flags
-from ncm.lexicon.edit_types import CLASS_OF_TYPE
+from ncm.lexicon.edit_types import CLASS_OF_TYPE, Is, types_that
 from ncm.text.keys import phrase_key, without_diacritics
 from ncm.text.vocabulary import Tokenizer
 from ncm.variants.thresholds import VARIANTS
 
 MAX_NAMED = 12  # versions in one cell
-COLUMNS = [
-    "source",
-    "target",
-    "class",
-    "type",
-    "count",
-    "confidence",
-    "versions",
-    "example",
-    "reason",
-    "verdict",
-    "note",
-]
+COLUMNS = ["source", "target", "class", "type", "count", "confidence", "versions", "example", "reason"]
+COLUMNS += ["verdict", "note"]  # for the user to fill in
 REVIEW_COLUMNS = ["source", "target", "verdict", "type", "note"]
 ACCEPTED, REJECTED, RECLASSIFIED = "accepted", "rejected", "reclassified"
 # A version's name, an id or a note may begin with a sign that a spreadsheet takes for a formula. A word is put first.
 FORMULA_SIGN, NOTE_GUARD = r"""[-=+@"'\s]""", "note: "
+
+
+def pairs_that(are: Is, variants: pd.DataFrame) -> pd.DataFrame:
+    return variants[variants["type"].isin(types_that(are))]
+
+
+def tuples_of(table: pd.DataFrame, *columns: str) -> Iterator[tuple[Any, ...]]:
+    return zip(*(table[name].tolist() for name in columns), strict=True)
 
 
 def as_listed(texts: "pd.Series[str]", keeps_case: Flags, tokenizer: Tokenizer) -> "pd.Series[str]":
@@ -45,7 +45,7 @@ def classes_of(types: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def apply_review(candidates: pd.DataFrame, review: pd.DataFrame) -> pd.DataFrame:
-    """The candidates with their class, and with the user's verdicts over the product's."""
+    """Give the candidates their class, and put the user's verdicts over the product's."""
     reviewed = candidates.assign(verdict="", note="")
     if len(review):
         mentioned = candidates[candidates["source"].isin(review["source"])][["source", "target"]]
@@ -61,7 +61,7 @@ def apply_review(candidates: pd.DataFrame, review: pd.DataFrame) -> pd.DataFrame
 
 
 def look_up(listed: pd.DataFrame, word: str) -> pd.DataFrame:
-    """The rows with a word or phrase on one side, then those with it inside a phrase. Case and accents do not count."""
+    """Find the rows with a word or phrase as one side, then those with it inside one, whatever case and accents."""
     key = without_diacritics(phrase_key(word))
     sources, targets = (listed[side].str.lower().map(without_diacritics).astype("str") for side in ("source", "target"))
     is_whole = (sources == key) | (targets == key)
@@ -70,7 +70,7 @@ def look_up(listed: pd.DataFrame, word: str) -> pd.DataFrame:
 
 
 def list_variants(candidates: pd.DataFrame, least_confidence: float = VARIANTS.min_confidence) -> pd.DataFrame:
-    """Best supported first. The index is the candidate's row."""
+    """List the candidates that are sure enough, the best supported first. The index is the candidate's row."""
     is_listed = (candidates["confidence"] >= least_confidence) & (candidates["count"] > 0)
     listed = candidates[is_listed & (candidates["verdict"] != REJECTED)]
     listed = listed.assign(support=listed["count"] * listed["confidence"])

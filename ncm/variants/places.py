@@ -26,7 +26,7 @@ class Occurrences(NamedTuple):
     loci: Ints  # hash of the variant, the place, and how often the pair showed the variant before
     evidence: Floats
     matches: Floats  # of their pairs
-    edits: Ints
+    edits: Ints  # their numbers
 
 
 def _occurrences(programs: Programs, _: None) -> tuple[Occurrences, int]:
@@ -56,6 +56,7 @@ def count_places(corpus: Corpus, programs: Spool[Programs], workers: Workers) ->
 
 
 def _count_heap(heap: Iterable[Occurrences]) -> pd.DataFrame:
+    """Reduce the occurrences to one for each locus, and those to a row for each variant."""
     variants, loci, evidence, matches, edits = (np.concatenate(columns) for columns in zip(*heap, strict=True))
     numbers, firsts = number_keys(loci)
     at_loci = _best_rows(numbers, firsts, evidence)
@@ -64,9 +65,8 @@ def _count_heap(heap: Iterable[Occurrences]) -> pd.DataFrame:
     numbers, firsts = number_keys(variants)
     counts, best = np.bincount(numbers), _best_rows(numbers, firsts, evidence)
     columns = {"count": counts, "evidence": np.bincount(numbers, evidence) / counts, "best": evidence[best]}
-    return pd.DataFrame(
-        columns | {"match": np.bincount(numbers, matches) / counts, "edit": edits[best]}, index=variants[firsts]
-    )
+    columns |= {"match": np.bincount(numbers, matches) / counts, "edit": edits[best]}
+    return pd.DataFrame(columns, index=variants[firsts])
 
 
 @kernel

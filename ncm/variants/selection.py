@@ -11,7 +11,7 @@ from ncm.options import make_tuples
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Selection:
-    """A row must pass each test that is given."""
+    """The tests that a row must pass. One that is not given passes every row."""
 
     classes: tuple[str, ...] = ()
     types: tuple[str, ...] = ()

@@ -1,103 +1,125 @@
-"""Who uses which word, and what that says about a pair of words."""
+"""Which versions use a word or attest a variant, and what that says about the variant."""
 
+import math
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ncm.bits.choices import Usage
-from ncm.core.arrays import Flags, Floats, Ints
-from ncm.core.hashing import Table, Tally, add_tallies, look_up_all, pack_all, table_of, tally, unpack_all
+from ncm.core.arrays import Flags, Floats, Ints, offsets_of
+from ncm.core.hashing import (
+    Tally,
+    add_tallies,
+    look_up_all,
+    mix_all,
+    number_keys,
+    pack_all,
+    table_of,
+    tally,
+    unpack_all,
+)
 from ncm.text.corpus import Comparison
 from ncm.text.vocabulary import Forms, FormTable
+from ncm.variants.listing import MAX_NAMED
 from ncm.variants.thresholds import VARIANTS
 
 
 class Incidence(NamedTuple):
-    """Each distinct (variant, comparison), with the first key of each side of the variant."""
+    """Each distinct (variant, comparison), with its edits there and the first key of each side of the variant."""
 
     variants: Ints
     comparisons: Ints
+    uses: Floats
     sources: Ints
     targets: Ints
 
 
-class KeyCounts(NamedTuple):
-    """The words of each side, by comparison and key."""
-
-    sources: Tally
-    targets: Tally
-
-
-def key_counts(usage: Usage, table: FormTable) -> KeyCounts:
-    def by_key(counts: Tally) -> Tally:
-        comparisons, forms = unpack_all(counts.keys)
-        return tally(pack_all(comparisons, table.keys[forms])[table.is_word[forms]], counts.sums[table.is_word[forms]])
-
-    return KeyCounts(by_key(usage.sources), by_key(usage.targets))
+def key_counts(counts: Tally, table: FormTable) -> Tally:
+    """Count one side's words by (comparison, key). The functions below take these counts for both sides."""
+    comparisons, forms = unpack_all(counts.keys)
+    return tally(pack_all(comparisons, table.keys[forms])[table.is_word[forms]], counts.sums[table.is_word[forms]])
 
 
-def survival(shown: Incidence, counts: KeyCounts) -> pd.DataFrame:
-    """For each variant: how often its source could have been changed, and whether the sides share its forms."""
-    tables = table_of(*counts.sources), table_of(*counts.targets)
-    owners = shown.comparisons, shown.comparisons
-    before, after = _uses(shown.variants, shown.sources, tables, owners)
-    target_before, target_after = _uses(shown.variants, shown.targets, tables, owners)
-    return pd.DataFrame(
-        {
-            "chances": before,
-            "survives": after > VARIANTS.survival * before,
-            "preexists": target_before > VARIANTS.survival * target_after,
-        }
-    )
+def survival(incidence: Incidence, counts: Sequence[Tally]) -> pd.DataFrame:
+    """Tell how often each variant's source could have been changed, and whether the sides share its forms."""
+    return _shared_use(incidence, counts, [incidence.comparisons] * 2, VARIANTS.survival)
 
 
 def between_varieties(
-    shown: Incidence, counts: KeyCounts, comparisons: Sequence[Comparison], varieties: Mapping[str, str]
+    incidence: Incidence, counts: Sequence[Tally], comparisons: Sequence[Comparison], varieties: Mapping[str, str]
 ) -> tuple[Flags, Flags]:
-    """For each variant: is it found only between two varieties, and does each of them prefer its own form?"""
+    """Tell the variants that are found only between two varieties, and those of which each prefers its own form."""
     numbers = {variety: number for number, variety in enumerate(dict.fromkeys(varieties.values()), 1)}
     tags = np.array([[numbers.get(varieties.get(name, ""), 0) for name in names] for names in comparisons])
-    by_variety = table_of(
-        *add_tallies(
-            Tally(pack_all(tags[side.keys >> 32, number], side.keys & 0xFFFFFFFF), side.sums)
-            for number, side in enumerate(counts)
-        )
+    by_variety = add_tallies(
+        Tally(pack_all(tags[side.keys >> 32, number], side.keys & 0xFFFFFFFF), side.sums)
+        for number, side in enumerate(counts)
     )
-    first, second = tags[shown.comparisons].T
+    first, second = tags[incidence.comparisons].T
     tagged = (first > 0) & (second > 0)
-    across = np.bincount(shown.variants, tagged & (first != second)) > 0
-    within = np.bincount(shown.variants, tagged & (first == second)) > 0
-    (before, after), (target_before, target_after) = (
-        _uses(
-            shown.variants,
-            keys,
-            (by_variety, by_variety),
-            (np.where(tagged, first, -1), np.where(tagged, second, -1)),
-        )
-        for keys in (shown.sources, shown.targets)
-    )
-    return across & ~within, (after <= VARIANTS.preference * before) & (
-        target_before <= VARIANTS.preference * target_after
-    )
+    across = np.bincount(incidence.variants, tagged & (first != second)) > 0
+    within = np.bincount(incidence.variants, tagged & (first == second)) > 0
+    owners = np.where(tagged, [first, second], len(numbers) + 1)  # which is no variety, and so has no words
+    use = _shared_use(incidence, [by_variety] * 2, [*owners], VARIANTS.preference)
+    return across & ~within, ~(use["survives"] | use["preexists"]).to_numpy()
 
 
-def _uses(variants: Ints, keys: Ints, tables: tuple[Table, Table], owners: tuple[Ints, Ints]) -> list[Floats]:
-    return [
-        np.bincount(variants, look_up_all(table, pack_all(owner.clip(0), keys)) * (owner >= 0)).astype(np.float64)
-        for table, owner in zip(tables, owners, strict=True)
-    ]
+def _shared_use(incidence: Incidence, counts: Sequence[Tally], owners: Sequence[Ints], share: float) -> pd.DataFrame:
+    """Tell whether each side has the other's form over `share` times as often. `owners` say whose counts are read."""
+    sides = [(table_of(*side), owner) for side, owner in zip(counts, owners, strict=True)]
+
+    def uses(keys: Ints) -> list[Floats]:
+        found = (look_up_all(table, pack_all(owner, keys)) for table, owner in sides)
+        return [np.bincount(incidence.variants, own).astype(np.float64) for own in found]
+
+    before, after = uses(incidence.sources)
+    target_before, target_after = uses(incidence.targets)
+    survives, preexists = after > share * before, target_before > share * target_after
+    return pd.DataFrame({"chances": before, "survives": survives, "preexists": preexists})
 
 
-def word_counts(counts: KeyCounts, comparisons: Sequence[Comparison], forms: Forms) -> pd.DataFrame:
+def word_counts(counts: Sequence[Tally], comparisons: Sequence[Comparison], forms: Forms) -> pd.DataFrame:
     """Count each word of each version, in the comparison where the version has it most."""
-    names = pd.DataFrame(comparisons)
-    sides = (
-        pd.DataFrame(
-            {"version": names[column].array.take(side.keys >> 32), "key": side.keys & 0xFFFFFFFF, "count": side.sums}
-        )
-        for column, side in zip(names, counts, strict=True)
-    )
+    names, sides = pd.DataFrame(comparisons), []
+    for column, side in zip(names, counts, strict=True):
+        numbers, keys = unpack_all(side.keys)
+        sides.append(pd.DataFrame({"version": names[column].array.take(numbers), "key": keys, "count": side.sums}))
     table = pd.concat(sides).groupby(["version", "key"], sort=False, as_index=False).max().astype({"count": np.int64})
     return table.assign(word=pd.array(forms.keys, "str").take(table["key"].to_numpy()))
+
+
+def witnesses(incidence: Incidence, names: Sequence[Comparison], usage: Usage) -> pd.DataFrame:
+    """Name the versions that attest each variant, and count how many independent witnesses they amount to."""
+    order = np.lexsort((incidence.comparisons, incidence.variants))
+    members, bounds = incidence.comparisons[order].astype(np.int64), offsets_of(np.bincount(incidence.variants))
+    sets, firsts = number_keys(np.bitwise_xor.reduceat(mix_all(members, members), bounds[:-1]))
+    copied, words = (np.bincount(own.keys >> 32, own.sums, len(names)) for own in (usage.copies, usage.sources))
+    distances = 1 - copied / np.maximum(words, 1)
+    apart = {frozenset(name): distance for name, distance in zip(names, distances.tolist(), strict=True)}
+    rank = {version: n for n, version in enumerate(dict.fromkeys(version for name in names for version in name))}
+    independent = cache(partial(_independent, apart=apart))
+    labels, weights = [], []
+    for first in firsts.tolist():
+        attested = [names[number] for number in members[bounds[first] : bounds[first + 1]].tolist()]
+        sides = [sorted(set(side), key=rank.__getitem__) for side in zip(*attested, strict=True)]
+        labels.append(" > ".join(map(_label, sides)))
+        weights.append(sum(independent(tuple(side[:MAX_NAMED])) for side in sides))
+    table = pd.DataFrame({"versions": pd.array(labels, "str").take(sets), "witnesses": np.array(weights)[sets]})
+    return table.assign(all_versions=len(rank))
+
+
+def _label(versions: Sequence[str]) -> str:
+    more = f" and {len(versions) - MAX_NAMED} more" if len(versions) > MAX_NAMED else ""
+    return ", ".join(versions[:MAX_NAMED]) + more
+
+
+def _independent(versions: Sequence[str], apart: Mapping[frozenset[str], float]) -> float:
+    """Count each version as one over the number of its copies, so that a copy is no second witness."""
+
+    def similarity(a: str, b: str) -> float:
+        return 1.0 if a == b else math.exp(-apart.get(frozenset((a, b)), 1) / VARIANTS.independence)
+
+    return sum(1 / sum(similarity(a, b) for b in versions) for a in versions)

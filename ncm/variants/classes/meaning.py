@@ -4,21 +4,20 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from ncm.lexicon.edit_types import Classification
 from ncm.lexicon.entries import Entry
-from ncm.lexicon.language import Language
 from ncm.variants.classes.pairs import WordPair
 from ncm.variants.classes.thresholds import CLASSES
 
 
-def composition(pair: WordPair, language: Language) -> Classification | None:
-    """sea-beast/sea-monster"""
+def composition(pair: WordPair) -> Classification | None:
+    """Find hyphenated compounds that share a part: sea-beast/sea-monster."""
     first, second = pair.source.standard, pair.target.standard
     if "-" in first and "-" in second and (shared := set(first.split("-")) & set(second.split("-"))):
         return Classification("composition", f"compounds with {min(shared)}")
     return None
 
 
-def closed_composition(pair: WordPair, language: Language) -> Classification | None:
-    """maidservant/bondservant, felslöchern/felsklüften. Shorter parts would pass endings such as -ness for words."""
+def closed_composition(pair: WordPair) -> Classification | None:
+    """Find solid compounds that share a part: maidservant/bondservant, felslöchern/felsklüften."""
     first, second = pair.source.standard, pair.target.standard
     front, back = Prefix.similarity(first, second), Postfix.similarity(first, second)
     if max(front, back) < CLASSES.shortest_part:
@@ -28,13 +27,13 @@ def closed_composition(pair: WordPair, language: Language) -> Classification | N
         *((first[-n:], first[:-n], second[:-n]) for n in range(back, CLASSES.shortest_part, -1)),
     ):
         parts = [part.strip("-") for part in division]
-        if all(len(part) >= CLASSES.shortest_part and language.is_known(part) for part in parts):
+        if all(len(part) >= CLASSES.shortest_part and pair.language.is_known(part) for part in parts):
             return Classification("composition", f"compounds with {parts[0]}")
     return None
 
 
-def synonym(pair: WordPair, language: Language) -> Classification | None:
-    """create/make, and slayeth/kills once the ending is undone."""
+def synonym(pair: WordPair) -> Classification | None:
+    """Find words that share a sense: create/make, and slayeth/kills once the ending is undone."""
     source, target = pair.source, pair.target
     if not source.synsets.isdisjoint(target.synsets):
         reason = "same WordNet synset"
@@ -48,30 +47,28 @@ def synonym(pair: WordPair, language: Language) -> Classification | None:
     return Classification("synonym", reason)
 
 
-def affix(pair: WordPair, language: Language) -> Classification | None:
-    """bearing/childbearing, ambush/ambushment"""
+def affix(pair: WordPair) -> Classification | None:
+    """Find a word that ends or begins the other: bearing/childbearing, ambush/ambushment."""
     return None if pair.source.group and pair.target.group else affixed(pair.source, pair.target)
 
 
-def cohyponym(pair: WordPair, language: Language) -> Classification | None:
-    """beer/wine, owl/ostrich"""
-    if not pair.source.hypernyms.isdisjoint(pair.target.hypernyms):
-        return Classification("cohyponym", "same WordNet hypernym")
-    return None
+def cohyponym(pair: WordPair) -> Classification | None:
+    """Find two of a kind: beer/wine, owl/ostrich."""
+    are_apart = pair.source.hypernyms.isdisjoint(pair.target.hypernyms)
+    return None if are_apart else Classification("cohyponym", "same WordNet hypernym")
 
 
 def affixed(first: Entry, second: Entry) -> Classification | None:
-    """By the standard spellings; a prefix also by the skeletons, for vbel/dasübel."""
+    """Find a prefix or suffix by the standard spellings; a prefix also by the skeletons, for vbel/dasübel."""
     short, long = (first, second) if len(first.bare) < len(second.bare) else (second, first)
     more = len(long.bare) - len(short.bare)
     if len(short.bare) < CLASSES.shortest_base or more < 2:
         return None
-    may_be_respelt = (
-        more > 2 and len(short.skeleton) > CLASSES.shortest_base and not (first.is_known and second.is_known)
-    )
+    are_known = first.is_known and second.is_known
+    may_be_respelt = more > 2 and len(short.skeleton) > CLASSES.shortest_base and not are_known
     if long.bare.endswith(short.bare) or (may_be_respelt and long.skeleton[2:].endswith(short.skeleton)):
         return Classification("prefix", f"{long.standard} ends in {short.standard}")
-    if long.bare.startswith(short.bare) and (more > 2 or (first.is_known and second.is_known)):
+    if long.bare.startswith(short.bare) and (more > 2 or are_known):
         return Classification("suffix", f"{long.standard} begins with {short.standard}")
     return None
 

@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from ncm.lexicon.entries import Entry
+from ncm.lexicon.language import Language
 from ncm.lexicon.pack import WordMap
 
 
 class WordPair(NamedTuple):
     source: Entry
     target: Entry
+    language: Language
     places: int
     share: float  # of the source's uses, those that became the target
     similarity: float  # by the letter changes that the corpus taught

@@ -4,17 +4,12 @@ Tests of meaning and grammar look at a word's standard spelling, so that an old 
 relation, and the deeper change names the class: sonnes/son is an inflection.
 """
 
-from collections.abc import Callable
-
 from ncm.lexicon.edit_types import Classification
-from ncm.lexicon.language import Language
 from ncm.variants.classes import dialect, grammar, meaning, writing
 from ncm.variants.classes.pairs import WordPair
 from ncm.variants.classes.thresholds import CLASSES
 
-Test = Callable[[WordPair, Language], Classification | None]
-
-_OF_ONE_WORD: tuple[Test, ...] = (
+_OF_ONE_WORD = (
     writing.other_number,
     writing.hyphen,
     writing.diacritics,
@@ -35,7 +30,7 @@ _OF_ONE_WORD: tuple[Test, ...] = (
     writing.given_up,
     grammar.same_stem,
 )
-_OF_PARTS_AND_SENSES: tuple[Test, ...] = (
+_OF_PARTS_AND_SENSES = (
     meaning.composition,
     meaning.synonym,
     meaning.affix,
@@ -46,18 +41,18 @@ _ALL = _OF_ONE_WORD + _OF_PARTS_AND_SENSES
 UNRELATED = Classification("other", "stands in the same slot")
 
 
-def classify_pair(pair: WordPair, language: Language) -> Classification:
+def classify_pair(pair: WordPair) -> Classification:
+    """Classify two words by the first test that fires."""
     for test in _ALL if _may_be_one_word(pair) else _OF_PARTS_AND_SENSES:
-        if found := test(pair, language):
+        if found := test(pair):
             return found
     return UNRELATED
 
 
 def _may_be_one_word(pair: WordPair) -> bool:
-    """Most pairs cannot, and are spared most tests."""
+    """May the two be forms of one word? Most pairs cannot, and are spared most tests."""
     source, target = pair.source, pair.target
     if pair.similarity >= CLASSES.unlike or pair.old_spelling or source.is_listed or target.is_listed:
         return True
-    return source.skeleton[: CLASSES.same_start] == target.skeleton[
-        : CLASSES.same_start
-    ] or not source.lemmas.isdisjoint(target.lemmas)
+    begin_alike = source.skeleton[: CLASSES.same_start] == target.skeleton[: CLASSES.same_start]
+    return begin_alike or not source.lemmas.isdisjoint(target.lemmas)

@@ -13,16 +13,15 @@ _BY_WORD = types_that(Is.RESPELLING | Is.OTHER_FORM | Is.SYNONYM | Is.LOOSE | Is
 
 
 def regular_correspondences(across: pd.DataFrame) -> "pd.Series[str]":
-    """Of the word pairs that are found only between two varieties, the reason for each that is regular.
+    """Find the regular pairs among those that occur only between two varieties, and give the reason for each.
 
     The column `divides` says whether each variety prefers its own form. A pair is regular if several such pairs
     share each of its letter changes, or if it divides the varieties and holds in most places where it could.
     """
     words = across[across["share"].notna() & ~across["is_capitalized"]]
     is_other_ending = (words["type"] == "inflection") & words["divides"] & (words["count"] > 1)
-    alike = words[
-        (words["type"].isin(_BY_LETTERS) | is_other_ending) & (words["similarity"] >= CLASSES.variety_similarity)
-    ]
+    is_alike = words["similarity"] >= CLASSES.variety_similarity
+    alike = words[is_alike & (words["type"].isin(_BY_LETTERS) | is_other_ending)]
     changes = {
         row: list(dict.fromkeys((change.old, change.new) for change in letter_changes(source, target)))
         for row, source, target in zip(alike.index, alike["source"], alike["target"], strict=True)
@@ -40,7 +39,5 @@ def regular_correspondences(across: pd.DataFrame) -> "pd.Series[str]":
         if regular.issuperset(changes[row])
     }
     is_habit = words["divides"] & (words["count"] >= CLASSES.habit_places) & (words["share"] >= CLASSES.habit_share)
-    by_word = dict.fromkeys(
-        words.index[is_habit & words["type"].isin({*_BY_WORD} - {"regional"})], "each variety prefers its own word"
-    )
-    return pd.Series(by_word | by_letters, dtype="str")
+    habits = words.index[is_habit & words["type"].isin(_BY_WORD) & (words["type"] != "regional")]
+    return pd.Series(dict.fromkeys(habits, "each variety prefers its own word") | by_letters, dtype="str")

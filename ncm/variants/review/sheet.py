@@ -33,7 +33,7 @@ _VERDICTS = {
 }
 
 
-class Mark(NamedTuple):
+class SheetRow(NamedTuple):
     """A row as the user left it. Any field but the pair may be empty."""
 
     line: int
@@ -47,10 +47,7 @@ class Mark(NamedTuple):
 
 
 def review_columns(path: Path) -> set[str] | None:
-    """Name the columns of an exported list or a sheet of verdicts. One that does not parse has none.
-
-    Any other file gives None.
-    """
+    """Name the columns of an exported list or a sheet of verdicts: none if it does not parse, None for other files."""
     try:
         header, _ = open_table(path, _COLUMNS, _PAIR, ANY_BYTES)
     except NcmError:
@@ -83,9 +80,10 @@ def _workbook_parts(path: Path) -> dict[str, bytes] | None:
     return None
 
 
-def read_marks(path: Path, encoding: str | None) -> Iterator[Mark]:
+def read_marks(path: Path, encoding: str | None) -> Iterator[SheetRow]:
+    """Read and check the rows of a sheet. A class or a type in the column of verdicts reclassifies its pair."""
     for line, written in read_records(path, _COLUMNS, _PAIR, encoding):
-        cells = {name: " ".join(unguarded(cell).split()) for name, cell in written.items()}
+        cells = {name: " ".join(_unguarded(cell).split()) for name, cell in written.items()}
         source, target, reason = (cells.get(name, "") for name in ("source", "target", "reason"))
         note = _GUARDED_NOTE.sub("", "; ".join(filter(None, map(cells.get, _NOTE_NAMES))))
         first, *others = [_name(cells[name]) for name in _VERDICT_NAMES if name in cells] or [""]
@@ -106,7 +104,7 @@ def read_marks(path: Path, encoding: str | None) -> Iterator[Mark]:
                 choices = (ACCEPTED, REJECTED, RECLASSIFIED, WITHDRAWN) if name == "verdict" else allowed
                 raise file_error(path, f"{value!r} is no {name}; use one of {', '.join(choices)}", line)
         if source and target:
-            yield Mark(line, source, target, _VERDICTS[verdict], class_, type_, reason, note)
+            yield SheetRow(line, source, target, _VERDICTS[verdict], class_, type_, reason, note)
         elif verdict:
             raise file_error(path, "a verdict needs a source and a target", line)
 
@@ -115,6 +113,6 @@ def _name(cell: str) -> str:
     return cell.lower().replace(" ", "-")
 
 
-def unguarded(cell: str) -> str:
+def _unguarded(cell: str) -> str:
     """Take away the apostrophe by which a CSV export keeps a cell from being a formula."""
     return cell[1:] if re.match(f"'(?:{CSV_FORMULA})", cell) else cell

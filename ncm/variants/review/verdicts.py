@@ -9,8 +9,8 @@ import pandas as pd
 from ncm.errors import file_error
 from ncm.lexicon.edit_types import CLASS_OF_TYPE, Is, types_that
 from ncm.text.keys import plain_typography
-from ncm.variants.listing import ACCEPTED, RECLASSIFIED, REVIEW_COLUMNS, apply_review
-from ncm.variants.review.sheet import WITHDRAWN, Mark
+from ncm.variants.listing import ACCEPTED, RECLASSIFIED, REVIEW_COLUMNS, apply_review, tuples_of
+from ncm.variants.review.sheet import WITHDRAWN, SheetRow
 
 _PLAINEST_TYPES = {CLASS_OF_TYPE[name]: name for name in types_that(Is.PLAINEST)}
 
@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
 
 
 class Listed(NamedTuple):
-    """How a pair stands in the list now, and how it stood before any review."""
+    """How a pair stands in the list, and how it stood before any review."""
 
     type: str
     reason: str
@@ -40,72 +40,72 @@ def verdict_table(verdicts: Verdicts) -> pd.DataFrame:
 
 
 def listed_pairs(candidates: pd.DataFrame, verdicts: Verdicts) -> dict[PairKey, Listed]:
-    """`candidates` are as they were mined."""
+    """Tell how each pair stands under some verdicts. `candidates` are as they were mined."""
     reviewed = apply_review(candidates, verdict_table(verdicts))
-    pairs = zip(candidates["source"].tolist(), candidates["target"].tolist(), strict=True)
     columns = (table[name].tolist() for table in (reviewed, candidates) for name in ("type", "reason"))
-    return dict(zip(pairs, map(Listed, *columns), strict=True))
+    return dict(zip(tuples_of(candidates, "source", "target"), map(Listed, *columns), strict=True))
 
 
-def marked_verdicts(path: Path, marks: Iterable[Mark], listed: Mapping[PairKey, Listed]) -> Verdicts:
+def marked_verdicts(path: Path, rows: Iterable[SheetRow], listed: Mapping[PairKey, Listed]) -> Verdicts:
     """Work out what the rows of a sheet say. Two rows of one pair must not contradict each other."""
     verdicts: dict[PairKey, Verdict] = {}
     lines: dict[PairKey, int] = {}
-    for mark in marks:
-        pair = _pair(mark, listed)
-        verdict = Verdict(*_judge(path, mark, listed.get(pair)), mark.note)
+    for row in rows:
+        pair = _pair(row, listed)
+        verdict = Verdict(*_judge(path, row, listed.get(pair)), row.note)
         if any(verdict):
             earlier = verdicts.get(pair, Verdict())
             if _combined(earlier, verdict)._replace(note="") != _combined(verdict, earlier)._replace(note=""):
-                raise file_error(path, f"{pair[0]}/{pair[1]} has another verdict in line {lines[pair]}", mark.line)
+                raise file_error(path, f"{pair[0]}/{pair[1]} has another verdict in line {lines[pair]}", row.line)
             notes = "; ".join(dict.fromkeys(filter(None, (earlier.note, verdict.note))))
-            verdicts[pair], lines[pair] = _combined(earlier, verdict)._replace(note=notes), mark.line
+            verdicts[pair], lines[pair] = _combined(earlier, verdict)._replace(note=notes), row.line
     return verdicts
 
 
 def merged(earlier: Verdicts, later: Verdicts) -> Verdicts:
+    """Add later verdicts to earlier ones, and drop those that are withdrawn."""
     both = {**earlier, **{pair: _combined(earlier.get(pair, Verdict()), new) for pair, new in later.items()}}
     return {pair: verdict for pair, verdict in both.items() if verdict.verdict != WITHDRAWN}
 
 
 def _combined(earlier: Verdict, later: Verdict) -> Verdict:
-    """A later verdict replaces an earlier one. But an empty cell replaces nothing, and accepting keeps a new type."""
+    """Let a later verdict replace an earlier one. An empty cell replaces nothing, and accepting keeps a new type."""
     adds_nothing = not later.verdict or (later.verdict, earlier.verdict) == (ACCEPTED, RECLASSIFIED)
     return (earlier if adds_nothing else later)._replace(note=later.note or earlier.note)
 
 
-def _pair(mark: Mark, listed: Mapping[PairKey, Listed]) -> PairKey:
-    if (mark.source, mark.target) in listed:
-        return mark.source, mark.target
-    source, target = (" ".join(plain_typography(text).split()) for text in (mark.source, mark.target))
+def _pair(row: SheetRow, listed: Mapping[PairKey, Listed]) -> PairKey:
+    if (row.source, row.target) in listed:
+        return row.source, row.target
+    source, target = (" ".join(plain_typography(text).split()) for text in (row.source, row.target))
     return (source, target) if source.lower() == target.lower() else (source.lower(), target.lower())
 
 
-def _judge(path: Path, mark: Mark, listed: Listed | None) -> tuple[str, str]:
-    """The verdict and the new type. A changed class or type needs no verdict beside it."""
-    if mark.verdict not in ("", ACCEPTED, RECLASSIFIED):
-        return mark.verdict, ""
-    shown = _exported_type(mark, listed)
-    is_mixed = bool(mark.type and mark.class_) and CLASS_OF_TYPE[mark.type] != mark.class_  # as no export is
-    if not (shown or is_mixed or mark.verdict == RECLASSIFIED):
-        return mark.verdict, ""
-    shown = shown or (listed.type if listed else "")
-    new_type = mark.type if mark.type != shown else ""
-    new_class = mark.class_ if mark.class_ != CLASS_OF_TYPE.get(shown) else ""
+def _judge(path: Path, row: SheetRow, listed: Listed | None) -> tuple[str, str]:
+    """Work out a row's verdict and new type. A changed class or type needs no verdict beside it."""
+    if row.verdict not in ("", ACCEPTED, RECLASSIFIED):
+        return row.verdict, ""
+    exported = _exported_type(row, listed)
+    is_mixed = bool(row.type and row.class_) and CLASS_OF_TYPE[row.type] != row.class_  # as no export is
+    if not (exported or is_mixed or row.verdict == RECLASSIFIED):
+        return row.verdict, ""
+    exported = exported or (listed.type if listed else "")
+    new_type = row.type if row.type != exported else ""
+    new_class = row.class_ if row.class_ != CLASS_OF_TYPE.get(exported) else ""
     if new_type and new_class and CLASS_OF_TYPE[new_type] != new_class:
         cause = f"the type {new_type} belongs to {CLASS_OF_TYPE[new_type]}, not to {new_class}"
-        raise file_error(path, cause, mark.line)
+        raise file_error(path, cause, row.line)
     if new_type or new_class:
         return RECLASSIFIED, new_type or _PLAINEST_TYPES[new_class]
-    if mark.verdict == RECLASSIFIED and not (mark.type or mark.class_):
-        raise file_error(path, "reclassified as what? Give a class or a type", mark.line)
-    return mark.verdict, shown if mark.verdict == RECLASSIFIED else ""
+    if row.verdict == RECLASSIFIED and not (row.type or row.class_):
+        raise file_error(path, "reclassified as what? Give a class or a type", row.line)
+    return row.verdict, exported if row.verdict == RECLASSIFIED else ""
 
 
-def _exported_type(mark: Mark, listed: Listed | None) -> str | None:
+def _exported_type(row: SheetRow, listed: Listed | None) -> str | None:
     """Tell by its reason which type a row had when it was exported; None if it comes from an earlier mining."""
     if not listed:
         return None
-    if not mark.reason:
-        return listed.mined_type if (mark.verdict, mark.type) == (ACCEPTED, listed.mined_type) else listed.type
-    return {listed.mined_reason: listed.mined_type, listed.reason: listed.type}.get(mark.reason)
+    if not row.reason:
+        return listed.mined_type if (row.verdict, row.type) == (ACCEPTED, listed.mined_type) else listed.type
+    return {listed.mined_reason: listed.mined_type, listed.reason: listed.type}.get(row.reason)

@@ -7,7 +7,7 @@ from ncm.api.outputs import check_output
 from ncm.audits.findings import Audit, audit, origin_of
 from ncm.audits.report.assembly import assemble_report
 from ncm.audits.report.page import SIGNATURE
-from ncm.core.output import replacing
+from ncm.core.output import check_writable, replacing
 from ncm.errors import NcmError, file_error
 from ncm.exports.spreadsheets import check_suffix
 from ncm.run import Run
@@ -34,6 +34,7 @@ def report_path(run: Run, out: str | PathLike[str] | None = None) -> Path:
     """Settle where the report goes. A name that the user did not choose may replace nothing but an earlier report."""
     if out is not None:
         check_output(Path(out), run)
+        check_writable(Path(out))  # before the audit, which may take minutes
         check_suffix(Path(out), "the report", ["html"])
         return Path(out)
     folder = run.folder.resolve() if run.folder.name in ("", "..") else run.folder

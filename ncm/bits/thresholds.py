@@ -5,15 +5,7 @@ from typing import NamedTuple
 
 class BitsThresholds(NamedTuple):
     # Saved bits
-    steps: tuple[float, ...] = (
-        0.02,
-        0.03,
-        0.02,
-        0.45,
-        0.13,
-        0.06,
-        0.03,
-    )  # of -2 to 4 words in the source [tuned]
+    steps: tuple[float, ...] = (0.02, 0.03, 0.02, 0.45, 0.13, 0.06, 0.03)  # probabilities, from -2 to 4 words [tuned]
     anywhere: float = 0.26  # the probability of a step to anywhere [tuned]
     leave: float = 0.01  # that of going on with new text [tuned]
     resume: float = 0.15  # that of returning from it [tuned]

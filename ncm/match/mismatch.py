@@ -1,7 +1,7 @@
 """Decide which pairs do not match, and whether two versions have anything to do with each other.
 
-This is the only judge of either. It goes by the share of a pair's information that its word links explain, and it
-judges each comparison by itself, so that no pair's status depends on the other versions in the run.
+This is the only judge of either. It goes by the share of a pair's information that its word links explain, and each
+comparison sets its own bar.
 """
 
 from collections.abc import Iterable

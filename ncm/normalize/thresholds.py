@@ -7,7 +7,7 @@ class NormalizeThresholds(NamedTuple):
     # Mappings
     entry_share: float = 0.5  # of a form's uses, that an entry of the dictionary must exceed [tuned]
     word_share: float = 0.8  # the share that it needs if the form is a word of the target too [tuned]
-    kept_unseen: int = 3  # times that a word of the language may count as kept, beyond the target's uses [tuned]
+    kept_unseen: int = 3  # uses that a known word may keep beyond the target's; kept oftener, it is settled [tuned]
     min_covered: float = 0.1  # share of an old form's uses that its changes must cover [tuned]
     benefit_of_doubt: float = 1.2  # uses added to those where a word is kept, since pairs can err [tuned]
     stray_count: int = 2  # the most uses of an outcome that is taken for a mistake [tuned]
@@ -22,7 +22,7 @@ class NormalizeThresholds(NamedTuple):
 
     # Choosing
     likely: float = 0.5  # probability above which a form changes, and a passage is historical [tuned]
-    sure: float = 0.75  # probability above which a form changes that is a known word itself [tuned]
+    sure: float = 0.75  # probability that changes a known word; below it, the neighbours are said to decide [tuned]
     words_as_passage: int = 40  # lines that count as a passage, where each is one word [tuned]
     historical_odds: float = 2.5  # log odds before any word: a text is normalised because it is old [tuned]
     max_per_word: float = 4.0  # log odds that a word can give either way, so that no single one decides [tuned]

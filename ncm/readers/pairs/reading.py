@@ -1,6 +1,6 @@
 """Read linked pairs: passim's output, or a table. TextPAIR's alignments are a table, with names of their own."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -40,40 +40,35 @@ def read_links(path: Path, layout: Layout, rank: Callable[[Work], Any], every_ro
         if not parts:
             cause = "no part files; name a file, or one of passim's folders such as align.json or out.json"
             raise file_error(path, cause)
-        name = layout.format_among(PAIR_FORMATS) or _format_of(parts, layout)
-        if name == "passim":
+        name = layout.format_among(PAIR_FORMATS)
+        if name == "passim" or (not name and _holds_passim(parts, layout)):
             yield from read_passim(parts, layout, rank)
         elif len(parts) > 1:
             raise file_error(path, "a folder of parts is read only if it is passim's output")
         else:
-            yield from _read_table(parts[0], layout, name == "textpair", every_row)
+            yield from _read_table(parts[0], layout, every_row)
 
 
 def frame_links(frame: pd.DataFrame, layout: Layout, every_row: bool) -> Iterator[LinkedTexts]:
     """Read a DataFrame as if it were a file."""
-    name = layout.format_among(("table", "textpair")) or _table_format(frame.columns)
-    return _read_table(records.FRAME, layout, name == "textpair", every_row, records.frame_rows(frame))
+    layout.format_among(("table", "textpair"))
+    return _read_table(records.FRAME, layout, every_row, records.frame_rows(frame))
 
 
-def _format_of(parts: list[Path], layout: Layout) -> str:
+def _holds_passim(parts: list[Path], layout: Layout) -> bool:
     objects = (fields for path in parts if holds_objects(path) for _, fields in read_objects(path, layout.encoding))
-    first = next(objects, {})
-    return "passim" if is_passim(first) and "source" not in layout.columns else _table_format(first)
+    return is_passim(next(objects, {})) and "source" not in layout.columns
 
 
-def _table_format(columns: Iterable[str]) -> str:
-    return "textpair" if {"source_passage", "target_passage"} <= {*columns} else "table"
-
-
-def _read_table(
-    path: Path, layout: Layout, is_textpair: bool, every_row: bool, rows: records.Rows | None = None
-) -> Iterator[LinkedTexts]:
+def _read_table(path: Path, layout: Layout, every_row: bool, rows: records.Rows | None = None) -> Iterator[LinkedTexts]:
     """Read a pair from each row, known by its number if it has no id. `every_row` keeps empty rows and headers."""
     named = _named(layout)
     columns = records.with_named(_COLUMNS, named)
     required = [*_SIDES, *(role for role in named if role in columns)]
     header, rows = records.open_table(path, columns, required, layout.encoding, records.ADVICE, rows)
     at = records.positions_in(header.cells, columns)
+    has_textpair_names = {"source_passage", "target_passage"} <= {*map(records.column_name, header.cells)}
+    is_textpair = layout.format == "textpair" if layout.format else has_textpair_names
     if "source_version" in named and "source_author" not in named:  # that column alone names the version
         at = {role: column for role, column in at.items() if not role.endswith("_author")}
     sources, targets = (_side_reader(at, side) for side in _SIDES)

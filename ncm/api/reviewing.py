@@ -24,6 +24,8 @@ from ncm.variants.review.verdicts import listed_pairs, marked_verdicts, merged, 
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """What `review` has taken in, and the run with its lists written anew."""
+
     run: Run
     verdicts: pd.DataFrame  # those of this file, with `in_run` for whether the run has the pair
     kept_as: Path | None  # where the file went, if it was one of the run's own tables

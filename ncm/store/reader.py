@@ -28,6 +28,8 @@ from ncm.variants.listing import apply_review, classes_of, list_variants
 
 @dataclass(frozen=True, slots=True)
 class MinedPair:
+    """One pair of passages of a run, with the program that turns its source into its target, and its `bits`."""
+
     source_version: str
     target_version: str
     source_id: str

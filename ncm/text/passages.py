@@ -28,6 +28,8 @@ class Period(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Version:
+    """One text, as a reader gives it: its passages in their order, and what its file says about it."""
+
     name: str
     passages: tuple[Passage, ...]
     has_ids: bool = True

@@ -14,6 +14,13 @@ words = "words.txt"
 [spelling]
 skeleton = [["quh", "wh"]]
 
+[spelling.words]
+quhand = "hand"
+quhome = "home"
+quhope = "hope"
+quhead = "head"
+quhill = "hill"
+
 [numbers]
 yan = 1
 tyan = 2
@@ -48,14 +55,13 @@ def test_the_audit_knows_the_numbers_of_a_pack(packed):
     assert ncm.audit(run).changes()[["kind", "source", "target"]].to_numpy().tolist() == [["number", "tyan", "tethera"]]
 
 
-def test_the_normaliser_knows_the_spellings_and_words_of_a_pack(packed, tmp_path):
-    words = ["quhat/what", "quhen/when", "quhile/while", "quhy/why", "quhich/which", "quhole/hole", "quhore/hore"]
-    words += ["darke/dark", "worke/work", "marke/mark", "shirke/shirk", "kirk/kirk", "heel/heel", "heel/heel"]
-    pairs = [tuple(map(SENTENCE.format, pair.split("/"))) for pair in words]
-    plain = ncm.mine_pairs(pairs, tmp_path / "plain", ENGLISH)
-    text = "quhat quheel kirke darke"
-    assert ncm.load_normalizer(packed(pairs))(text) == "what wheel kirke dark"
-    assert ncm.load_normalizer(plain)(text) != "what wheel kirke dark"
+def test_the_normaliser_knows_the_spellings_and_words_of_a_pack(packed):
+    words = [f"quh{rest}/wh{rest}" for rest in ("at", "en", "ile", "y", "ich")]
+    words += [f"quh{rest}/h{rest}" for rest in ("ole", "ore", "ale", "ome", "ope", "and", "ead", "ill")]
+    words += ["darke/dark", "worke/work", "marke/mark", "shirke/shirk", "kirk/kirk", *["heat/heat"] * 12]
+    run = packed([tuple(map(SENTENCE.format, pair.split("/"))) for pair in words])
+    # The pairs speak for "heat" and "kirk". Only the pack's skeleton and its list of words speak against them.
+    assert ncm.load_normalizer(run)("quheat kirke darke") == "wheat kirke dark"
 
 
 def test_a_lacuna_is_no_shared_word_in_linking(command, tmp_path):

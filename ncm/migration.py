@@ -93,8 +93,16 @@ def _learn_again(old: Tables, manifest: Mapping[str, Any], folder: Path) -> None
     settings = Settings(lang=manifest["language"]["code"], **chosen)
     with start_workers() as workers, read_corpus(shards, settings.tokenizer(), workers) as corpus:
         mine_corpus_into(folder, corpus, comparisons["directed"].tolist(), settings, packs, workers, may_mismatch=False)
+    sides = ["source", "target"]
+    learned = _read(folder, "features").drop_duplicates(sides).convert_dtypes()
+    features = old.frame("candidates", sides).merge(learned, how="left")
+    write_table(folder, "features", features)
     # The lists rest on the lemmas and roles that the run had, with all that the user's packs said.
     had = old.frame("words", ["word", "lemma", "known", "role"]).drop_duplicates("word").set_index("word")
-    lexicon = pd.read_parquet(io.BytesIO((folder / file_name("lexicon")).read_bytes())).set_index("word")
+    lexicon = _read(folder, "lexicon").set_index("word")
     lexicon = had.combine_first(lexicon).reindex(lexicon.index.union(had.index, sort=False))
     write_table(folder, "lexicon", lexicon.fillna({"standard": "", "capitalized": False}).reset_index())
+
+
+def _read(folder: Path, name: str) -> pd.DataFrame:
+    return pd.read_parquet(io.BytesIO((folder / file_name(name)).read_bytes()))

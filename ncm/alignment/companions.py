@@ -1,4 +1,4 @@
-"""Windows that keep company with a change, and so belong to it.
+"""Words that keep company with a change, and so belong to it.
 
 Where "begat" is linked to "became", the words "the father of" nearly always follow without a partner.
 The counts are of two neighbours in such a run, given the word on the other side, so that it does not

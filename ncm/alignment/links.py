@@ -8,8 +8,8 @@ UNLINKED = -1
 
 
 class WordLinks(NamedTuple):
-    """For each word of a shard. Windows that are each other's partner head a link; others are attached to a head."""
+    """For each word of a shard. Words that are each other's partner head a link; others are attached to a head."""
 
     partners: Ints
-    posteriors: Floats  # the model's posterior in the link
+    posteriors: Floats  # the probability of the link, by the model
     pmi: Floats  # bits by which the partner makes the word likelier, apart from its position

@@ -1,4 +1,4 @@
-"""The first part of the code: the length of each codebook's rule book.
+"""The first part of the code: the length of each codebook.
 
 The codebook gives a rule's source only by its first form and its length, since the decoder has the source.
 Numbers are in Elias's gamma code. Words, and the letters of new words, come from Pitman-Yor processes,

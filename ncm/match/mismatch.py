@@ -1,7 +1,7 @@
 """Decide which pairs do not match, and whether two versions have anything to do with each other.
 
-This is the only judge of either. It goes by the share of a pair's information that its word links explain, and each
-comparison sets its own bar.
+Pairing only searches; this judges what it has found, by the share of a pair's information that its word links explain.
+Each comparison sets its own bar.
 """
 
 from collections.abc import Iterable
@@ -62,16 +62,20 @@ def _fails(corpus: Corpus, matches: MatchScores, rows: Ints) -> Flags:
 
     Chance links explain more where two versions are close, so the bar rises with the better pairs of the comparison.
     A pair that was found by content has its neighbours to speak for it, and needs less. One that pairing has doubted
-    must match beyond doubt.
+    must match beyond doubt, or as well as the poorest that it was sure of.
     """
     scores, bits = matches.scores[rows], matches.information[rows]
     by_content = corpus.labels.pairings[rows] != PAIRING_CODES[Pairing.GIVEN]
     is_doubted = corpus.labels.statuses[rows] == STATUS_CODES[Status.MISMATCHED]
-    quartiles = pd.Series(scores).groupby(corpus.labels.comparisons[rows]).transform("quantile", 0.75).to_numpy()
+    comparisons, undoubted = corpus.labels.comparisons[rows], pd.Series(scores).mask(is_doubted)
+    quartiles = pd.Series(scores).groupby(comparisons).transform("quantile", 0.75).to_numpy()
+    poorest = undoubted.groupby(comparisons).transform("quantile", MATCH.poorest).fillna(1).to_numpy()
     bars = np.where(by_content, 0, MATCH.quartile_share * quartiles).clip(MATCH.lowest_bar, MATCH.highest_bar)
     needed = np.where(by_content, 2, 1) * MATCH.min_information
     can_tell = np.where(is_doubted, bits.max(axis=1), bits.min(axis=1)) > needed
-    return np.asarray(can_tell & (scores < np.where(is_doubted, MATCH.sure_match, bars)))
+    return np.asarray(
+        can_tell & (scores < np.where(is_doubted, poorest.clip(MATCH.lowest_bar, MATCH.sure_match), bars))
+    )
 
 
 def _in_unrelated_versions(corpus: Corpus, comparisons: Ints, fails: Flags) -> Flags:
@@ -83,4 +87,8 @@ def _in_unrelated_versions(corpus: Corpus, comparisons: Ints, fails: Flags) -> F
         names = " and ".join(corpus.comparisons[worst])
         counts = f"{failed[worst]:,.0f} of their {totals[worst]:,} pairs have next to nothing in common"
         raise NcmError(f"{names} do not match: {counts}; `ncm link` finds shared passages")
+    if fails.sum() > max(1, (1 - MATCH.min_matching) * len(fails)):  # each comparison may be too small to tell
+        raise NcmError(
+            f"the passages do not match: {fails.sum():,} of {len(fails):,} pairs have next to nothing in common"
+        )
     return np.asarray(is_unrelated[comparisons])

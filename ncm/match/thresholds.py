@@ -11,6 +11,7 @@ class MatchThresholds(NamedTuple):
     highest_bar: float = 0.36  # the most that a comparison can ask of its pairs [tuned]
     quartile_share: float = 0.4  # of the upper quartile of a comparison's scores: its bar, between those two [tuned]
     sure_match: float = 0.6  # what a pair must reach if pairing doubted it, or its versions are unrelated [tuned]
+    poorest: float = 0.02  # the quantile of the undoubted pairs' scores that will also do for a doubted one [tuned]
     min_information: float = 45.0  # bits of a side, up to which no pair fails; twice that if found by content [tuned]
     min_matching: float = 0.45  # of a comparison's pairs; with fewer, those that match do so by chance [tuned]
 

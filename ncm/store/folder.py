@@ -142,7 +142,7 @@ def _set_aside(real: Path, new: Path) -> Path:
     """Give a run that could not take its place a name of its own, if even that can be done."""
     with suppress(OSError):
         if real.exists():
-            shutil.copymode(real, new)
+            new.chmod(real.stat().st_mode | 0o700)  # a read-only folder could be neither renamed nor cleared
         return new.rename(unused_name(real, "new"))
     return new
 

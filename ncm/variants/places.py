@@ -23,7 +23,7 @@ class Occurrences(NamedTuple):
     """The edits of a shard that may be variants."""
 
     variants: Ints
-    loci: Ints  # hash of the variant, the place, and how often the pair showed the variant before
+    places: Ints  # hash of the variant, the place, and how often the pair showed the variant before
     evidence: Floats
     matches: Floats  # of their pairs
     edits: Ints  # their numbers
@@ -34,9 +34,9 @@ def _occurrences(programs: Programs, _: None) -> tuple[Occurrences, int]:
     rows = np.flatnonzero((programs.features.evidence > 0) & (programs.features.shapes <= Shape.CASE))
     variants, pairs = programs.features.variants[rows], programs.pairs[rows]
     repeats = _count_repeats(number_keys(mix_all(variants, pairs.astype(np.int64)))[0])
-    loci = mix_all(mix_all(variants, programs.shard.labels.places[pairs]), repeats)
+    places = mix_all(mix_all(variants, programs.shard.labels.places[pairs]), repeats)
     evidence, matches = programs.features.evidence[rows], programs.matches[pairs].astype(np.float32)
-    return Occurrences(variants, loci, evidence, matches, rows), len(programs.pairs)
+    return Occurrences(variants, places, evidence, matches, rows), len(programs.pairs)
 
 
 def count_places(corpus: Corpus, programs: Spool[Programs], workers: Workers) -> pd.DataFrame:
@@ -56,11 +56,11 @@ def count_places(corpus: Corpus, programs: Spool[Programs], workers: Workers) ->
 
 
 def _count_heap(heap: Iterable[Occurrences]) -> pd.DataFrame:
-    """Reduce the occurrences to one for each locus, and those to a row for each variant."""
-    variants, loci, evidence, matches, edits = (np.concatenate(columns) for columns in zip(*heap, strict=True))
-    numbers, firsts = number_keys(loci)
-    at_loci = _best_rows(numbers, firsts, evidence)
-    variants, matches, edits = variants[at_loci], matches[at_loci], edits[at_loci]
+    """Reduce the occurrences to one for each place, and those to a row for each variant."""
+    variants, places, evidence, matches, edits = (np.concatenate(columns) for columns in zip(*heap, strict=True))
+    numbers, firsts = number_keys(places)
+    kept = _best_rows(numbers, firsts, evidence)
+    variants, matches, edits = variants[kept], matches[kept], edits[kept]
     evidence = np.bincount(numbers, evidence) / np.bincount(numbers)
     numbers, firsts = number_keys(variants)
     counts, best = np.bincount(numbers), _best_rows(numbers, firsts, evidence)

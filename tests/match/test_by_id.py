@@ -1,7 +1,7 @@
 import pytest
 
 import ncm
-from tests.support import ENGLISH, verses, version
+from tests.support import ENGLISH, verses, version, write_table
 
 THREE = {"1": "In the beginning", "2": "And the earth was void", "3": "Let there be light"}
 TWO = {"3": THREE["3"], "1": THREE["1"]}
@@ -57,3 +57,11 @@ def test_unrelated_texts_are_refused_as_linked_pairs_too(tmp_path):
     pairs = zip(verses("kjv", 3).values(), reversed(verses("web").values()), strict=False)
     with pytest.raises(ncm.NcmError, match="do not match"):
         ncm.mine_pairs(pairs, tmp_path / "run", ENGLISH)
+
+
+def test_unrelated_pairs_are_refused_when_each_has_works_of_its_own(tmp_path):
+    pairs = zip(verses("kjv", 3).values(), reversed(verses("web").values()), strict=False)
+    rows = [(f"a{number}", f"b{number}", *pair) for number, pair in enumerate(pairs)]
+    path = write_table(tmp_path / "pairs.tsv", ("source_version", "target_version", "source", "target"), rows)
+    with pytest.raises(ncm.NcmError, match="do not match"):
+        ncm.mine_pairs(path, tmp_path / "run", ENGLISH)

@@ -103,6 +103,8 @@ def test_a_review_writes_it_in_todays_format_with_all_that_it_had(folder):
     ).run
     assert reviewed.manifest["format"] == FORMAT
     assert {path.stem for path in (folder / "store").iterdir()} == {*SCHEMAS}
+    sides = [reviewed.store.tables.frame(name, ["source", "target"]) for name in ("features", "candidates")]
+    pd.testing.assert_frame_equal(*sides)
     for opened in (run, reviewed):
         assert opened.edits().equals(edits) and opened.synonym_sets().equals(sets)
         assert ncm.audit(opened).changes().equals(changes)

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ncm.alignment.sparse import SparseModel
+from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
 from ncm.core.arrays import Flags, Floats, Ints, distinct
 from ncm.core.hashing import pack_all, unpack_all
@@ -88,7 +89,7 @@ def _saves_enough(search: _Search, candidates: PassageLinks, bits: Floats) -> Fl
     if choices.threshold is not None:
         return candidates.scores >= choices.threshold
     least = MATCH.quoted_share if choices.all_links else MATCH.link_share
-    return np.asarray((candidates.scores >= least) & (bits > np.log2(len(units.sources) * len(units.targets))))
+    return np.asarray((candidates.scores >= least) & (bits > naming_bits(len(units.sources), len(units.targets))))
 
 
 def _likeliest(search: _Search) -> tuple[PassageLinks, Floats]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.alignment.sparse import SparseModel
+from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
 from ncm.core.arrays import Flags, Floats, Ints, distinct, ranges
 from ncm.core.hashing import pack_all, unpack_all
@@ -93,8 +94,8 @@ def _seeds(units: Units, hints: Hints, model: SparseModel, scorer: Scorer, worke
     has_id = np.isin(pack_all(sources, targets), same_id)
     context[:, has_id] = context[:, has_id].max(axis=0)  # its other neighbour may be sure, and so not here
     links = PassageLinks(sources, targets, shares + MATCH.context_weight * context.sum(axis=0) + MATCH.same_id * has_id)
-    naming_bits = np.log2(len(units.sources) * len(units.targets))
-    stands_alone = (shares > hints.alone) & (bits > hints.alone * MATCH.bits_alone * naming_bits)
+    naming = naming_bits(len(units.sources), len(units.targets))
+    stands_alone = (shares > hints.alone) & (bits > hints.alone * MATCH.bits_alone * naming)
     is_held = (context.max(axis=0) > MATCH.min_context) & (context.sum(axis=0) + shares > MATCH.held_share)
     links = links.take(has_id | stands_alone | is_held)
     return links.take(one_to_one(units, links)).units.T

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
 from ncm.core.arrays import Flags, Ints, Spans, offsets_of, owners, ranges
 from ncm.core.graphs import components
@@ -128,7 +129,7 @@ def _linked_sentences(text: _Text, scorer: Scorer, workers: Workers) -> Ints:
         return np.empty((0, 4), np.int64)
     units = text.units._replace(offsets=text.sentences, sources=range(middle), targets=range(middle, count))
     found = next(link_in_rounds(units, _QUOTATIONS, workers))
-    is_strong = found.bits > np.log2(middle * (count - middle)) + MATCH.beyond_chance
+    is_strong = found.bits > naming_bits(middle, count - middle) + MATCH.beyond_chance
     links = found.links.take(is_strong & unrivalled(units, found.links))
     boxes = np.stack([*units.spans(links.sources), *units.spans(links.targets)], 1)
     signs = np.flatnonzero(text.after_sign)

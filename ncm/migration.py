@@ -6,7 +6,6 @@ needed, and wait in the user's cache. So reading never changes a run, and a revi
 
 import atexit
 import hashlib
-import io
 import logging
 import os
 import shutil
@@ -22,9 +21,10 @@ from platformdirs import user_cache_path
 
 from ncm.core.workers import start_workers
 from ncm.errors import NcmError
+from ncm.lexicon.language import load_language
 from ncm.lexicon.pack import word_list_pack
 from ncm.settings import Settings
-from ncm.store.manifest import is_intact, read_manifest, write_manifest
+from ncm.store.manifest import file_hash, is_intact, read_manifest, write_manifest
 from ncm.store.parquet import Tables, write_table
 from ncm.store.schema import FORMAT, MINED, SCHEMAS, file_name
 from ncm.text.columns import VERSIONS
@@ -78,6 +78,7 @@ def _cache_folder() -> Path:
 def _learn_again(old: Tables, manifest: Mapping[str, Any], folder: Path) -> None:
     """Mine the pairs in the shards and with the statuses that they have. Of the user's packs, only words are left."""
     from ncm.pipeline import mine_corpus_into  # these load the compiler
+    from ncm.store.writer import write_packs
     from ncm.text.corpus import read_corpus
 
     comparisons, words = old.frame("comparisons"), old.frame("own_words", ["word"])["word"]
@@ -90,9 +91,12 @@ def _learn_again(old: Tables, manifest: Mapping[str, Any], folder: Path) -> None
 
     shards = ([*map(pair, part.drop_columns("edits").to_pylist())] for part in old.parts("pairs"))
     chosen = {name: manifest["settings"][name] for name in ("lacunae", "fold_diacritics", "varieties", "method")}
-    settings = Settings(lang=manifest["language"]["code"], **chosen)
-    with start_workers() as workers, read_corpus(shards, settings.tokenizer(), workers) as corpus:
-        mine_corpus_into(folder, corpus, comparisons["directed"].tolist(), settings, packs, workers, may_mismatch=False)
+    settings, language = Settings(**chosen), load_language(manifest["language"]["code"], (*packs,))
+    # Without a language, the tokeniser splits no elision and joins no characters, and the run's edits did neither.
+    with start_workers() as workers, read_corpus(shards, settings.tokenizer(()), workers) as corpus:
+        directed = comparisons["directed"].tolist()
+        mine_corpus_into(folder, corpus, language, directed, settings, workers, may_mismatch=False)
+    write_packs(folder, packs)
     sides = ["source", "target"]
     learned = _read(folder, "features").drop_duplicates(sides).convert_dtypes()
     features = old.frame("candidates", sides).merge(learned, how="left")
@@ -105,4 +109,4 @@ def _learn_again(old: Tables, manifest: Mapping[str, Any], folder: Path) -> None
 
 
 def _read(folder: Path, name: str) -> pd.DataFrame:
-    return pd.read_parquet(io.BytesIO((folder / file_name(name)).read_bytes()))
+    return Tables(folder, {file_name(name): file_hash(folder / file_name(name))}).frame(name)

@@ -1,6 +1,7 @@
 """The whole of mining, stage by stage. Each stage reads the one corpus, the one lexicon and the one model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import pandas as pd
 
 from ncm.alignment.links import WordLinks
 from ncm.alignment.model import Model
+from ncm.alignment.phrases import learn_phrases
 from ncm.alignment.shards import align_corpus
 from ncm.alignment.training import train_model
 from ncm.bits.choices import count_usage
@@ -27,8 +29,10 @@ from ncm.settings import Settings
 from ncm.store.pairs import write_pairs
 from ncm.store.parquet import write_table
 from ncm.store.writer import write_learned, write_packs, write_rules
-from ncm.text.corpus import Corpus, in_shards, read_corpus
-from ncm.text.passages import LinkedTexts, Version
+from ncm.text.branching import fit_tokenizer
+from ncm.text.corpus import Corpus, in_shards, read_corpus, retokenized
+from ncm.text.passages import LinkedTexts, Pair, Version
+from ncm.text.tokenizer import Tokenizer
 from ncm.variants.candidates import find_candidates
 from ncm.variants.places import count_places
 
@@ -38,43 +42,56 @@ def mine_texts(
 ) -> dict[str, Any]:
     """Fill the store of a new run from versions or linked passages, and return what its manifest is to record."""
     directions, packs = Directions(settings.order, settings.base), settings.own_packs()
+    tokenizer = settings.tokenizer(packs)
     if isinstance(texts, list):
-        pairs = pair_passages(directions.compare(texts), settings.ignore_ids, settings.tokenizer(), workers)
+        pairs = pair_passages(directions.compare(texts), settings.ignore_ids, tokenizer, workers)
     else:
         pairs = directions.orient(texts)
-    with read_corpus(in_shards(pairs), settings.tokenizer(), workers) as corpus:
+    with read_words(pairs, tokenizer, settings.lang, packs, workers) as (corpus, language):
         check_names(settings.varieties, dict.fromkeys(chain(*corpus.comparisons)))
         directed = [names not in directions.undirected for names in corpus.comparisons]
-        language = mine_corpus_into(folder, corpus, directed, settings, packs, workers, settings.method != "trusted")
+        mine_corpus_into(folder, corpus, language, directed, settings, workers, settings.method != "trusted")
+    write_packs(folder, packs)
     resources = {"code": language.code, "pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
     return {"settings": settings.recorded(), "language": resources, "directed": all(directed)}
 
 
-def learn(corpus: Corpus, code: str | None, packs: Sequence[PackSource], workers: Workers) -> tuple[Lexicon, Model]:
+@contextmanager
+def read_words(
+    pairs: Iterable[Pair], tokenizer: Tokenizer, code: str | None, packs: Sequence[PackSource], workers: Workers
+) -> Iterator[tuple[Corpus, Language]]:
+    """Tokenise some pairs, settle their language, and tokenise them again if that or their script asks for it."""
+    with read_corpus(in_shards(pairs), tokenizer, workers) as draft:
+        language = settle_language(draft.forms, draft.form_counts.sum(axis=0), code, packs, workers.progress)
+        with retokenized(draft, fit_tokenizer(draft.forms, language.pack.words, draft.all_texts()), workers) as corpus:
+            yield corpus, language
+
+
+def learn(corpus: Corpus, language: Language, workers: Workers) -> tuple[Lexicon, Model]:
     """Analyse each word of a corpus, and train the model of how they change."""
-    counts = corpus.form_counts.sum(axis=0)
-    lexicon = build_lexicon(corpus.forms, counts, settle_language(corpus.forms, counts, code, packs, workers.progress))
+    lexicon = build_lexicon(corpus.forms, corpus.form_counts.sum(axis=0), language)
     return lexicon, train_model(corpus, lexicon, workers)
 
 
 def mine_corpus_into(
     folder: Path,
     corpus: Corpus,
+    language: Language,
     directed: Sequence[bool],
     settings: Settings,
-    packs: Sequence[PackSource],
     workers: Workers,
     may_mismatch: bool,
-) -> Language:
+) -> None:
     """Run every stage on a tokenised corpus. Unless its pairs `may_mismatch`, they keep the statuses that they have."""
-    lexicon, model = learn(corpus, settings.lang, packs, workers)
+    lexicon, model = learn(corpus, language, workers)
     with Spool[Programs]() as programs:
-        # Link the words, set aside the pairs that do not match, and turn the links into edits.
+        # Link the words, set aside the pairs that do not match, learn phrases, and turn linked spans into edits.
         with Spool[WordLinks]() as links:
             links.extend(align_corpus(corpus, model, workers))
             matches = measure_matches(corpus, links, model, workers)
             corpus = mark_mismatches(corpus, matches) if may_mismatch else corpus
-            programs.extend(find_programs(corpus, links, matches.scores, model.features, settings.method, workers))
+            model = learn_phrases(corpus, links, model, workers)
+            programs.extend(find_programs(corpus, links, matches.scores, model, settings.method, workers))
 
         # Count the rules, and classify and weigh those that exchange words.
         codebooks = assign_codebooks(corpus)
@@ -89,7 +106,5 @@ def mine_corpus_into(
     bits = codebook_bits(usage, corpus.forms.written, corpus.gaps, len(codebooks.owners))
     comparisons = pd.DataFrame(corpus.comparisons).join(written.comparisons).assign(directed=directed)
     write_table(folder, "comparisons", comparisons.assign(book_bits=bits[codebooks.numbers] * codebooks.shares))
-    write_rules(folder, usage, codebooks, candidates, written)
+    write_rules(folder, usage, codebooks, candidates, written, corpus.forms.tokenizer)
     write_learned(folder, corpus, lexicon, candidates.entries, model)
-    write_packs(folder, packs)
-    return lexicon.language

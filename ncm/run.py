@@ -98,6 +98,7 @@ class Run:
     def rules(self) -> pd.DataFrame:
         """List the rules for each pair of versions, commonest first, with the mean bits of one use."""
         rules = self.store.rules[~self.store.rules["lacuna"]]
+        rules = _merged(rules)
         rules = rules.iloc[np.lexsort((-rules["count"], rules["comparison"] % (len(self.store.comparisons) + 1)))]
         columns = [*VERSIONS, "op", "source", "target", "class", "type", "count", "bits"]
         return self.store.with_versions(rules)[columns].round(_BITS_DIGITS)
@@ -142,3 +143,15 @@ class Run:
 def open_run(folder: str | PathLike[str]) -> Run:
     """Open the run in `folder`, whichever release wrote it."""
     return Run(Path(folder), read_manifest(Path(folder)))
+
+
+def _merged(rules: pd.DataFrame) -> pd.DataFrame:
+    """Make one row of rules that are stored alike, since they differ only in marks that leave the key."""
+    keys, marked = (
+        ["comparison", "source", "target"],
+        rules[(rules["candidate"] >= 0) & ~(rules["source"] + rules["target"]).str.isascii()],
+    )
+    twins = marked[marked.duplicated(keys, keep=False)]
+    sums = twins.assign(bits=twins["bits"] * twins["count"]).groupby(keys)[["count", "bits"]].transform("sum")
+    firsts = twins.assign(count=sums["count"], bits=sums["bits"] / sums["count"]).drop_duplicates(keys)
+    return pd.concat([rules.drop(index=twins.index), firsts]) if len(twins) else rules

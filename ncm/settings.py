@@ -6,11 +6,12 @@ from os import PathLike
 from pathlib import Path
 
 from ncm.errors import NcmError, checked_text
-from ncm.lexicon.pack import PackSource, read_pack, word_list_pack
+from ncm.lexicon.language import load_language
+from ncm.lexicon.pack import UNDETERMINED, PackSource, read_pack, word_list_pack
 from ncm.options import make_tuples
 from ncm.readers.layout import Layout
 from ncm.readers.word_lists import read_word_list
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -89,5 +90,7 @@ class Settings:
         names = {name: [Path(path).name for path in getattr(self, name)] for name in ("packs", "word_lists")}
         return asdict(self) | names
 
-    def tokenizer(self, at_spaces: bool = False) -> Tokenizer:
-        return Tokenizer(at_spaces, tuple(self.lacunae), self.fold_diacritics)
+    def tokenizer(self, packs: Sequence[PackSource], at_spaces: bool = False) -> Tokenizer:
+        """Give the tokeniser for texts that have not been read yet, and whose language may be unknown."""
+        rules = load_language(self.lang or UNDETERMINED, tuple(packs)).pack.words
+        return Tokenizer(at_spaces, tuple(self.lacunae), self.fold_diacritics, rules)

@@ -11,12 +11,12 @@ from ncm.alignment.anchors import anchor_matches
 from ncm.alignment.hmm import FREE, Side, Trellis, forward_backward, new_trellis
 from ncm.alignment.links import UNLINKED, WordLinks
 from ncm.alignment.model import Model, counted_links, emission, lexical_prior
-from ncm.alignment.similarity import similarity_scratch, spells
+from ncm.alignment.similarity import similarity_scratch
 from ncm.alignment.windows import WIDEST, Windows
 from ncm.core.arrays import Floats, Ints
 from ncm.core.hashing import pack
 from ncm.core.kernels import kernel, leaf
-from ncm.lexicon.analysis import NEGATION, NUMBER
+from ncm.lexicon.analysis import NEGATION, is_content
 
 
 class Expected(NamedTuple):
@@ -55,11 +55,11 @@ def link_words(shard: Windows, model: Model) -> tuple[WordLinks, Expected]:
         _fill_emissions(model, source, target, grids, scratch)
         _agree(model, source, target, grids, trellis)
         _link_heads(model, source, target, grids, links)
-        _drop_strays(model, source, target, links)
         _link_far_kin(model, source, target, grids, links)
         used = _record_expected(source, target, grids.agreed, expected, used, model.tuning.min_counted)
         _attach(model, source, target, grids.forward, links)
         _attach(model, target, source, grids.backward, links)
+        _attach_far(model, source, target, grids.agreed, links)
     return links, Expected(expected.pairs[:used], expected.posteriors[:used])
 
 
@@ -123,13 +123,16 @@ def _link_heads(model: Model, source: Side, target: Side, grids: _Grids, links: 
             pmi = -np.log2(model.forward.frequency[word])
             _join(links, source.start + at, target.start + source.anchors[at], 1.0, pmi)
             _join(links, target.start + source.anchors[at], source.start + at, 1.0, pmi)
+    groups, tuning = model.features.groups, model.tuning
     while True:
-        best, best_i, best_j = model.tuning.min_linked, -1, -1
+        best, best_i, best_j = tuning.min_linked, -1, -1
         for i, at in enumerate(source.free):
             if links.partners[source.start + at] == UNLINKED:
                 for j, other_at in enumerate(target.free):
                     if grids.agreed[i, j] > best and links.partners[target.start + other_at] == UNLINKED:
-                        best, best_i, best_j = grids.agreed[i, j], i, j
+                        has_content = is_content(max(groups[source.words[at]], groups[target.words[other_at]]))
+                        if has_content or grids.agreed[i, j] > tuning.min_grammatical:
+                            best, best_i, best_j = grids.agreed[i, j], i, j
         if best_i < 0:
             return
         _link_free(model, source, target, grids, links, best_i, best_j)
@@ -162,8 +165,10 @@ def _link_far_kin(model: Model, source: Side, target: Side, grids: _Grids, links
             if partner != UNLINKED and other_partner != UNLINKED:
                 continue
             group, other_group = groups[source.words[at]], groups[target.words[other_at]]
-            least = model.tuning.close_kin if min(group, other_group) >= NUMBER else model.tuning.close_grammatical_kin
-            is_kin = max(group, other_group) >= NUMBER and _closeness(grids, i, j) > least
+            least = (
+                model.tuning.close_kin if is_content(min(group, other_group)) else model.tuning.close_grammatical_kin
+            )
+            is_kin = is_content(max(group, other_group)) and _closeness(grids, i, j) > least
             if not (is_kin or (group == other_group == NEGATION and partner == other_partner)):
                 continue
             if partner != other_partner:
@@ -186,34 +191,9 @@ def _index(places: Ints, place: int) -> int:
 
 
 @leaf
-def _drop_strays(model: Model, source: Side, target: Side, links: WordLinks) -> None:
-    """Unlink words that have neither much to do with each other nor a linked neighbour."""
-    for at in source.free:
-        partner = links.partners[source.start + at]
-        if partner == UNLINKED:
-            continue
-        other_at, word = partner - target.start, source.words[at]
-        is_telling = word == target.words[other_at] or model.features.groups[word] >= NUMBER
-        if is_telling and links.posteriors[source.start + at] > model.tuning.firm_posterior:
-            continue
-        if links.pmi[source.start + at] > model.tuning.firm_pmi and word != target.words[other_at]:
-            continue
-        held = False
-        for step in (-1, 1):
-            if 0 <= at + step < len(source.words):
-                beside = links.partners[source.start + at + step]
-                is_near = beside != UNLINKED and abs(beside - partner) <= model.tuning.holding_reach
-                held |= is_near and links.pmi[source.start + at + step] > model.tuning.holding_pmi
-            else:
-                held |= not 0 <= other_at + step < len(target.words)
-        if not held:
-            _join(links, source.start + at, UNLINKED, 0.0, 0.0)
-            _join(links, partner, UNLINKED, 0.0, 0.0)
-
-
-@leaf
 def _attach(model: Model, given: Side, made: Side, origins: Floats, links: WordLinks) -> None:
     """Attach a word without a partner to the partner of its neighbour, where it comes from there too."""
+    groups = model.features.groups
     for step in (-1, 1):
         for n in range(len(made.free)):
             row = n if step == 1 else len(made.free) - 1 - n
@@ -223,13 +203,27 @@ def _attach(model: Model, given: Side, made: Side, origins: Floats, links: WordL
             head = links.partners[made.start + beside]
             if head == UNLINKED or links.partners[links.partners[head]] != head:
                 continue
-            own = links.partners[head] - made.start
-            if spells(model.features, made.words, min(at, own), max(at, own) + 1, given.words[head - given.start]):
-                _join(links, made.start + at, head, 1.0, 0.0)
-            elif made.words[own] != given.words[head - given.start]:
-                posterior = 0.0
-                for column, place in enumerate(given.free):
-                    if place == head - given.start:
-                        posterior = origins[row, column]
-                if posterior > model.tuning.min_attached:
-                    _join(links, made.start + at, head, posterior, 0.0)
+            if made.words[links.partners[head] - made.start] == given.words[head - given.start]:
+                continue
+            group = max(groups[made.words[at]], groups[given.words[head - given.start]])
+            least = model.tuning.min_attached if is_content(group) else model.tuning.min_grammatical
+            for column, place in enumerate(given.free):
+                if place == head - given.start and origins[row, column] > least:
+                    _join(links, made.start + at, head, origins[row, column], 0.0)
+
+
+@leaf
+def _attach_far(model: Model, source: Side, target: Side, agreed: Floats, links: WordLinks) -> None:
+    """Attach a content word without a partner to one that has another, wherever it stands, if both directions agree."""
+    groups = model.features.groups
+    for i, at in enumerate(source.free):
+        for j, other_at in enumerate(target.free):
+            if agreed[i, j] > model.tuning.min_far and is_content(
+                min(groups[source.words[at]], groups[target.words[other_at]])
+            ):
+                for own, other in (
+                    (source.start + at, target.start + other_at),
+                    (target.start + other_at, source.start + at),
+                ):
+                    if links.partners[own] == UNLINKED:
+                        _join(links, own, other, agreed[i, j], 0.0)

@@ -4,7 +4,7 @@ from ncm.alignment.hmm import FREE
 from ncm.alignment.thresholds import AlignmentThresholds
 from ncm.core.arrays import Ints
 from ncm.core.kernels import leaf
-from ncm.lexicon.analysis import NUMBER
+from ncm.lexicon.analysis import is_content
 
 
 @leaf
@@ -52,7 +52,7 @@ def _anchor_frame(source: Ints, target: Ints, groups: Ints, anchors: Ints, tunin
     for step in range(head + tail):
         i = step if step < head else len(source) - head - tail + step
         j = step if step < head else len(target) - head - tail + step
-        may_belong_to_change = head - 1 <= step <= head and groups[source[i]] < NUMBER
+        may_belong_to_change = head - 1 <= step <= head and not is_content(groups[source[i]])
         if anchors[0, i] == FREE and anchors[1, j] == FREE and not may_belong_to_change:
             anchors[0, i], anchors[1, j] = j, i
 
@@ -68,13 +68,13 @@ def _offer(anchors: Ints, runs: Ints, side: int, at: int, partner: int, length: 
 @leaf
 def _is_sure(source: Ints, target: Ints, groups: Ints, runs: Ints, i: int, j: int, tuning: AlignmentThresholds) -> bool:
     length, rival = runs[0, i], max(runs[2, i], runs[3, j])
-    is_content = groups[source[i]] >= NUMBER
-    if is_content and rival == 0:
+    has_content = is_content(groups[source[i]])
+    if has_content and rival == 0:
         return True
     if (
         length < tuning.anchor_run
         or length < rival + tuning.anchor_lead
-        or (is_content and length < 2 * rival + tuning.content_lead)
+        or (has_content and length < 2 * rival + tuning.content_lead)
     ):
         return False
     last, other_last = len(source) - 1, len(target) - 1

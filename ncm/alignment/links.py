@@ -1,4 +1,4 @@
-"""The aligner's result."""
+"""The aligner's results: the links of single words, and the links between spans that are made from them."""
 
 from typing import NamedTuple
 
@@ -13,3 +13,13 @@ class WordLinks(NamedTuple):
     partners: Ints
     posteriors: Floats  # the probability of the link, by the model
     pmi: Floats  # bits by which the partner makes the word likelier, apart from its position
+
+
+class SpanLinks(NamedTuple):
+    """Spans of tokens that stand for each other as wholes, in the order of their sources. None overlaps another."""
+
+    starts: Ints
+    ends: Ints
+    target_starts: Ints
+    target_ends: Ints
+    heads: Ints  # the source token whose link each has grown from

@@ -10,7 +10,7 @@ from ncm.alignment.word_features import WordFeatures
 from ncm.core.arrays import Floats
 from ncm.core.hashing import Table, look_up, pack
 from ncm.core.kernels import leaf
-from ncm.lexicon.analysis import NUMBER
+from ncm.lexicon.analysis import is_content
 
 LONGEST_JUMP = 8  # longer jumps are all as likely as this one
 
@@ -26,6 +26,15 @@ class Direction(NamedTuple):
     jumps: Floats  # by the distance between the origins of neighbouring words, from -LONGEST_JUMP
 
 
+class Phrases(NamedTuple):
+    """The phrase table, by the key of a link and of a box around it. The links alone are counted too."""
+
+    uses: Table
+    places: Table
+    bits: Floats  # of each word alone: a row for the source, and one for the target
+    cores: Table  # the uses of the commonest box that has one loose word more
+
+
 class Model(NamedTuple):
     features: WordFeatures
     letter_costs: Floats
@@ -36,7 +45,7 @@ class Model(NamedTuple):
     affinity: Floats  # how much oftener than by chance a word of one group becomes another word of another
     forward: Direction
     backward: Direction
-    companions: Table
+    phrases: Phrases
     tuning: AlignmentThresholds
 
 
@@ -69,10 +78,10 @@ def lexical_prior(model: Model, source: int, target: int, scratch: Floats) -> fl
     stem, other_stem = features.stems[source], features.stems[target]
     if stem == other_stem:
         return model.tuning.same_stem
-    prior, is_content = 0.0, max(features.groups[source], features.groups[target]) >= NUMBER
+    prior, has_content = 0.0, is_content(max(features.groups[source], features.groups[target]))
     if features.relation_sets[stem] >> (other_stem % 63) & features.relation_sets[other_stem] >> (stem % 63) & 1:
         prior = model.tuning.synonym * look_up(features.relations, pack(stem, other_stem))
-    if is_content and may_be_alike(features, source, target, model.tuning.min_shared_letters):
+    if has_content and may_be_alike(features, source, target, model.tuning.min_shared_letters):
         alike = similarity(features, model.letter_costs, source, target, scratch)
         if alike > model.tuning.min_similarity:
             prior += model.tuning.alike * np.exp(model.tuning.similarity_slope * (alike - 1))

@@ -1,9 +1,18 @@
 """Link punctuation after the words, and by them, so that a comma never outranks a word."""
 
+import numpy as np
+
 from ncm.alignment.links import UNLINKED, WordLinks
 from ncm.core.arrays import Ints
 from ncm.core.kernels import leaf
 from ncm.text.keys import Kind
+
+
+def detach_across_signs(kinds: Ints, links: WordLinks) -> None:
+    """Unlink each attached word that a sign parts from its head. The model does not see signs."""
+    clauses, linked = np.cumsum(kinds > Kind.CHARACTER), np.flatnonzero(links.partners != UNLINKED)
+    parted = linked[clauses[linked] != clauses[links.partners[links.partners[linked]]]]
+    links.partners[parted], links.posteriors[parted] = UNLINKED, 0
 
 
 @leaf

@@ -96,16 +96,3 @@ def shared_edge(features: WordFeatures, a: int, b: int) -> int:
     while back < most and letters[offsets[a + 1] - 1 - back] == letters[offsets[b + 1] - 1 - back]:
         back += 1
     return max(front, back)
-
-
-@leaf
-def spells(features: WordFeatures, words: Ints, start: int, end: int, whole: int) -> bool:
-    """Do these words, run together, have the letters of `whole`? As "to day" has those of "today"."""
-    letters, offsets = features.letters, features.letter_offsets
-    at = offsets[whole]
-    for part in range(start, end):
-        for letter in range(offsets[words[part]], offsets[words[part] + 1]):
-            if at == offsets[whole + 1] or letters[at] != letters[letter]:
-                return False
-            at += 1
-    return bool(at == offsets[whole + 1])

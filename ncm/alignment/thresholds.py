@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 class AlignmentThresholds(NamedTuple):
     # The lexical prior: the probability that a word stays, or becomes a given other word
-    same_word: float = 0.3  # it stays [tuned]
-    same_stem: float = 0.15  # the other has its lemma [tuned]
+    same_word: float = 0.5  # it stays [tuned]
+    same_stem: float = 0.3  # the other has its lemma [tuned]
     synonym: float = 0.03  # the other is a synonym [tuned]
-    same_edge: float = 0.003  # the other begins or ends like it [tuned]
+    same_edge: float = 0.01  # the other begins or ends like it [tuned]
     edge_letters: int = 4  # with at least so many letters [tuned]
     alike: float = 0.1  # the other is spelt like it, at a similarity of 1 [tuned]
     similarity_slope: int = 14  # how fast the logarithm of that falls with the similarity [tuned]
@@ -35,8 +35,8 @@ class AlignmentThresholds(NamedTuple):
     stem_weight: float = 0.7  # of the links between lemmas, against those between the words [tuned]
     word_prior: int = 2  # observations that the lexical prior is worth [tuned]
     stay: float = 0.2  # prior probability that a word brings forth a further one [tuned]
-    stay_prior: int = 10  # observations that this is worth [tuned]
-    unlinked: float = 0.2  # prior probability that a word comes from nothing [tuned]
+    stay_prior: int = 40  # observations that this is worth [tuned]
+    unlinked: float = 0.4  # prior probability that a word comes from nothing [tuned]
     unlinked_prior: int = 20  # observations that the rate of its group is worth [tuned]
     group_prior: int = 20  # observations that the priors of a group are worth [tuned]
     unrelated: float = 0.45  # prior probability that a word becomes one that it has no tie with [tuned]
@@ -47,31 +47,43 @@ class AlignmentThresholds(NamedTuple):
     jump_back: float = 0.05  # to the same word [tuned]
     jump_decay: float = 1.5  # the power of the distance by which those two fall [tuned]
     jump_prior: int = 100  # observations that these are worth [tuned]
-    jump_temper: float = 0.7  # the power of a jump's probability, since neighbouring links are not independent [tuned]
+    jump_temper: float = 0.68  # the power of a jump's probability, since neighbouring links are not independent [tuned]
 
     # Windows and anchors
     cut_spacing: int = 32  # words between two cuts of a long pair [cost]
     cut_runs: tuple[int, ...] = (6, 3, 2, 1)  # matching words at a cut, in each attempt [tuned]
     anchor_run: int = 3  # matching words that make an anchor [tuned]
-    anchor_lead: int = 2  # by which they must outrun any rival [tuned]
+    anchor_lead: int = 3  # by which they must outrun any rival [tuned]
     content_lead: int = 3  # or twice the rival, for a content word [tuned]
     anchor_frame: int = 12  # words that two sides begin and end with, to be anchored by their place [tuned]
 
     # Links
-    min_linked: float = 0.12  # posterior of a link [tuned]
-    min_attached: float = 0.15  # posterior with which a word joins its neighbour's link [tuned]
-    firm_posterior: float = 0.4  # above this, a link needs no linked neighbour [tuned]
-    firm_pmi: float = 3.0  # nor above this, in bits [tuned]
-    holding_pmi: float = 2.0  # bits of a link that holds its neighbour's [tuned]
-    holding_reach: int = 2  # words between the partners of the two [tuned]
+    min_linked: float = 0.03  # posterior of a link [tuned]
+    min_attached: float = 0.1  # posterior with which a word joins its neighbour's link [tuned]
+    min_grammatical: float = 0.35  # both of those, between two grammatical words [tuned]
+    min_far: float = 0.2  # posterior with which a content word joins a link from afar [tuned]
+    min_telling: float = 0.15  # below this, a link is a guess: it teaches no jump, and is no evidence [tuned]
     close_kin: float = 0.01  # product of both probabilities, with which a content word claims its kin from afar [tuned]
     close_grammatical_kin: float = 0.03  # the same where one of them is grammatical [tuned]
     much_closer: int = 8  # times that of the link which it breaks [tuned]
     kin_posterior: float = 0.7  # what such a link is given [tuned]
     sign_reach: int = 3  # unlinked words between a sign and the link that holds it [tuned]
-    companion_reach: int = 3  # words from a link to its last companion [tuned]
-    companion_count: int = 3  # times that a companion must be seen [tuned]
-    companion_share: float = 0.6  # share of the link's uses that it must come with [tuned]
 
 
-ALIGNMENT = AlignmentThresholds()
+class SpanThresholds(NamedTuple):
+    longest_phrase: int = 4  # words on a side [tuned]
+    min_posterior: float = 0.4  # of a firm link, which makes a span by itself [tuned]
+    min_pmi: float = 2.0  # its bits [tuned]
+    kin: float = 0.7  # the similarity from which its words count as forms of one [tuned]
+    min_attached_firmly: float = 0.6  # posterior with which a word joins a span [tuned]
+    min_attached_content: float = 0.2  # the same for a content word, beside a changed one [tuned]
+    max_fused: int = 2  # letters that two words may lose where they are written as one [tuned]
+    max_elided: int = 4  # the same, if those are vowels or an apostrophe stands for them [tuned]
+    entry_bits: float = 8.0  # what an entry of the phrase table costs, beside its words [tuned]
+    phrase_share: float = 0.4  # of a link's uses that an entry must have [tuned]
+    piece_share: float = 0.6  # the same, above which the link makes no span without it [tuned]
+    piece_posterior: float = 0.1  # what such a link is left with, which makes it a guess [tuned]
+    joint_share: float = 0.7  # what an entry must have of the uses of each of several links [tuned]
+
+
+ALIGNMENT, SPANS = AlignmentThresholds(), SpanThresholds()

@@ -10,9 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.alignment.aligner import link_words
-from ncm.alignment.companions import attach_companions, companion_table
-from ncm.alignment.links import UNLINKED
-from ncm.alignment.model import LONGEST_JUMP, Direction, Model
+from ncm.alignment.model import LONGEST_JUMP, Direction, Model, Phrases
 from ncm.alignment.similarity import learn_costs, plain_costs, similarity_all
 from ncm.alignment.thresholds import ALIGNMENT, AlignmentThresholds
 from ncm.alignment.windows import Windows, windows_of
@@ -34,7 +32,6 @@ class Counts(NamedTuple):
     words: Tally  # by side and word
     stays: Tally  # by side and word: how often it brought forth a further word
     jumps: Floats  # by side and distance
-    companions: Tally
 
 
 def prior_model(features: WordFeatures, word_counts: Floats, tuning: AlignmentThresholds) -> Model:
@@ -66,7 +63,7 @@ def train_once(stage: str, model: Model, shards: Iterable[Windows], size: int, w
 def _count(shard: Windows, model: Model) -> Counts:
     links, expected = link_words(shard, model)
     texts = owners(shard.offsets)
-    linked = links.partners != UNLINKED
+    linked = links.posteriors > model.tuning.min_telling
     origins, linked_texts = links.partners[linked], texts[linked]
     follows = linked_texts[1:] == linked_texts[:-1]
     distances, sides = np.diff(origins)[follows], 1 - linked_texts[1:][follows] % 2
@@ -78,7 +75,6 @@ def _count(shard: Windows, model: Model) -> Counts:
         tally(pack_all(texts % 2, shard.words)[has_counterpart]),
         tally(pack_all(sides[stayed], shard.words[origins[1:][follows][stayed]])),
         jumps.reshape(2, _JUMPS).astype(np.float64),
-        tally(attach_companions(shard, links, model)),
     )
 
 
@@ -88,7 +84,6 @@ def _add_counts(parts: Sequence[Counts]) -> Counts:
         add_tallies(part.words for part in parts),
         add_tallies(part.stays for part in parts),
         sum((part.jumps for part in parts), np.zeros((2, _JUMPS))),
-        add_tallies(part.companions for part in parts),
     )
 
 
@@ -109,6 +104,7 @@ def _estimate(features: WordFeatures, counts: Counts, word_counts: Floats, tunin
     alike = (sums > tuning.learned_links) & (sources != targets)
     alike[alike] = similarity_all(features, plain_costs(), sources[alike], targets[alike]) >= tuning.learned_similarity
     source_shares, target_shares = (side / np.bincount(stems, side)[stems] for side in word_counts + 0.1)
+    empty = table_of(np.empty(0, np.int64), np.empty(0, np.float32))
     return Model(
         features,
         learn_costs(features, sources[alike], targets[alike]),
@@ -119,7 +115,7 @@ def _estimate(features: WordFeatures, counts: Counts, word_counts: Floats, tunin
         _affinity(features.groups, word_counts, sources, targets, sums),
         _direction(0, features.groups, counts, word_counts, tuning),
         _direction(1, features.groups, counts, word_counts, tuning),
-        companion_table(counts.companions, tuning),
+        Phrases(empty, empty, -np.log2([*map(frequencies, word_counts)]), empty),
         tuning,
     )
 

@@ -15,6 +15,7 @@ from ncm.lexicon.language import Language
 from ncm.text.vocabulary import number_strings
 
 ALPHABET = 96
+VOWEL, APOSTROPHE = 1, 2
 LONGEST_WORD = 40  # letters beyond these do not count towards similarity
 
 
@@ -22,6 +23,7 @@ class WordFeatures(NamedTuple):
     letters: Ints  # all words end to end; the commonest letter is 0
     letter_offsets: Ints
     letter_sets: Ints  # a bit for each letter of the word, to rule out unlike words quickly
+    letter_kinds: Ints  # for each letter: VOWEL, APOSTROPHE or 0
     stems: Ints
     groups: Ints
     relations: Table  # by a pair of stems
@@ -34,6 +36,7 @@ def word_features(lexicon: Lexicon) -> WordFeatures:
     ranks = {letter: rank for rank, (letter, _) in enumerate(Counter(joined).most_common())}
     letters = np.fromiter(map(ranks.__getitem__, joined), np.int32, len(joined))
     offsets = offsets_of([len(word) for word in words])
+    kinds = dict.fromkeys(lexicon.language.pack.vowels, VOWEL) | {"'": APOSTROPHE}
     numbers: dict[str, int] = {}
     stems = number_strings(numbers, (entry.lemma for entry in lexicon.word_entries))
     relations = _thesaurus_relations(lexicon, stems) | dict.fromkeys(_listed(lexicon.language, numbers), 1.0)
@@ -43,6 +46,7 @@ def word_features(lexicon: Lexicon) -> WordFeatures:
         letters,
         offsets,
         _bit_sets(owners(offsets), letters, len(words)),
+        np.array([kinds.get(letter, 0) for letter in ranks], np.int8),
         stems,
         lexicon.groups,
         table_of(pack_all(related, others), np.tile(np.array([*relations.values()], np.float32), 2)),

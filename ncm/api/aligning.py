@@ -6,14 +6,18 @@ from typing import Unpack
 
 import numpy as np
 
-from ncm.alignment.links import UNLINKED
+from ncm.alignment.links import UNLINKED, WordLinks
+from ncm.alignment.model import Model
+from ncm.alignment.phrases import learn_phrases
 from ncm.alignment.shards import align_corpus
+from ncm.alignment.spans import link_spans
 from ncm.api.inputs import Pairs, linked_pairs
-from ncm.core.arrays import Ints, owners
+from ncm.core.arrays import owners
+from ncm.core.spool import Spool
 from ncm.core.workers import Execution, start_workers
-from ncm.pipeline import learn
+from ncm.pipeline import learn, read_words
 from ncm.settings import Settings
-from ncm.text.corpus import in_shards, read_corpus
+from ncm.text.vocabulary import FormTable, Tokens
 
 TokenLinks = list[tuple[int, int]]
 
@@ -26,14 +30,21 @@ def align(
     Words and signs are tokens; with `tokenized`, whatever spaces separate is. The rest is as for `mine_pairs`.
     """
     settings = settings or Settings()
-    shards, packs = in_shards(linked_pairs(pairs, settings)), settings.own_packs()
-    with start_workers(**execution) as workers, read_corpus(shards, settings.tokenizer(tokenized), workers) as corpus:
-        _, model = learn(corpus, settings.lang, packs, workers)
-        for tokens, links in zip(corpus.tokens, align_corpus(corpus, model, workers), strict=True):
-            yield from _by_pair(tokens.offsets, links.partners)
+    linked, packs = linked_pairs(pairs, settings), settings.own_packs()
+    tokenizer = settings.tokenizer(packs, tokenized)
+    with start_workers(**execution) as workers, read_words(linked, tokenizer, settings.lang, packs, workers) as read:
+        corpus, language = read
+        _, model = learn(corpus, language, workers)
+        with Spool[WordLinks]() as words:
+            words.extend(align_corpus(corpus, model, workers))
+            shared = corpus.forms.table, learn_phrases(corpus, words, model, workers)
+            shards = zip(corpus.tokens, words, strict=True)
+            for part in workers.map("Linking spans", _token_links, shards, shared, len(words)):
+                yield from part
 
 
-def _by_pair(offsets: Ints, partners: Ints) -> list[TokenLinks]:
+def _token_links(shard: tuple[Tokens, WordLinks], shared: tuple[FormTable, Model]) -> list[TokenLinks]:
+    offsets, partners = shard[0].offsets, link_spans(*shard, *shared)[1].partners
     linked = np.flatnonzero(partners != UNLINKED)
     sources, targets = np.unique(np.sort(np.stack([linked, partners[linked]]), axis=0), axis=1)
     texts = owners(offsets)[sources]

@@ -26,6 +26,7 @@ from ncm.run import open_run
 from ncm.settings import Settings
 from ncm.text.passages import Passage, Version
 from ncm.text.segmentation import segments, usual_segment
+from ncm.text.tokenizer import Tokenizer
 
 Text = AnyPath | Version
 
@@ -37,6 +38,7 @@ class Segmented(NamedTuple):
     passages: list[Passage]  # one for each unit
     parents: Ints  # for each unit, the passage that it was cut from
     units: Units
+    tokenizer: Tokenizer
     language: Language
     dictionary: dict[str, str]
 
@@ -76,12 +78,14 @@ def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Versio
 
 def segmented(source: Text, target: Text | None, linking: Linking, settings: Settings, workers: Workers) -> Segmented:
     """Read the texts, cut them into units, and settle their language."""
-    dictionary, packs, tokenizer = {}, settings.own_packs(), settings.tokenizer()
+    dictionary, packs = {}, settings.own_packs()
+    tokenizer = settings.tokenizer(packs)
     if linking.dictionary:
         run = open_run(linking.dictionary)
         table = load_normalizer(run, Goal(add=(*ADDITIONS,))).dictionary
         dictionary = dict(zip(table["source"], table["target"], strict=True))
-        tokenizer = replace(tokenizer, lacunae=tokenizer.lacunae + run.store.forms.tokenizer.lacunae)
+        own = run.store.forms.tokenizer  # the dictionary's entries are its words
+        tokenizer = replace(own, lacunae=tokenizer.lacunae + own.lacunae, fold_diacritics=settings.fold_diacritics)
     versions = versions_of([source, target], settings)
     for note in reading_notes(versions):
         workers.progress.say(note)
@@ -97,8 +101,13 @@ def segmented(source: Text, target: Text | None, linking: Linking, settings: Set
         if not units.counts(side).any():
             raise NcmError(f"{version.name} has no words")
     language = settle_language(units.forms(), units.counts(), settings.lang, packs, workers.progress)
+    # A script without spaces stays in characters, of which two versions share more than of words.
+    if not linking.dictionary and language.pack.words != tokenizer.rules:
+        tokenizer = replace(tokenizer, rules=language.pack.words)
+        units = units_of(written[0], None if target is None else written[1], tokenizer)
     parents = np.repeat(np.arange(len(sizes)), sizes)
-    return Segmented([version.name for version in versions], [*chain(*sides)], parents, units, language, dictionary)
+    names = [version.name for version in versions]
+    return Segmented(names, [*chain(*sides)], parents, units, tokenizer, language, dictionary)
 
 
 def link_units(texts: Segmented, linking: Linking, workers: Workers) -> Round:
@@ -108,7 +117,7 @@ def link_units(texts: Segmented, linking: Linking, workers: Workers) -> Round:
         is_near = abs(sources - targets) < linking.window
         return np.asarray(is_near & (texts.parents[sources] == texts.parents[targets]))
 
-    units = preprocess(texts.units, linking.fold, texts.language, texts.dictionary, workers)
+    units = preprocess(texts.units, linking.fold, texts.tokenizer, texts.language, texts.dictionary, workers)
     rounds = link_in_rounds(units, linking, workers, overlap if linking.segment == "window" else None)
     for number, last in enumerate(rounds, 1):
         figures = f"{len(last.bits):,} links, {last.rules:,} rules, {last.bits.sum():,.0f} bits saved"

@@ -17,7 +17,7 @@ from ncm.normalize.normalizer import Normalizer, apply_changes
 from ncm.readers.file_types import office_format
 from ncm.readers.files import rereadable
 from ncm.readers.tabular.records import TEXT_NAMES, column_name
-from ncm.readers.text_streams import TABLE_SUFFIXES, Excerpt, column_excerpts, line_excerpts
+from ncm.readers.text_streams import TABLE_SUFFIXES, Excerpt, column_excerpts, line_excerpts, with_unbroken_words
 from ncm.run import open_run
 
 _BATCH_CHARACTERS = 500_000
@@ -66,6 +66,7 @@ def _write_normalized(
         excerpts = column_excerpts(path, [column_name(column)] if column else TEXT_NAMES, encoding)
     else:
         excerpts = line_excerpts(path, encoding)
+        excerpts = excerpts if word_per_line else with_unbroken_words(excerpts)
     offset = 0
     for batch in _batches(excerpts):
         find = normalizer.word_changes if word_per_line else normalizer.changes

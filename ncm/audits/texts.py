@@ -14,7 +14,7 @@ from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners
 from ncm.core.hashing import pack_all
 from ncm.core.matrices import count_matrix
 from ncm.core.strings import substrings
-from ncm.text.keys import Kind, plain_typography
+from ncm.text.keys import Kind
 from ncm.text.vocabulary import Forms, Tokens, number_strings
 
 _CONTENT_ROLES = ("content", "name", "number")
@@ -49,7 +49,7 @@ class Texts:
         opens = (inside < AUDIT.own_capital * np.bincount(forms, None, len(written))).tolist()
         terms = (
             form.lower() if opening and form[1:] == form[1:].lower() else form
-            for form, opening in zip(map(plain_typography, written), opens, strict=True)
+            for form, opening in zip(map(self.forms.tokenizer.unfolded().plain, written), opens, strict=True)
         )
         return number_strings({}, terms)[forms]
 

@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 from ncm.bits.choices import COPIED_GAP, GAP_BITS, SAME_GAP, Usage, gamma_bits
 from ncm.core.arrays import Floats, Ints, offsets_of, owners, ranges
 from ncm.core.hashing import Tally, add_tallies, look_up_all, pack_all, table_of, tally, unpack_all
+from ncm.core.strings import code_points, text_bounds
 from ncm.edits.operations import Op
-from ncm.text.tokens import code_points, text_bounds
 
 DISCOUNT = 0.5
 CODE_POINT_BITS = 21

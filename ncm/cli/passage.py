@@ -129,11 +129,12 @@ def _print_rows(console: Console, blocks: Sequence[_Block], spaced: bool = True)
 
 
 def _change(edit: Edit) -> str:
-    return f"{edit.source} → {edit.target}" if edit.op == "substitute" else edit.source or edit.target
+    change = f"{edit.source} → {edit.target}" if edit.op == "substitute" else edit.source or edit.target
+    return " ".join(change.split())
 
 
 def _short_edit(edit: Edit) -> Text:
-    change = {"insert": "+", "delete": "−", "move": "↷"}.get(edit.op, "") + " ".join(_change(edit).split())
+    change = {"insert": "+", "delete": "−", "move": "↷"}.get(edit.op, "") + _change(edit)
     return Text.assemble((change, _STYLES.get(edit.class_, "dim")), (f" ({edit.bits:.1f}) ", "dim"))
 
 

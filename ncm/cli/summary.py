@@ -63,7 +63,7 @@ def _language(run: Run) -> str:
     language = run.manifest["language"]
     if language["pack"]:
         return f"Language: {language['code']}."
-    lacking = "no pack, so its dictionary and" if language["dictionary"] else "no resources, so"
+    lacking = "no full pack, so its dictionary and" if language["dictionary"] else "no resources, so"
     return f"Language: {language['code']}, which has {lacking} language-neutral methods were used."
 
 

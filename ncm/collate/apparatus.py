@@ -1,5 +1,6 @@
 """Cut collated witnesses into what they share and where they branch."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -35,7 +36,10 @@ class Stretch(NamedTuple):
 
 
 class Collation(NamedTuple):
-    """The versions of one place. A witness's texts in the stretches, end to end, are exactly its text."""
+    """The versions of one place. A witness's texts in the stretches, end to end, are exactly its text.
+
+    Texts that Unicode holds to be the same, as é in one code point and in two, count as shared.
+    """
 
     witnesses: list[Witness]
     stretches: list[Stretch]
@@ -60,7 +64,7 @@ def _column_stretches(grid: Grid, witnesses: Sequence[Witness], present: Sequenc
         for witness, token in column.items():
             start, ends[witness] = ends[witness], grid.splits[witness].ends[token]
             texts[witness] = witnesses[witness].text[start : ends[witness]]
-        is_shared = len({text.lstrip() for text in texts.values()}) == 1
+        is_shared = len({unicodedata.normalize("NFC", text.lstrip()) for text in texts.values()}) == 1
         yield Stretch(tuple(texts.values()), "" if is_shared else _column_type(grid, column, len(present)))
     yield Stretch(tuple(witnesses[witness].text[ends[witness] :] for witness in present))
 

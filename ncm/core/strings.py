@@ -1,7 +1,11 @@
 """Cut many substrings at once, without making a Python string of each."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ncm.core.arrays import Ints, offsets_of, ranges
@@ -27,3 +31,20 @@ def substrings(texts: pa.Array | pa.ChunkedArray, rows: Ints, starts: Ints, ends
     starts, ends = bytes_at[firsts + starts], bytes_at[firsts + ends]
     buffers = pa.py_buffer(offsets_of(ends - starts)), pa.py_buffer(data[ranges(starts, ends)])
     return pa.LargeStringArray.from_buffers(len(rows), *buffers)
+
+
+def code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le"), np.int32)
+
+
+def text_bounds(texts: Sequence[str]) -> Ints:
+    return offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
+
+
+def in_one_line(texts: Any) -> Any:
+    """Put a space for each line break in an Arrow array of strings."""
+    return (
+        pc.replace_substring_regex(texts, r"\s*\n\s*", " ")
+        if pc.any(pc.match_substring(texts, "\n")).as_py()
+        else texts
+    )

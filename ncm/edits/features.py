@@ -10,8 +10,8 @@ from ncm.core.arrays import Floats, Ints
 from ncm.core.hashing import mix
 from ncm.core.kernels import kernel, leaf
 from ncm.edits.operations import Edits, Op, count_within, has_lacuna
-from ncm.edits.spans import TokenFeatures, is_word, span_at
-from ncm.lexicon.analysis import ARTICLE, GROUPS, NEGATION, NUMBER
+from ncm.edits.order import TokenFeatures, is_word, span_at
+from ncm.lexicon.analysis import ARTICLE, GROUPS, NEGATION, NUMBER, is_content
 from ncm.text.keys import Kind
 
 
@@ -61,6 +61,8 @@ def _describe(tokens: TokenFeatures, edits: Edits, features: EditFeatures) -> No
         if shape == Shape.CASE:  # after a sign, case follows from the punctuation
             features.evidence[at] = start > 0 and is_word(tokens, start - 1) and is_word(tokens, target_start - 1)
         elif shape in (Shape.WORD, Shape.PHRASE):
+            if has_lacuna(tokens, start - 1, end + 1) or has_lacuna(tokens, target_start - 1, target_end + 1):
+                continue  # the rest of the word may be lost
             features.evidence[at] = _evidence(tokens, start, end, target_start, target_end)
 
 
@@ -141,9 +143,9 @@ def _evidence(tokens: TokenFeatures, start: int, end: int, target_start: int, ta
         for first, last in ((start, end), (target_start, target_end)):
             content += count_within(tokens.groups, first, last, NUMBER, GROUPS) > 0
             negated += count_within(tokens.groups, first, last, NEGATION, NEGATION) > 0
-        odds += tuning.unlike_odds * (int(content < 2) + int(negated == 1))
-        if content == negated == 2:
-            odds = max(odds, tuning.negated_odds)
+        odds += tuning.unlike_odds * (int(content < 2) + int(negated == 1)) + tuning.negated_odds * (
+            content == negated == 2
+        )
     return float(1 / (1 + np.exp(-odds)))
 
 
@@ -157,5 +159,5 @@ def _loose_content(tokens: TokenFeatures, start: int, end: int) -> int:
             if not is_word(tokens, token):
                 break
             partner = tokens.partners[token]
-            count += tokens.groups[token] >= NUMBER and (partner == UNLINKED or tokens.partners[partner] != token)
+            count += is_content(tokens.groups[token]) and (partner == UNLINKED or tokens.partners[partner] != token)
     return count

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.alignment.links import UNLINKED
+from ncm.alignment.links import UNLINKED, SpanLinks
 from ncm.core.arrays import Flags, Ints
 from ncm.core.kernels import kernel, leaf
-from ncm.edits.spans import DROPPED, IN_ORDER, LinkedSpans, TokenFeatures, block_end, find_spans, is_word, span_at
+from ncm.edits.order import DROPPED, IN_ORDER, OrderedSpans, TokenFeatures, block_end, is_word, order_spans, span_at
 from ncm.text.keys import Kind
 
 
@@ -44,7 +44,7 @@ class _Writer(NamedTuple):
 
 
 @kernel
-def find_edits(tokens: TokenFeatures, offsets: Ints, treatments: Ints) -> tuple[Edits, Ints]:
+def find_edits(tokens: TokenFeatures, links: SpanLinks, offsets: Ints, treatments: Ints) -> tuple[Edits, Ints]:
     """Find the edits, and for each target token the source token that it is a copy of, if any."""
     size = len(tokens.forms)
     origins = np.full(size, UNLINKED, np.int32)
@@ -57,7 +57,7 @@ def find_edits(tokens: TokenFeatures, offsets: Ints, treatments: Ints) -> tuple[
         elif treatment == Treatment.TRUST:
             _write_minimal(tokens, out, start, middle - 1, middle, end - 1)
         elif treatment == Treatment.ALIGN:
-            spans = find_spans(tokens, start, middle, end, out.taken)
+            spans = order_spans(tokens, links, start, middle, end, out.taken)
             _write_pair(tokens, spans, out, start, middle, end)
     rows = out.rows[:, : out.filled[0]].copy()
     return Edits(rows[0], rows[1], rows[2], rows[3], rows[4]), out.origins
@@ -92,7 +92,7 @@ def _write_minimal(
 
 
 @leaf
-def _write_span(tokens: TokenFeatures, spans: LinkedSpans, out: _Writer, span: int) -> None:
+def _write_span(tokens: TokenFeatures, spans: OrderedSpans, out: _Writer, span: int) -> None:
     start, end, target_start, target_end = span_at(spans, span)
     if end - start == 1 and target_end - target_start == 1:
         _write_minimal(tokens, out, start, end, target_start, target_end)
@@ -101,7 +101,7 @@ def _write_span(tokens: TokenFeatures, spans: LinkedSpans, out: _Writer, span: i
 
 
 @leaf
-def _write_pair(tokens: TokenFeatures, spans: LinkedSpans, out: _Writer, start: int, middle: int, end: int) -> None:
+def _write_pair(tokens: TokenFeatures, spans: OrderedSpans, out: _Writer, start: int, middle: int, end: int) -> None:
     at, other_at, first = start, middle, 0
     for span in range(len(spans.states) + 1):
         if span == len(spans.states):
@@ -125,7 +125,7 @@ def _next_leftover(taken: Flags, at: int, end: int) -> tuple[int, int]:
 @leaf
 def _write_gap(
     tokens: TokenFeatures,
-    spans: LinkedSpans,
+    spans: OrderedSpans,
     out: _Writer,
     span: int,
     at: int,

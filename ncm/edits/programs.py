@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.alignment.links import UNLINKED, WordLinks
-from ncm.alignment.word_features import WordFeatures
+from ncm.alignment.model import Model
+from ncm.alignment.spans import link_spans
 from ncm.core.arrays import Floats, Ints, owners
 from ncm.core.workers import Workers
 from ncm.edits.features import EditFeatures, describe_edits
 from ncm.edits.operations import Edits, Treatment, find_edits
+from ncm.edits.order import TokenFeatures
 from ncm.edits.published import passes_published_rule
-from ncm.edits.spans import TokenFeatures
 from ncm.edits.thresholds import EDITS
 from ncm.text.corpus import Corpus, Shard
 from ncm.text.passages import Status
@@ -32,19 +33,23 @@ class Programs(NamedTuple):
 
 
 def find_programs(
-    corpus: Corpus, links: Iterable[WordLinks], matches: Floats, words: WordFeatures, method: str, workers: Workers
+    corpus: Corpus, links: Iterable[WordLinks], matches: Floats, model: Model, method: str, workers: Workers
 ) -> Iterator[Programs]:
-    """Turn the links of each shard into edits. `matches` says how well the sides of each pair match.
+    """Grow the word links of each shard into spans, and turn those into edits.
 
-    With the `method` "trusted", they are known to stand for each other as wholes.
+    `matches` says how well the sides of each pair match. With the `method` "trusted", they are known to
+    stand for each other as wholes.
     """
     shards = ((shard, own, matches[shard.rows]) for shard, own in zip(corpus.shards(), links, strict=True))
-    shared = corpus.forms.table, words.stems, words.groups, method
+    shared = corpus.forms.table, model, method
     return workers.map("Finding programs", _programs_of, shards, shared, len(corpus.tokens))
 
 
-def _programs_of(linked: tuple[Shard, WordLinks, Floats], shared: tuple[FormTable, Ints, Ints, str]) -> Programs:
-    (shard, links, matches), (table, stems, groups, method) = linked, shared
+def _programs_of(linked: tuple[Shard, WordLinks, Floats], shared: tuple[FormTable, Model, str]) -> Programs:
+    (shard, links, matches), (table, model, method) = linked, shared
+    spans, links = link_spans(shard.tokens, links, table, model)
+    links.partners[(links.posteriors > 0) & (links.posteriors <= model.tuning.min_telling)] = UNLINKED
+    stems, groups = model.features.stems, model.features.groups
     forms, texts = shard.tokens.forms, owners(shard.tokens.offsets)
     kinds, plains, keys, words = (column[forms] for column in table)
     tokens = TokenFeatures(forms, plains, keys, words, kinds, stems[words], groups[words], *links, EDITS)
@@ -52,7 +57,7 @@ def _programs_of(linked: tuple[Shard, WordLinks, Floats], shared: tuple[FormTabl
     treatments = np.array([by_status.get(status, Treatment.REPLACE) for status in Status], np.int8)[
         shard.labels.statuses
     ]
-    edits, origins = find_edits(tokens, shard.tokens.offsets, treatments)
+    edits, origins = find_edits(tokens, spans, shard.tokens.offsets, treatments)
     features, pairs = describe_edits(tokens, edits), texts[edits.starts] // 2
     # The looser a paraphrase is, the less a shared slot says.
     closeness = np.minimum(matches[pairs] / EDITS.close_match, 1) ** EDITS.looseness_power

@@ -6,7 +6,7 @@ from ncm.core.arrays import Flags, Ints
 from ncm.core.hashing import pack_all
 from ncm.edits.features import Shape
 from ncm.edits.operations import Edits
-from ncm.edits.spans import TokenFeatures
+from ncm.edits.order import TokenFeatures
 from ncm.edits.thresholds import EDITS
 from ncm.text.keys import Kind
 

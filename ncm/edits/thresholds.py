@@ -2,14 +2,12 @@
 
 from typing import NamedTuple
 
+from ncm.alignment.thresholds import SPANS
+
 
 class EditThresholds(NamedTuple):
-    # Spans
-    longest_phrase: int = 4  # words on a side; more make a rewrite [tuned]
-    min_posterior: float = 0.4  # of a link that makes a span [tuned]
-    min_pmi: float = 2.0  # its bits [tuned]
-    min_attached: float = 0.6  # posterior with which a word joins a span [tuned]
-    min_attached_content: float = 0.3  # the same for a content word, beside a changed one [tuned]
+    # The order of spans
+    longest_phrase: int = SPANS.longest_phrase  # words on a side; more make a rewrite [tuned]
     furthest_grammatical_move: int = 6  # spans that a lone grammatical word may pass [tuned]
     sign_weight: float = 0.01  # in the chain of spans that stay in order, where a word has 1 [tuned]
     content_weight: float = 0.5  # what a content word has more [tuned]
@@ -25,7 +23,7 @@ class EditThresholds(NamedTuple):
     loose_reach: int = 3  # tokens that count as near [tuned]
     length_odds: float = -0.15  # for each word beyond one on a side [tuned]
     unlike_odds: float = -1.5  # for a phrase without content on a side, and for one that is negated on one only [tuned]
-    negated_odds: float = 3.0  # the least, for phrases that both have content and a negation [tuned]
+    negated_odds: float = 1.5  # for phrases that both have content and a negation [tuned]
     firm_edge_pmi: int = 4  # bits of a link beside an edit, above which that edge counts as 1 [tuned]
     weak_edge: float = 0.6  # an edge with a weaker link [tuned]
     open_edge: float = 0.5  # one whose tokens are not linked to each other [tuned]

@@ -7,18 +7,24 @@ from functools import cached_property
 import numpy as np
 
 from ncm.core.arrays import Flags, Floats, Ints
+from ncm.core.kernels import leaf
 from ncm.core.workers import Progress
 from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import Language, detect_language, load_language
 from ncm.lexicon.pack import UNDETERMINED, PackSource
 from ncm.lexicon.thesaurus import PARTS_OF_SPEECH
 from ncm.lexicon.thresholds import LEXICON
-from ncm.text.keys import key_of
 from ncm.text.vocabulary import Forms, Tokens
 
 # Groups of words that tend to replace one another. Grammatical ones run from ARTICLE to just below
 # NUMBER, and the parts of speech follow CONTENT.
-ARTICLE, NEGATION, GRAMMATICAL, NUMBER, CAPITALIZED, CONTENT, GROUPS = 0, 1, 2, 16, 17, 18, 24
+ARTICLE, NEGATION, CONJUNCTION, GRAMMATICAL, NUMBER, CAPITALIZED, CONTENT, GROUPS = 0, 1, 2, 3, 16, 17, 18, 24
+
+
+@leaf
+def is_content(group: int) -> bool:
+    """Tell, inside a kernel, whether a group is one of content words."""
+    return group >= NUMBER
 
 
 @dataclass(frozen=True)
@@ -79,8 +85,9 @@ class Lexicon:
 def build_lexicon(forms: Forms, counts: Floats, language: Language) -> Lexicon:
     """Analyse each key of a corpus. An unknown one is taken for a spelling of the commonest word with its skeleton."""
     # A key may have lost its diacritics, which the dictionary needs, so its commonest form with any stands for it.
-    unfolded = [key_of(form) for form in forms.written]
-    has_more = [form != forms.keys[key] for form, key in zip(unfolded, forms.table.keys.tolist(), strict=True)]
+    own_keys = [forms.keys[key] for key in forms.table.keys.tolist()]
+    unfolded = [*map(forms.tokenizer.unfolded().key, forms.written)] if forms.tokenizer.fold_diacritics else own_keys
+    has_more = [form != key for form, key in zip(unfolded, own_keys, strict=True)]
     ranked, best = np.lexsort((counts, has_more)), np.zeros(len(forms.keys), np.int64)
     best[forms.table.keys[ranked]] = ranked
     cited = [language.citation_form(unfolded[form]) for form in best.tolist()]
@@ -107,7 +114,7 @@ def settle_language(
 
 def grammatical_groups(language: Language) -> dict[str, int]:
     """Number the groups of grammatical words that the pack names."""
-    fixed = {"articles": ARTICLE, "negations": NEGATION}
+    fixed = {"articles": ARTICLE, "negations": NEGATION, "conjunctions": CONJUNCTION}
     return {name: fixed.get(name, min(GRAMMATICAL + n, NUMBER - 1)) for n, name in enumerate(language.pack.grammar)}
 
 

@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import regex
+
 from ncm.errors import file_error
 from ncm.readers.files import check_readable
 from ncm.resources import shipped_folder
 from ncm.text.bible_books import BOOKS, BookNames, book_names
 from ncm.text.keys import key_of
+from ncm.text.tokenizer import WordRules
 
 UNDETERMINED = "und"
 
@@ -23,6 +26,7 @@ _REWRITE = {"name": str, "old": str, "new": [str], "unless_known": bool}
 _LAYOUT: dict[Any, Any] = {
     "name": str,
     "files": dict.fromkeys(("lexicon", "words", "forms", "varieties", "senses", "synsets"), str),
+    "words": {"elided": str, "elisions": [str], "same": {str: [str]}, "capitals": {str: str}},
     "grammar": {str: str},
     "inflection": {
         "endings": [str],
@@ -65,6 +69,7 @@ class Rewrite:
 class Pack:
     name: str
     files: Mapping[str, list[bytes]]  # by kind, the contents of each
+    words: WordRules
     grammar: Mapping[str, frozenset[str]]
     inflections: tuple[frozenset[str], ...]  # sets of endings that one stem may take; "" is no ending
     inflection_reach: int  # so many letters from the end, any difference but one of spelling is an inflection
@@ -153,6 +158,7 @@ def merge_packs(sources: Sequence[PackSource]) -> Pack:
     return Pack(
         name=next((name for _, name in sections("name")), ""),
         files=files,
+        words=_word_rules(sections("words")),
         grammar={group: frozenset(members) for group, members in words("grammar").items()},
         inflections=tuple(
             frozenset(ending.strip("-") for ending in key_of(endings).split())
@@ -225,3 +231,24 @@ def _rewrite(path: str, entry: Any) -> Rewrite:
     except (re.error, IndexError) as error:
         raise file_error(path, f"the rule {entry['old']!r} is not valid: {error}") from error
     return Rewrite(entry.get("name", entry["old"]), pattern, tuple(entry["new"]), entry.get("unless_known", False))
+
+
+def _word_rules(sections: Iterable[tuple[str, Any]]) -> WordRules:
+    """Merge the sections `words`. A rewrite replaces an earlier one of its name, and an empty one removes it."""
+    elisions, rewrites, capitals = list[str](), dict[str, list[str]](), dict[str, str]()
+    for path, section in sections:
+        elided = "|".join(regex.escape(word.rstrip("'")) for word in key_of(section.get("elided", "")).split())
+        own, same = (
+            [*section.get("elisions", ()), *[rf"(?<=(?<![\w\p{{M}}-])(?:{elided}))'"] * bool(elided)],
+            section.get("same", {}),
+        )
+        for rule in (*([pattern, ""] for pattern in own), *filter(None, same.values())):
+            try:
+                pattern, new = rule
+                regex.compile(pattern, regex.V1).sub(new, "")
+            except (regex.error, ValueError) as error:
+                raise file_error(path, f"the rule {rule[0]!r} is not valid: {error}") from error
+        elisions, rewrites, capitals = elisions + own, rewrites | same, capitals | section.get("capitals", {})
+    return WordRules(
+        (*elisions,), tuple((rule[0], rule[1]) for rule in rewrites.values() if rule), (*capitals.items(),)
+    )

@@ -10,11 +10,11 @@ from ncm.core.arrays import Ints, batches, distinct, owners
 from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.kernels import kernel
 from ncm.core.matrices import Rows, rows_of
+from ncm.core.strings import code_points, text_bounds
 from ncm.core.workers import Workers
 from ncm.match.features import features_of, idf, tf_idf
 from ncm.match.thresholds import MATCH
 from ncm.match.units import PassageLinks
-from ncm.text.tokens import code_points, text_bounds
 
 _BATCH_SIZE = 4000
 _TIE = 1e-6

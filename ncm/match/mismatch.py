@@ -33,7 +33,7 @@ def measure_matches(corpus: Corpus, links: Iterable[WordLinks], model: Model, wo
     """Score each pair by the pointwise mutual information of its word links."""
     forms = corpus.forms.table
     bits = [-np.log2(side.frequency[forms.words]) * forms.is_word for side in (model.backward, model.forward)]
-    shards = zip(corpus.tokens, (own.pmi for own in links), strict=True)
+    shards = zip(corpus.tokens, (own.pmi * (own.posteriors > model.tuning.min_telling) for own in links), strict=True)
     parts = workers.map("Checking pairs", _measure, shards, np.stack(bits), len(corpus.tokens))
     return MatchScores._make(map(np.concatenate, zip(*parts, strict=True)))
 

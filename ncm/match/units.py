@@ -7,8 +7,9 @@ import numpy as np
 
 from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners
 from ncm.core.hashing import mix_all, number_keys
+from ncm.text.tokenizer import Tokenizer
 from ncm.text.tokens import tokenize_all
-from ncm.text.vocabulary import Forms, Tokenizer, describe_forms, number_strings
+from ncm.text.vocabulary import Forms, describe_forms, number_strings
 
 
 class Units(NamedTuple):

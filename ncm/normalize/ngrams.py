@@ -8,8 +8,8 @@ import numpy as np
 from ncm.core.arrays import Floats, Ints, offsets_of
 from ncm.core.hashing import Table, look_up, mix, mix_all, number_keys, table_of
 from ncm.core.kernels import kernel, leaf
+from ncm.core.strings import code_points
 from ncm.normalize.thresholds import NORMALIZE
-from ncm.text.tokens import code_points
 
 ORDER = 6
 EDGE = 0  # the symbol before and after each sequence

@@ -18,7 +18,8 @@ from ncm.normalize.readings import Divisions, Reader, Reading
 from ncm.normalize.speller import OldWord
 from ncm.normalize.thresholds import NORMALIZE
 from ncm.normalize.training_data import TrainingData
-from ncm.text.keys import key_of, phrase_key
+from ncm.text.characters import APOSTROPHES
+from ncm.text.tokenizer import Tokenizer
 from ncm.text.tokens import tokenize
 
 Cell = TypeVar("Cell")
@@ -60,7 +61,7 @@ class Normalizer:
     def __init__(self, training: TrainingData, protect: Iterable[str], run: Path, files: Sequence[Path]) -> None:
         self.run, self.files = run, files
         self._training, self._writing = training, training.writing
-        self._protected = frozenset(map(key_of, [*protect, *self._writing.tokenizer.lacunae]))
+        self._protected = frozenset(map(self._writing.tokenizer.key, [*protect, *self._writing.tokenizer.lacunae]))
         self._reader = Reader(training)
 
     def __call__(self, text: Cell) -> Cell:
@@ -93,13 +94,13 @@ class Normalizer:
 
     def has_seen(self, word: str) -> bool:
         """Is `word` in the texts that were learned from, on the old side?"""
-        return phrase_key(word) in self._training.source_counts
+        return self._writing.tokenizer.key(word) in self._training.source_counts
 
     def changes(self, texts: Iterable[str]) -> list[list[Change]]:
         """List the changes to each of some `texts`. Many at once are much faster than one at a time."""
         texts = _texts_of(texts)
         tokens, forms, gaps = tokenize(texts, self._writing.tokenizer)
-        words, keys = _number_words(forms)
+        words, keys = _number_words(forms, self._writing.tokenizer)
         names, keys, passages = [word.key for word in words], keys[tokens.forms], owners(tokens.offsets)
         historical = self._periods.probabilities(names, keys, passages)
         choices = self._choose(words, keys, historical)
@@ -114,13 +115,19 @@ class Normalizer:
             if at >= following:
                 length, reading = joined.get(at) or (1, None)
                 start, end, following = tokens.starts.item(at), tokens.ends.item(at + length - 1), at + length
-                found[passage].append(self._change(start, texts[passage][start:end], choices, at, reading))
+                change = self._change(start, texts[passage][start:end], choices, at, reading)
+                is_unelided = (
+                    change.old[-1] in APOSTROPHES
+                    and change.new[-1].isalpha()
+                    and texts[passage][end : end + 1].isalpha()
+                )
+                found[passage].append(change._replace(new=change.new + " " * is_unelided))
         return found
 
     def word_changes(self, lines: Iterable[str]) -> list[list[Change]]:
         """List the changes to each of some `lines`, which are the words of a running text and may hold spaces."""
         lines = _texts_of(lines)
-        words, keys = _number_words([*(line.strip() for line in lines), ""])
+        words, keys = _number_words([*(line.strip() for line in lines), ""], self._writing.tokenizer)
         historical: Floats = np.ones(len(keys))
         if not self._training.trusted:
             passages = np.arange(len(keys)) // NORMALIZE.words_as_passage
@@ -139,7 +146,7 @@ class Normalizer:
         if not joined and choices.by_neighbours.item(at):
             reason = "neighbouring words"
         probability = joined.probability if joined else choices.probabilities.item(at)
-        new = in_manner_of(old, reading.text, self._writing.apostrophe)
+        new = in_manner_of(old, reading.text, self._writing.apostrophe, self._writing.tokenizer)
         return Change(start, start + len(old), old, new, reason, round(probability, 3))
 
     def _choose(self, words: Sequence[OldWord], keys: Ints, historical: Floats) -> _Choices:
@@ -208,9 +215,12 @@ def _text_of(cell: object) -> str:
     return ""
 
 
-def _number_words(forms: Sequence[str]) -> tuple[list[OldWord], Ints]:
+def _number_words(forms: Sequence[str], tokenizer: Tokenizer) -> tuple[list[OldWord], Ints]:
     numbers: dict[OldWord, int] = {}
-    keys = [numbers.setdefault(OldWord(key_of(form), form[:1].isupper()), len(numbers)) for form in forms]
+    keys = [
+        numbers.setdefault(OldWord(tokenizer.key(form), tokenizer.plain(form)[:1].isupper()), len(numbers))
+        for form in forms
+    ]
     return [*numbers], np.array(keys, np.int64)
 
 

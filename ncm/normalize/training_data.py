@@ -17,8 +17,8 @@ from ncm.normalize.thresholds import NORMALIZE
 from ncm.run import Run
 from ncm.store.reader import Store
 from ncm.text.columns import VERSIONS
-from ncm.text.keys import key_of, phrase_key
-from ncm.text.vocabulary import Tokenizer, number_strings
+from ncm.text.tokenizer import Tokenizer
+from ncm.text.vocabulary import number_strings
 from ncm.variants.listing import REJECTED, as_listed
 
 
@@ -56,16 +56,16 @@ def read_training_data(
     """Gather the changes of some `types` from `sources` (by default all others) to `to` (by default the last)."""
     store = run.store
     forward, backward, sideways = _directions(run, to, sources)
-    changes = _changes(store, forward, backward)
+    changes, tokenizer = _changes(store, forward, backward), store.forms.tokenizer.unfolded()
     pairs = store.tables.read("pairs", ["comparison", "status", "source", "target"])
     texts, is_paired = store.distinct_texts(pairs), np.array(pc.equal(pairs["status"], "paired"))
     ahead, back = (is_paired & way[np.array(pairs["comparison"])] for way in (forward, backward))
     old = np.append(texts.sources[ahead], texts.targets[back])
     new = np.append(texts.targets[ahead], texts.sources[back])
-    keys, target = [*map(key_of, store.forms.written)], texts.tokens.take(pd.unique(new))
+    keys, target = [*map(tokenizer.key, store.forms.written)], texts.tokens.take(pd.unique(new))
     writing = _writing(store, language, keys, texts.tokens.take(pd.unique(old)).forms, target.forms)
     if store.manifest["settings"]["method"] == "trusted":
-        strings = [*map(phrase_key, texts.strings.to_pylist())]
+        strings = [*map(tokenizer.key, texts.strings.to_pylist())]
         return _trusted_data(writing, changes, [strings[text] for text in old], [strings[text] for text in new])
 
     numbers: dict[str, int] = {}
@@ -104,7 +104,9 @@ def _writing(store: Store, language: Language, keys: list[str], old: Ints, new: 
     capitals = set(compress(keys, is_old)).difference(compress(keys, is_old & is_small))
     names = set(compress(keys, store.lexicon["capitalized"].to_numpy()[forms.table.keys]))
     signs = "".join(forms.written[form] for form in new[: NORMALIZE.apostrophe_tokens].tolist())
-    return Writing(language, forms.tokenizer, capitals, names, max("'\N{RIGHT SINGLE QUOTATION MARK}", key=signs.count))
+    return Writing(
+        language, forms.tokenizer.unfolded(), capitals, names, max("'\N{RIGHT SINGLE QUOTATION MARK}", key=signs.count)
+    )
 
 
 def _changes(store: Store, forward: Flags, backward: Flags) -> pd.DataFrame:
@@ -113,10 +115,10 @@ def _changes(store: Store, forward: Flags, backward: Flags) -> pd.DataFrame:
     They are taken from the rules, because candidates lack any diacritics that the run folds.
     """
     rules = store.rules[(store.rules["candidate"] >= 0) | (store.rules["type"] == "diacritics")]
-    parts = []
+    parts, tokenizer = [], store.forms.tokenizer.unfolded()
     for comparisons, names in ((forward, {}), (backward, {"source": "target", "target": "source"})):
         used = rules.assign(count=_uses(store, comparisons)[rules.index]).query("count > 0")
-        sides = {side: as_listed(used[side], np.zeros(len(used), bool), Tokenizer()) for side in ("source", "target")}
+        sides = {side: as_listed(used[side], np.zeros(len(used), bool), tokenizer) for side in ("source", "target")}
         parts.append(used.assign(**sides).rename(columns=names))
     changes = pd.concat(parts).sort_values("count", ascending=False, kind="stable")
     changes = changes[changes["source"] != changes["target"]]

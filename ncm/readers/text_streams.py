@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, tee
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from ncm.errors import file_error
 from ncm.readers.files import open_text
 from ncm.readers.tabular.delimited import HEADER_ROWS, dialect_of
 from ncm.readers.tabular.records import positions_in
+from ncm.text.editors_marks import breaks_word
 
 TABLE_SUFFIXES = (".tsv", ".csv")
 _MAX_EXCERPT = 100_000
@@ -36,6 +37,18 @@ def line_excerpts(path: Path, encoding: str | None) -> Iterator[Excerpt]:
             line += text != whole
     if rest:
         yield Excerpt(line, "", rest, "")
+
+
+def with_unbroken_words(lines: Iterable[Excerpt]) -> Iterator[Excerpt]:
+    """Join each line that ends in a broken word with the next."""
+    held: Excerpt | None = None
+    for line in lines:
+        if held and len(held.text) < _MAX_EXCERPT and breaks_word(held.text, line.text):
+            held = held._replace(text=held.text + held.after + line.text, after=line.after)
+            continue
+        yield from [held] if held else ()
+        held = line
+    yield from [held] if held else ()
 
 
 def column_excerpts(path: Path, names: Sequence[str], encoding: str | None) -> Iterator[Excerpt]:

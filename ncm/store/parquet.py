@@ -69,7 +69,7 @@ class Tables:
 
     def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         with self.open(name) as file:
-            return pq.ParquetFile(file).read(columns or SCHEMAS[name].names)
+            return _reader(file).read(columns or SCHEMAS[name].names, use_threads=False)
 
     def frame(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         return cast(pd.DataFrame, self.read(name, columns).to_pandas())
@@ -79,12 +79,17 @@ class Tables:
     ) -> Iterator[pa.Table]:
         """Read all row groups of a table in turn, or `only` some."""
         with self.open(name) as file:
-            reader = pq.ParquetFile(file)
+            reader = _reader(file)
             for number in range(reader.num_row_groups) if only is None else only:
-                yield reader.read_row_group(number, columns)
+                yield reader.read_row_group(number, columns, use_threads=False)
 
     def bounds(self, name: str) -> Ints:
         """Find the first row of each row group, and the end."""
         with self.open(name) as file:
-            metadata = pq.ParquetFile(file).metadata
+            metadata = _reader(file).metadata
         return offsets_of([metadata.row_group(number).num_rows for number in range(metadata.num_row_groups)])
+
+
+def _reader(file: BinaryIO) -> pq.ParquetFile:
+    """Read without Arrow's threads: one that still holds a Python file aborts an exit (apache/arrow#34314)."""
+    return pq.ParquetFile(file, pre_buffer=False)

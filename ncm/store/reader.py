@@ -18,11 +18,12 @@ from ncm.errors import checked_text, file_error
 from ncm.lexicon.language import Language, load_language
 from ncm.lexicon.pack import PackSource
 from ncm.store.parquet import Tables
+from ncm.store.tokenizer import read_tokenizer
 from ncm.text.columns import IDS, SPANS, VERSIONS
 from ncm.text.keys import Kind
 from ncm.text.passages import SHARED_NAMES
 from ncm.text.references import standard_id, verses_in
-from ncm.text.vocabulary import Forms, FormTable, Tokenizer, Tokens, join_tokens
+from ncm.text.vocabulary import Forms, FormTable, Tokens, join_tokens
 from ncm.variants.listing import apply_review, classes_of, list_variants
 
 
@@ -155,7 +156,7 @@ class Store:
         table, settings = self.tables.frame("forms"), self.manifest["settings"]
         (keys, key_names), (words, word_names) = (pd.factorize(table[name]) for name in ("key", "letters"))
         numbers = FormTable(table["kind"].to_numpy(), table["plain"].to_numpy(), keys.astype(np.int32), words)
-        tokenizer = Tokenizer(False, tuple(settings["lacunae"]), settings["fold_diacritics"])
+        tokenizer = read_tokenizer(self.tables, settings)
         return Forms(numbers, table["form"].tolist(), key_names.tolist(), word_names.tolist(), tokenizer)
 
     @cached_property

@@ -25,6 +25,7 @@ SCHEMAS = {
     ).append(pa.field("edits", pa.list_(EDIT))),
     "tokens": _columns(int32="form gap link"),
     "forms": _columns(large_string="form key letters", int8="kind", int32="plain"),
+    "tokenizer": _columns(large_string="kind text replacement", float64="score"),
     "gaps": _columns(large_string="gap"),
     "comparisons": _columns(
         large_string="source_version target_version",
@@ -45,8 +46,8 @@ SCHEMAS = {
     "features": _columns(
         large_string="source target type",
         int64="count all_versions",
-        float32="evidence best match lift witnesses share similarity fit disparity inside loose",
-        bool="is_capitalized survives preexists old_spelling is_tied has_stray_person",
+        float32="evidence best match lift mutual witnesses share similarity fit disparity loose",
+        bool="is_capitalized survives preexists old_spelling is_tied has_stray_word is_unspaced",
     ),
     # What the user has given.
     "packs": _columns(int32="pack", large_string="name part", large_binary="contents"),

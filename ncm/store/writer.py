@@ -6,10 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ncm.alignment.model import Model
 from ncm.bits.choices import Usage
 from ncm.bits.pooling import Codebooks
+from ncm.core.arrays import Flags
+from ncm.core.strings import in_one_line
 from ncm.edits.features import Shape
 from ncm.edits.operations import Op
 from ncm.lexicon.analysis import NEGATION, NUMBER, Lexicon
@@ -19,7 +22,9 @@ from ncm.store.model import model_columns
 from ncm.store.pairs import Written
 from ncm.store.parquet import write_table
 from ncm.store.schema import SCHEMAS
+from ncm.store.tokenizer import tokenizer_table
 from ncm.text.corpus import Corpus
+from ncm.text.tokenizer import Tokenizer
 from ncm.variants.candidates import Candidates
 from ncm.variants.classes.classifier import BY_SHAPE, classify_typography
 
@@ -30,6 +35,7 @@ def write_learned(folder: Path, corpus: Corpus, lexicon: Lexicon, entries: Seque
     keys, letters = pa.array(forms.keys).take(table.keys), pa.array(forms.words).take(table.words)
     described = {"form": forms.written, "key": keys, "letters": letters, "kind": table.kinds, "plain": table.plains}
     write_table(folder, "forms", described)
+    write_table(folder, "tokenizer", tokenizer_table(forms.tokenizer))
     write_table(folder, "gaps", {"gap": corpus.gaps})
     groups, is_word = lexicon.groups[words], np.bincount(table.keys, table.is_word) > 0
     tests = {"": ~is_word, "negation": groups == NEGATION, "grammatical": groups < NUMBER, "number": groups == NUMBER}
@@ -51,7 +57,9 @@ def write_packs(folder: Path, packs: Sequence[PackSource]) -> None:
     write_table(folder, "packs", pd.DataFrame(rows, columns=SCHEMAS["packs"].names))
 
 
-def write_rules(folder: Path, usage: Usage, codebooks: Codebooks, candidates: Candidates, written: Written) -> None:
+def write_rules(
+    folder: Path, usage: Usage, codebooks: Codebooks, candidates: Candidates, written: Written, tokenizer: Tokenizer
+) -> None:
     """Write the rules with their mean bits, the candidates with their features, and the words of each version."""
     table, rows, shapes = candidates.table, candidates.rule_rows, np.array(usage.rules["shape"])
     types = np.array([BY_SHAPE[shape].type for shape in Shape], object)[shapes]
@@ -59,7 +67,8 @@ def write_rules(folder: Path, usage: Usage, codebooks: Codebooks, candidates: Ca
     folded = usage.rules.filter(shapes == Shape.TYPOGRAPHY).select(["source", "target"]).to_pylist()
     types[shapes == Shape.TYPOGRAPHY] = [classify_typography(**rule).type for rule in folded]
     rules = {
-        **{name: usage.rules[name] for name in ("source", "target", "count")},
+        **{side: _rewritten(usage.rules[side], rows >= 0, tokenizer) for side in ("source", "target")},
+        "count": usage.rules["count"],
         "comparison": codebooks.owners[np.array(usage.rules["codebook"])],
         "op": pa.array([op.name.lower() for op in Op]).take(usage.rules["op"]),
         "type": types,
@@ -71,3 +80,10 @@ def write_rules(folder: Path, usage: Usage, codebooks: Codebooks, candidates: Ca
     write_table(folder, "candidates", table.assign(example=written.examples.reindex(table["edit"]).fillna("").array))
     write_table(folder, "features", table)
     write_table(folder, "words", candidates.words)
+
+
+def _rewritten(texts: pa.ChunkedArray, is_candidate: Flags, tokenizer: Tokenizer) -> pa.ChunkedArray:
+    """Take from the sides of some rules what the packs leave out of a key, so that it splits no rule of the tables."""
+    rows = is_candidate & ~np.array(pc.string_is_ascii(texts))
+    new = pa.array(map(tokenizer.rewritten, texts.filter(rows).to_pylist()), texts.type)
+    return in_one_line(pc.replace_with_mask(texts, pa.array(rows), new))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,8 +15,9 @@ from ncm.core.hashing import mix_all, number_keys
 from ncm.core.spool import Spool
 from ncm.core.workers import Workers
 from ncm.text.passages import Pair, Pairing, Status, side_id, side_text
+from ncm.text.tokenizer import Tokenizer
 from ncm.text.tokens import Tokenized, add_tokens, tokenize
-from ncm.text.vocabulary import Forms, Tokenizer, Tokens, Vocabulary, describe_forms, number_strings
+from ncm.text.vocabulary import Forms, Tokens, Vocabulary, describe_forms, number_strings
 
 # Shards depend on the input alone, never on the machine: that keeps every sum the same.
 SHARD_CHARACTERS = 500_000
@@ -59,6 +60,9 @@ class Corpus:
     form_counts: Floats  # a row for the sources, and one for the targets
     gaps: list[str]
 
+    def all_texts(self) -> Iterator[str]:
+        return (text for table in self.texts for text in table["text"].to_pylist())
+
     def shards(self) -> Iterator[Shard]:
         for tokens, rows in zip(self.tokens, map(slice, self.bounds, self.bounds[1:]), strict=True):
             yield Shard(tokens, Labels._make(column[rows] for column in self.labels), rows)
@@ -83,26 +87,42 @@ def in_shards(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
 def read_corpus(shards: Iterable[Sequence[Pair]], tokenizer: Tokenizer, workers: Workers) -> Iterator[Corpus]:
     """Tokenise batches of pairs. Tokens and texts stay on disk until the block ends."""
     comparisons: dict[tuple[str, str], int] = {}
-    vocabulary, labels, counts = Vocabulary(), [_labels_of([], comparisons)], np.zeros((2, 0))
-
-    def sides_of(pairs: Sequence[Pair]) -> pa.Table:
-        labels.append(_labels_of(pairs, comparisons))
-        sides = [side for pair in pairs for side in (pair.source, pair.target)]
-        return pa.table({"id": [*map(side_id, sides)], "text": [*map(side_text, sides)]})
-
+    labels = [_labels_of([], comparisons)]
     with Spool[Tokens]() as tokens, Spool[pa.Table]() as texts:
-        for table, tokenized in workers.map("Reading words", _tokenize, map(sides_of, shards), tokenizer):
-            tokens.append(own := add_tokens(vocabulary, tokenized))
-            texts.append(table)
-            cells = np.bincount(2 * own.forms + owners(own.offsets) % 2, None, 2 * len(vocabulary.forms))
-            counts = np.pad(counts, ((0, 0), (0, len(vocabulary.forms) - counts.shape[1]))) + cells.reshape(-1, 2).T
+
+        def sides_of(pairs: Sequence[Pair]) -> pa.Table:
+            labels.append(_labels_of(pairs, comparisons))
+            sides = [side for pair in pairs for side in (pair.source, pair.target)]
+            texts.append(table := pa.table({"id": [*map(side_id, sides)], "text": [*map(side_text, sides)]}))
+            return table
+
+        vocabulary = _fill(tokens, map(sides_of, shards), tokenizer, workers)
         bounds = np.cumsum([len(part.places) for part in labels]).tolist()
         joined, names = Labels._make(map(np.concatenate, zip(*labels, strict=True))), [*comparisons]
-        joined, forms = (
-            joined._replace(places=_own_places(joined, names)),
-            describe_forms([*vocabulary.forms], tokenizer),
-        )
-        yield Corpus(tokens, texts, bounds, joined, [*map(Comparison._make, names)], forms, counts, [*vocabulary.gaps])
+        joined = joined._replace(places=_own_places(joined, names))
+        yield Corpus(tokens, texts, bounds, joined, [*map(Comparison._make, names)], *vocabulary)
+
+
+@contextmanager
+def retokenized(corpus: Corpus, tokenizer: Tokenizer, workers: Workers) -> Iterator[Corpus]:
+    """Tokenise a corpus again, if its language or its text has shown that it needs another tokeniser."""
+    with Spool[Tokens]() as tokens:
+        if tokenizer != corpus.forms.tokenizer:
+            forms, counts, gaps = _fill(tokens, corpus.texts, tokenizer, workers)
+            corpus = replace(corpus, tokens=tokens, forms=forms, form_counts=counts, gaps=gaps)
+        yield corpus
+
+
+def _fill(
+    tokens: Spool[Tokens], texts: Iterable[pa.Table], tokenizer: Tokenizer, workers: Workers
+) -> tuple[Forms, Floats, list[str]]:
+    """Add the tokens of each shard to a spool, and return the forms, their counts and the gaps."""
+    vocabulary, counts = Vocabulary(), np.zeros((2, 0))
+    for tokenized in workers.map("Reading words", _tokenize, texts, tokenizer):
+        tokens.append(own := add_tokens(vocabulary, tokenized))
+        cells = np.bincount(2 * own.forms + owners(own.offsets) % 2, None, 2 * len(vocabulary.forms))
+        counts = np.pad(counts, ((0, 0), (0, len(vocabulary.forms) - counts.shape[1]))) + cells.reshape(-1, 2).T
+    return describe_forms([*vocabulary.forms], tokenizer), counts, [*vocabulary.gaps]
 
 
 def _labels_of(pairs: Sequence[Pair], comparisons: dict[tuple[str, str], int]) -> Labels:
@@ -116,8 +136,8 @@ def _labels_of(pairs: Sequence[Pair], comparisons: dict[tuple[str, str], int]) -
     )
 
 
-def _tokenize(sides: pa.Table, tokenizer: Tokenizer) -> tuple[pa.Table, Tokenized]:
-    return sides, tokenize(sides["text"].to_pylist(), tokenizer)
+def _tokenize(sides: pa.Table, tokenizer: Tokenizer) -> Tokenized:
+    return tokenize(sides["text"].to_pylist(), tokenizer)
 
 
 def _own_places(labels: Labels, comparisons: Sequence[tuple[str, str]]) -> Ints:

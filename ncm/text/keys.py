@@ -5,16 +5,21 @@ from enum import IntEnum
 
 import regex
 
-from ncm.text.characters import APOSTROPHES, HYPHENS, INVISIBLES, UNSPACED_SCRIPTS, WORD_SIGNS
+from ncm.resources import language_tables
+from ncm.text.characters import APOSTROPHES, HYPHENS, INVISIBLES, UNSPACED, WORD_SIGNS
+from ncm.text.editors_marks import without_marks
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-") | dict.fromkeys(INVISIBLES))
-_LETTER_SHAPES = str.maketrans(
-    {"æ": "ae", "œ": "oe", "ß": "ss", "ſ": "s", "ϲ": "σ", "ꝛ": "r", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
+_LETTER_SHAPES = str.maketrans(language_tables()["letter_shapes"])
+# Marks that a text may leave out, and the stroke that stretches a word. The marks of Indic scripts and of kana, and
+# those without a combining class, are letters in all but name.
+_DIACRITICS = regex.compile(
+    r"[[[\p{Mn}&&\p{Indic_Syllabic_Category=Other}]--[\p{ccc=0}\p{ccc=Kana_Voicing}]][\p{Lm}&&\p{Joining_Type=C}]]",
+    regex.V1,
 )
-# Accents, Hebrew points and Arabic vowels. The vowel signs of Indic scripts are letters in all but name.
-_DIACRITICS = regex.compile(r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u064b-\u065f[\p{Hebrew}&&\p{Mn}]]", regex.V1)
 _WORD = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{Co}}{WORD_SIGNS}]--[{APOSTROPHES}]]", regex.V1)
-_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]")
+_UNSPACED = regex.compile(UNSPACED, regex.V1)
+_IDEOGRAPH = regex.compile(r"\p{Ideographic}")
 
 
 class Kind(IntEnum):
@@ -38,13 +43,20 @@ def kind_of(form: str) -> Kind:
 
 
 def plain_typography(text: str) -> str:
-    """Write a text with one apostrophe, one hyphen and one way to encode each accent: Jacob’s is Jacob's."""
-    return unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY))
+    """Write words with one apostrophe, one hyphen and one way to encode each accent, and without editors' marks.
+
+    Jacob’s is Jacob's, and Caes[ar] is Caesar.
+    """
+    return unicodedata.normalize("NFC", (text if text.isalpha() else without_marks(text)).translate(_TYPOGRAPHY))
 
 
 def key_of(text: str) -> str:
-    """Give the form under which a word is listed: plain typography, in lower case."""
-    return plain_typography(text).lower()
+    """Give the form under which a word is listed in any language: plain typography, in lower case."""
+    return in_lower_case(plain_typography(text))
+
+
+def in_lower_case(text: str) -> str:
+    return text.replace("İ", "i").lower()  # Python would leave its dot as a mark of its own
 
 
 def phrase_key(text: str) -> str:
@@ -64,3 +76,7 @@ def without_diacritics(text: str) -> str:
 def letters_of(key: str) -> str:
     """Reduce a key to the bare letters by which words are aligned."""
     return without_diacritics(key).replace("-", "").replace("ς", "σ") or key
+
+
+def is_ideographic(word: str) -> bool:
+    return not word.isascii() and bool(_IDEOGRAPH.match(word))

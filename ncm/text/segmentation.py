@@ -12,10 +12,11 @@ import numpy as np
 import regex
 
 from ncm.resources import language_tables
-from ncm.text.characters import HYPHENS, UNSPACED_SCRIPTS
+from ncm.text.characters import UNSPACED
+from ncm.text.editors_marks import unwrapped
 from ncm.text.passages import Passage, Version, side_text
+from ncm.text.tokenizer import Tokenizer
 from ncm.text.tokens import tokenize_all
-from ncm.text.vocabulary import Tokenizer
 
 _LONGEST = 600  # characters; a longer sentence is cut at its clauses
 _LONGEST_USUAL = 250
@@ -27,9 +28,8 @@ _SENTENCE_END = regex.compile(
     rf"|[。！？][\p{{Pe}}\p{{Pf}}]*\s*"
 )
 _CLAUSE_ENDS = [regex.compile(rf"[{signs}]{_CLOSERS}\s+|[；，]") for signs in (".!?;:·", ",/")]
-_WORD = regex.compile(rf"[{UNSPACED_SCRIPTS}]\p{{M}}*|\S+")
+_WORD = regex.compile(rf"{UNSPACED}\p{{M}}*|\S+", regex.V1)
 _LINE_ID = regex.compile(r"L(\d+)")
-_BROKEN_WORD = regex.compile(rf"(?<=\w[{HYPHENS}\N{{SOFT HYPHEN}}]|[{UNSPACED_SCRIPTS}])\n\s*(?=\w)")
 _LINE_BREAK = regex.compile(r"\n\s*")
 
 
@@ -61,7 +61,7 @@ def sentence_starts(text: str) -> list[int]:
 
 def cut(passage: Passage, starts: Sequence[int]) -> list[Passage]:
     if len(starts) == 1:
-        return [Passage(passage.id, _unwrapped(passage.text))]
+        return [Passage(passage.id, unwrapped(passage.text))]
     return _pieces(passage, [*pairwise([*starts, len(passage.text)])])
 
 
@@ -85,13 +85,8 @@ def _pieces(passage: Passage, spans: Sequence[tuple[int, int]]) -> list[Passage]
     totals, seen, pieces = Counter(places), Counter[str](), []
     for place, (start, end) in zip(places, spans, strict=True):
         seen[place] += 1
-        pieces.append(Passage(place if totals[place] == 1 else f"{place}:{seen[place]}", _unwrapped(text[start:end])))
+        pieces.append(Passage(place if totals[place] == 1 else f"{place}:{seen[place]}", unwrapped(text[start:end])))
     return pieces
-
-
-def _unwrapped(text: str) -> str:
-    """Join the lines of a text. Where they break is layout, and no difference between versions."""
-    return _LINE_BREAK.sub(" ", _BROKEN_WORD.sub("", text)).strip() if "\n" in text else text.strip()
 
 
 def _clause_starts(text: str, start: int, end: int) -> Iterator[int]:

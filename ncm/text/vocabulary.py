@@ -7,21 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.core.arrays import Flags, Ints, offsets_of, ranges
-from ncm.text.keys import Kind, kind_of, letters_of, plain_typography, without_diacritics
-
-
-@dataclass(frozen=True, slots=True)
-class Tokenizer:
-    """How text is split, and how its tokens are compared."""
-
-    at_spaces: bool = False  # the text is tokenised already
-    lacunae: tuple[str, ...] = ()  # signs for lost text; each is one token
-    fold_diacritics: bool = False
-
-    def plain(self, text: str) -> str:
-        """Write a word or phrase as it is compared, but for its case."""
-        plain = " ".join(plain_typography(text).split())
-        return without_diacritics(plain) or plain if self.fold_diacritics else plain
+from ncm.text.editors_marks import BROKEN
+from ncm.text.keys import Kind, kind_of, letters_of
+from ncm.text.tokenizer import Tokenizer
 
 
 class Tokens(NamedTuple):
@@ -86,9 +74,21 @@ def describe_forms(written: list[str], tokenizer: Tokenizer) -> Forms:
     kinds = [Kind.LACUNA if form in tokenizer.lacunae else kind_of(form) for form in written]
     keys: dict[str, int] = {}
     words: dict[str, int] = {}
-    plain = [*map(tokenizer.plain, written)]
-    key_numbers = number_strings(keys, map(str.lower, plain))
+    plain = _plain_forms(written, tokenizer)
+    key_numbers = number_strings(keys, map(tokenizer.lower, plain))
     word_numbers = number_strings(words, map(letters_of, keys))[key_numbers]
     plains = number_strings({}, plain)
     table = FormTable(np.array(kinds, np.int8), plains, key_numbers, word_numbers)
     return Forms(table, written, [*keys], [*words], tokenizer)
+
+
+def _plain_forms(written: list[str], tokenizer: Tokenizer) -> list[str]:
+    """Write each form plainly. One that a line's end breaks keeps its hyphen, if the text has it only with one."""
+    plain = [form if form in tokenizer.lacunae else tokenizer.plain(form) for form in written]
+    if broken := [number for number, form in enumerate(written) if "\n" in form]:
+        whole = {tokenizer.lower(own) for own, form in zip(plain, written, strict=True) if "\n" not in form}
+        for number in broken:
+            hyphenated = tokenizer.plain(BROKEN.sub("-", written[number]))
+            if tokenizer.lower(hyphenated) in whole and tokenizer.lower(plain[number]) not in whole:
+                plain[number] = hyphenated
+    return plain

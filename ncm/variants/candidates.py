@@ -58,13 +58,13 @@ def find_candidates(
     counts = [key_counts(side, lexicon.forms.table) for side in (usage.sources, usage.targets)]
     seen = np.bincount(incidence.variants, incidence.uses).astype(np.float64)
     table = table.join([survival(incidence, counts), witnesses(incidence, comparisons, usage)])
-    table["lift"] = _lift(table, seen)
+    table = table.join(_association(table, seen))
     table["share"] = (seen / table["chances"]).where(table["shape"] == Shape.WORD)
     table["old_spelling"] = _has_old_spelling(table, incidence, source_words=counts[0], lexicon=lexicon)
 
     classifications, entries = classify(table, lexicon)
     table = table.join(pd.DataFrame(classifications, columns=["type", "reason"], dtype="str"))
-    table = table.join(pair_features(table, seen, lexicon, model))
+    table = table.join(pair_features(table, lexicon, model))
     if settings.varieties:
         is_across, table["divides"] = between_varieties(incidence, counts, comparisons, settings.varieties)
         regular = regular_correspondences(table[is_across])
@@ -81,8 +81,12 @@ def _describe(rules: pa.Table, places: pd.DataFrame, forms: Forms, model: Model)
     texts = {side: pd.Series(rules[side], dtype="str") for side in ("source", "target")}
     sources, targets = np.array(rules["form"]), np.array(pc.list_element(rules["written"], 0), np.int32)
     groups, other_groups = model.features.groups[words[sources]], model.features.groups[words[targets]]
+    names = pd.array(forms.keys, "str")  # they know more than one form shows: see describe_forms
     columns = {
-        **{side: as_listed(own, shapes == Shape.CASE, forms.tokenizer) for side, own in texts.items()},
+        **{
+            side: as_listed(own, shapes == Shape.CASE, forms.tokenizer).mask(shapes == Shape.WORD, names[keys[firsts]])
+            for (side, own), firsts in zip(texts.items(), (sources, targets), strict=True)
+        },
         "shape": shapes,
         "source_key": keys[sources],
         "target_key": keys[targets],
@@ -100,11 +104,16 @@ def _incidence(rules: pa.Table, rows: Ints, table: pd.DataFrame) -> Incidence:
     return Incidence(variants, comparisons, uses.sums, sources, targets)
 
 
-def _lift(table: pd.DataFrame, seen: Floats) -> Floats:
-    """Measure how much oftener each pair is seen than if the changed words were paired at random."""
-    sources, targets = (pd.factorize(table[side])[0] for side in ("source", "target"))
-    products = np.bincount(sources, seen)[sources] * np.bincount(targets, seen)[targets]
-    return np.asarray(seen / (products / (seen.sum() + VARIANTS.lift_prior)))
+def _association(table: pd.DataFrame, seen: Floats) -> pd.DataFrame:
+    """Measure how firmly the sides of each pair keep to each other, among all that replace them. The columns are:
+
+    lift: how much oftener the pair is seen than if the changed words were paired at random
+    mutual: its share of the changes of the side that has more
+    """
+    sides = (pd.factorize(table[side])[0] for side in ("source", "target"))
+    sources, targets = (np.bincount(side, seen)[side] for side in sides)
+    lift = seen / (sources * targets / (seen.sum() + VARIANTS.lift_prior))
+    return pd.DataFrame({"lift": lift, "mutual": seen / np.maximum(sources, targets)})
 
 
 def _has_old_spelling(table: pd.DataFrame, incidence: Incidence, source_words: Tally, lexicon: Lexicon) -> Flags:
@@ -119,7 +128,7 @@ def _has_old_spelling(table: pd.DataFrame, incidence: Incidence, source_words: T
 
 
 def _is_positional(table: pd.DataFrame, pack: Pack) -> Flags:
-    """Tell the pairs that differ only in accents which follow from the next word, and so are not the word's own."""
+    """Tell the pairs that differ only in what follows from the next word: an elision, or certain accents."""
     accents, rewritten = table[table["type"] == "diacritics"], partial(with_marks_rewritten, rules=pack.positional)
     is_same = accents["source"].map(rewritten).eq(accents["target"].map(rewritten))
-    return np.asarray(is_same.reindex(table.index, fill_value=False), bool)
+    return np.asarray(is_same.reindex(table.index, fill_value=False) | (table["type"] == "punctuation"), bool)

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.core.arrays import Ints
-from ncm.core.strings import substrings
+from ncm.core.strings import in_one_line, substrings
 from ncm.edits.programs import Programs
 
 _CONTEXT = 3
@@ -23,4 +23,5 @@ def examples(programs: Programs, texts: pa.Table, rows: Ints) -> pa.Array:
     parts = substrings(texts["text"], np.tile(numbers, 3), np.concatenate(cuts[:-1]), np.concatenate(cuts[1:]))
     pieces = [parts[n * len(rows) : (n + 1) * len(rows)].cast(pa.string()) for n in range(6)]
     source, target = ([before, "[", inside, "]", after] for before, inside, after in (pieces[::2], pieces[1::2]))
-    return pc.binary_join_element_wise(texts["id"].take(sources).combine_chunks(), ": ", *source, " → ", *target, "")
+    shown = pc.binary_join_element_wise(texts["id"].take(sources).combine_chunks(), ": ", *source, " → ", *target, "")
+    return in_one_line(shown)

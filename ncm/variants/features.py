@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 
 from ncm.alignment.model import Model
 from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, ranges
-from ncm.core.hashing import look_up_all, pack_all, table_of, tally
+from ncm.core.hashing import look_up_all, pack_all
 from ncm.lexicon.analysis import ARTICLE, CAPITALIZED, CONTENT, GROUPS, NEGATION, NUMBER, Lexicon, grammatical_groups
 from ncm.lexicon.edit_types import Is
 from ncm.lexicon.language import Language
+from ncm.text.keys import Kind
 from ncm.variants.listing import pairs_that, tuples_of
 from ncm.variants.thresholds import VARIANTS
 
@@ -29,7 +30,10 @@ _SLOT_FITS = {
     ("articles", "possessives", "determiners"): VARIANTS.slot_fit,
     ("pronouns", "determiners", "relatives"): VARIANTS.slot_fit,
 }
-_PERSONAL = ("pronouns", "possessives")
+_STRAYS = (
+    ("pronouns", "possessives"),
+    ("conjunctions",),
+)  # kinds of word that a phrase has on both sides or on neither
 
 
 class _Side(NamedTuple):
@@ -40,15 +44,16 @@ class _Side(NamedTuple):
     pairs: Ints  # for each word
 
 
-def pair_features(variants: pd.DataFrame, seen: Floats, lexicon: Lexicon, model: Model) -> pd.DataFrame:
-    """Describe each pair by its words. `seen` counts its edits. The columns are:
+def pair_features(variants: pd.DataFrame, lexicon: Lexicon, model: Model) -> pd.DataFrame:
+    """Describe each pair by its words. The columns are:
 
     fit: from 1, for two words of one kind, to VARIANTS.misfit, for two that cannot fill one slot
     disparity: the logarithm of how much commoner one word is than the other
-    inside: how often one word's counterpart is a phrase around the other, as a share of that and of the pair
     is_tied: whether the thesaurus relates a word on one side to one on the other
     loose: the content words of a phrase that are not known to stand for any on the other side
-    has_stray_person: whether one side of a phrase alone has a pronoun, as in exhorting/exhorted them
+    has_stray_word: whether one side of a phrase alone has a pronoun or a conjunction, as in exhorting/exhorted
+        them; in a script without spaces, whether one side alone begins with a grammatical word
+    is_unspaced: whether it is in a script without spaces
     """
     language, groups = lexicon.language, model.features.groups
     source, target = (_split(variants[side], variants[f"{side}_key"], lexicon) for side in ("source", "target"))
@@ -56,21 +61,33 @@ def pair_features(variants: pd.DataFrame, seen: Floats, lexicon: Lexicon, model:
     is_word = (np.diff(source.offsets) == 1) & (np.diff(target.offsets) == 1)
     fit = _slot_fits(language)[groups[first], groups[second]]
     is_tied, loose = _ties(source, target, model)
-    personal = [group for name, group in grammatical_groups(language).items() if name in _PERSONAL]
-    has_person = [np.bincount(side.pairs, np.isin(groups[side.words], personal)) > 0 for side in (source, target)]
-    is_negated = [np.bincount(side.pairs, groups[side.words] == NEGATION) > 0 for side in (source, target)]
+
+    def sides_with(*names: str) -> Ints:
+        wanted = [group for name, group in grammatical_groups(language).items() if name in names]
+        has = [np.bincount(side.pairs, np.isin(groups[side.words], wanted)) > 0 for side in (source, target)]
+        return np.asarray(np.sum(has, axis=0))
+
     # A negation on both sides holds a phrase together, whatever its other words: deferred not, without loss of time.
-    are_negated = is_negated[0] & is_negated[1] & ~is_word
-    fit = np.where(is_word, fit, are_negated & (np.diff(source.offsets) > 1) & (np.diff(target.offsets) > 1))
+    are_negated = (sides_with("negations") == 2) & ~is_word
+    fit = np.where(is_word, fit, are_negated & (np.minimum(np.diff(source.offsets), np.diff(target.offsets)) == 2))
     columns = {
         "fit": np.where(_has_joined_word(variants, language), VARIANTS.misfit, fit),
         "disparity": abs(np.log(model.backward.frequency[first] / model.forward.frequency[second])) * is_word,
-        "inside": _inside_phrases(source, target, seen, model.features.stems) * is_word,
         "is_tied": is_tied,
         "loose": loose * ~(is_word | are_negated),
-        "has_stray_person": (has_person[0] != has_person[1]) & ~is_word,
+        "has_stray_word": np.any([sides_with(*names) == 1 for names in _STRAYS], axis=0) & ~is_word,
+        "is_unspaced": np.bincount(lexicon.forms.table.words, lexicon.forms.table.kinds == Kind.CHARACTER)[first] > 0,
     }
+    columns["has_stray_word"][columns["is_unspaced"]] = _has_stray_character(variants[columns["is_unspaced"]], lexicon)
     return pd.DataFrame(columns)
+
+
+def _has_stray_character(variants: pd.DataFrame, lexicon: Lexicon) -> Flags:
+    """Does just one side begin with a grammatical word and go on? 的信心 for 信 has taken in its neighbour."""
+    small = [word for word, group in zip(lexicon.forms.words, lexicon.groups.tolist(), strict=True) if group < NUMBER]
+    begins = [variants[side].str[:1].isin(small) for side in ("source", "target")]
+    goes_on = [variants[side].str.len() > 1 for side in ("source", "target")]
+    return np.asarray((begins[0] != begins[1]) & goes_on[0].where(begins[0], goes_on[1]), bool)
 
 
 def _split(texts: "pd.Series[str]", first_keys: "pd.Series[int]", lexicon: Lexicon) -> _Side:
@@ -130,19 +147,3 @@ def _ties(source: _Side, target: _Side, model: Model) -> tuple[Flags, Floats]:
         is_loose = (features.groups[side.words] >= NUMBER) & (np.bincount(places, held, len(side.words)) == 0)
         loose += np.bincount(side.pairs, is_loose, pairs)
     return np.bincount(source.pairs[left], tied, pairs) > 0, loose
-
-
-def _inside_phrases(source: _Side, target: _Side, seen: Floats, stems: Ints) -> Floats:
-    """Work out the column `inside`. Where bare mostly becomes "gave birth", bare/gave is a piece of that."""
-    alone: Floats  # for a pair of words, the same from either side
-    around = np.zeros(len(seen))
-    for one, other in ((source, target), (target, source)):
-        heads, lengths = stems[one.words[one.offsets[:-1]]], np.diff(other.offsets)
-        keys = pack_all(heads[other.pairs], stems[other.words])
-        counts = (seen * (np.diff(one.offsets) == 1))[other.pairs]
-        alone, in_phrases = (
-            look_up_all(table_of(*tally(keys, counts * rows[other.pairs])), keys[other.offsets[:-1]])
-            for rows in (lengths == 1, lengths > 1)
-        )
-        around += in_phrases
-    return np.asarray(around / (around + alone + 1))

@@ -9,7 +9,7 @@ import pandas as pd
 from ncm.core.arrays import Flags
 from ncm.lexicon.edit_types import CLASS_OF_TYPE, Is, types_that
 from ncm.text.keys import phrase_key, without_diacritics
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 from ncm.variants.thresholds import VARIANTS
 
 MAX_NAMED = 12  # versions in one cell
@@ -33,9 +33,9 @@ def as_listed(texts: "pd.Series[str]", keeps_case: Flags, tokenizer: Tokenizer) 
     """Write the sides of rules as the list has them: plainly, and in lower case unless the case is what changes."""
     listed = texts.where(keeps_case, texts.str.lower())
     # Most forms of most corpora have nothing but their case to lose.
-    rows = np.flatnonzero(~texts.str.fullmatch("[A-Za-z'-]+( [A-Za-z'-]+)*"))
-    plain = map(tokenizer.plain, texts.take(rows).tolist())
-    listed.array[rows] = [text if keep else text.lower() for text, keep in zip(plain, keeps_case[rows], strict=True)]
+    rows = np.flatnonzero(~texts.str.fullmatch("[A-Za-z'-]+( [A-Za-z'-]+)*") | bool(tokenizer.rules.capitals))
+    plain = zip(map(tokenizer.plain, texts.take(rows).tolist()), keeps_case[rows], strict=True)
+    listed.array[rows] = [text if keep else tokenizer.lower(text) for text, keep in plain]
     return listed
 
 

@@ -30,7 +30,12 @@ class VariantThresholds(NamedTuple):
     chance_lift: float = 0.3  # of that logarithm, below which the lift counts against a pair [tuned]
     whole_evidence: float = 0.4  # of a doubtful pair's places, below which repetition counts against it [tuned]
     evidence_range: float = 0.25  # of evidence above that, at which repetition counts in full [tuned]
-    piece_share: float = 0.5  # of its uses inside a longer pair, for it to be a piece [tuned]
+
+    # Whether the sides of a phrase are whole
+    plausible: float = 0.7  # the first regression's confidence, from which the second one alone counts [tuned]
+    caution: float = 0.4  # log odds taken from the second, since a wrong row costs more than a missing one [tuned]
+    few_places: int = 3  # up to these, repetition says no more in a script without spaces than in any other [tuned]
+    many_places: int = 20  # beyond these, it says no more in any [tuned]
 
     # Sets
     spelling_share: float = 0.3  # of its rarer word's uses, for a pair to join a cluster [tuned]

@@ -12,7 +12,8 @@ from ncm.alignment.thresholds import ALIGNMENT
 from ncm.alignment.word_features import word_features
 from ncm.lexicon.analysis import build_lexicon
 from ncm.lexicon.language import load_language
-from ncm.text.vocabulary import Tokenizer, describe_forms
+from ncm.text.tokenizer import Tokenizer
+from ncm.text.vocabulary import describe_forms
 
 
 def distance(first, second, costs):

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from ncm.text.keys import Kind, kind_of
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 from tests.support import token_spans
 
 COPY, INSERT, SAME, TOGETHER = "copy", "insert", None, "together"

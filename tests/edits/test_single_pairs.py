@@ -1,4 +1,5 @@
 import math
+import unicodedata
 
 import pytest
 
@@ -6,7 +7,7 @@ import ncm
 from tests.support import cases, mined_pairs, variant_pairs
 
 
-@pytest.mark.parametrize("case", cases("programs"))
+@pytest.mark.parametrize("case", cases("programs", "words"))
 def test_program_of_a_single_pair(case, tmp_path):
     settings = ncm.Settings(**{"lang": "en"} | case.get("settings", {}))
     run = ncm.mine_pairs([(case["source"], case["target"])], tmp_path / "run", settings)
@@ -27,4 +28,5 @@ def test_program_of_a_single_pair(case, tmp_path):
         changes = edits[edits["op"] != "move"]
         assert not set(case["kept"]) & set(" ".join([*changes["source"], *changes["target"]]).split())
     if "variants" in case:
-        assert sorted(f"{source} > {target}" for source, target in variant_pairs(run)) == case["variants"]
+        listed = sorted(f"{source} > {target}" for source, target in variant_pairs(run))
+        assert listed == [unicodedata.normalize("NFC", pair) for pair in case["variants"]]

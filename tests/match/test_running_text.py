@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import ncm
 from ncm.core.workers import start_workers
 from ncm.match.pairing.versions import pair_passages
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 from tests.support import ENGLISH, verses
 
 

@@ -9,7 +9,7 @@ from ncm.alignment.thresholds import ALIGNMENT
 from ncm.alignment.windows import windows_of
 from ncm.store.model import read_model
 from ncm.store.schema import SCHEMAS
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 from ncm.variants.confidence import confidence
 from tests.support import ENGLISH, ROOT, token_spans, verse_pairs
 

@@ -14,18 +14,24 @@ from ncm.match.index import spelled_alike
 from ncm.match.thresholds import MATCH
 from ncm.match.units import Units
 from ncm.text.keys import letters_of
+from ncm.text.tokenizer import Tokenizer
 
 
 def preprocess(
-    units: Units, fold: Sequence[str], language: Language, dictionary: Mapping[str, str], workers: Workers
+    units: Units,
+    fold: Sequence[str],
+    tokenizer: Tokenizer,
+    language: Language,
+    dictionary: Mapping[str, str],
+    workers: Workers,
 ) -> Units:
     """Apply a dictionary, and then remove the differences that `fold` names."""
     if dictionary:
-        units = units.renamed([_looked_up(name, dictionary) for name in units.names])
+        units = units.renamed([_looked_up(name, tokenizer, dictionary) for name in units.names])
     if "lemmas" in fold or "synonyms" in fold:
         units = units.renamed(_lemmas(units, language))
     if "case" in fold:
-        units = units.renamed([name.lower() for name in units.names])
+        units = units.renamed([*map(tokenizer.lower, units.names)])
     if "synonyms" in fold:
         units = merged(units, *_synonyms(units.names, language))
     if "diacritics" in fold:
@@ -53,8 +59,8 @@ def merged(units: Units, words: Ints, others: Ints) -> Units:
     return units.renamed([units.names[word] for word in chosen.tolist()])
 
 
-def _looked_up(name: str, dictionary: Mapping[str, str]) -> str:
-    new = dictionary.get(name.lower())
+def _looked_up(name: str, tokenizer: Tokenizer, dictionary: Mapping[str, str]) -> str:
+    new = dictionary.get(tokenizer.lower(name))
     return name if new is None else new.capitalize() if name[:1].isupper() else new
 
 

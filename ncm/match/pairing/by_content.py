@@ -26,7 +26,7 @@ from ncm.match.thresholds import MATCH
 from ncm.match.units import PassageLinks, Units, units_of
 from ncm.text.keys import letters_of
 from ncm.text.passages import Side, side_text
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 
 
 class Hints(NamedTuple):

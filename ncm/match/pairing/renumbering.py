@@ -13,7 +13,7 @@ from ncm.match.pairing.by_id import Counterparts, book_of, lacking_books
 from ncm.match.pairing.sketches import Sketches, better_partners, doubtful, exchanged, sketch
 from ncm.match.thresholds import MATCH
 from ncm.text.passages import Pairing, Side, Version, side_text
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 
 
 class Survey(NamedTuple):

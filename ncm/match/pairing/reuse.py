@@ -18,6 +18,7 @@ from ncm.bits.savings import Scorer
 from ncm.core.arrays import Flags, Ints, Spans, offsets_of, owners, ranges
 from ncm.core.graphs import components
 from ncm.core.hashing import number_keys, pack_all
+from ncm.core.strings import text_bounds
 from ncm.core.workers import Workers
 from ncm.match.choosing import unrivalled
 from ncm.match.learning import link_and_learn
@@ -29,8 +30,9 @@ from ncm.match.units import Units
 from ncm.text.keys import Kind
 from ncm.text.passages import Passage
 from ncm.text.segmentation import sentence_starts
-from ncm.text.tokens import text_bounds, tokenize_all
-from ncm.text.vocabulary import Tokenizer, number_strings
+from ncm.text.tokenizer import Tokenizer
+from ncm.text.tokens import tokenize_all
+from ncm.text.vocabulary import number_strings
 
 _QUOTATIONS = Linking(all_links=True, threshold=MATCH.quotation_share, feedback=False)
 

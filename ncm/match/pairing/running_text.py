@@ -17,7 +17,7 @@ from ncm.match.pairing.sketches import similarity, sketch
 from ncm.match.thresholds import MATCH
 from ncm.text.passages import Pairing, Passage, Side, Status, Version, side_text
 from ncm.text.segmentation import cut, sentence_starts
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 
 
 class _Sentences(NamedTuple):

@@ -12,11 +12,11 @@ import numpy as np
 
 from ncm.core.arrays import Flags, Floats, Ints, batches
 from ncm.core.kernels import kernel
+from ncm.core.strings import code_points, text_bounds
 from ncm.match.pairing.blocks import Block, single
 from ncm.match.thresholds import MATCH
 from ncm.text.keys import letters_of
-from ncm.text.tokens import code_points, text_bounds
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 
 _WORDS, _BITS = 16, 1024
 _BATCH_SIZE = 4000

@@ -8,7 +8,7 @@ from ncm.match.pairing.by_id import Counterparts, join_by_id, join_witnesses, la
 from ncm.match.pairing.renumbering import Survey, renumber, survey
 from ncm.match.pairing.running_text import pair_running_text
 from ncm.text.passages import Pair, Version
-from ncm.text.vocabulary import Tokenizer
+from ncm.text.tokenizer import Tokenizer
 
 Compared = Sequence[tuple[Version, Version]]
 

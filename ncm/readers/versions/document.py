@@ -14,10 +14,10 @@ from ncm.readers.files import open_text
 from ncm.readers.layout import Layout
 from ncm.readers.thresholds import READERS
 from ncm.readers.versions.spacing import finished
-from ncm.text.characters import UNSPACED_SCRIPTS
+from ncm.text.characters import UNSPACED
 from ncm.text.passages import Passage, Version
 
-_WORD = regex.compile(rf"[{UNSPACED_SCRIPTS}]|\w[^\s{UNSPACED_SCRIPTS}]*")
+_WORD = regex.compile(rf"{UNSPACED}\p{{M}}*|\w[^\s{UNSPACED}]*", regex.V1)
 
 
 class Paratext(StrEnum):

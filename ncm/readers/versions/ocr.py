@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ncm.readers.versions.document import Document, Paratext
-from ncm.readers.versions.spacing import BREAKING_HYPHENS, IN_WORD, LINE_END, NO_SPACE, finished, with_whole_words
+from ncm.readers.versions.spacing import IN_WORD, LINE_END, NO_SPACE, finished, with_whole_words
 from ncm.readers.versions.xml import Element, read_xml
+from ncm.text.characters import BREAKING_HYPHENS
 from ncm.text.passages import Passage, Version
 
 # PAGE's types of region, and the labels of SegmOnto.

@@ -13,6 +13,7 @@ from ncm.readers.versions.document import Document, Draft, Entry, Paratext, numb
 from ncm.readers.versions.spacing import finished, with_whole_words
 from ncm.text.bible_books import BookNames, book_named
 from ncm.text.characters import DIRECTION_MARKS
+from ncm.text.editors_marks import breaks_word, unwrapped
 from ncm.text.passages import Passage, Version
 from ncm.text.references import REFERENCE, reference_of, standard_id
 
@@ -94,7 +95,8 @@ def _referenced_passages(document: Document, lines: Sequence[str]) -> tuple[Pass
         else:
             drafts.append(Draft(number, "", [text]))
             last = number
-    return numbered_passages(document, (Entry(draft.line, draft.id, " ".join(draft.parts).strip()) for draft in drafts))
+    entries = (Entry(draft.line, draft.id, unwrapped("\n".join(draft.parts))) for draft in drafts)
+    return numbered_passages(document, entries)
 
 
 def _is_text(line: str) -> bool:
@@ -153,7 +155,7 @@ def _paragraphs(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
     full, start = _full_length(lines), 0
     for end, (line, following) in enumerate(pairwise([*lines, ""]), 1):
         is_indented = following[:1].isspace() and not line[:1].isspace()
-        if not (following and full and len(line) >= full) or is_indented:
+        if (is_indented or not (following and full and len(line) >= full)) and not breaks_word(line, following):
             if line:
                 yield start, end
             start = end

@@ -11,7 +11,7 @@ from functools import cache, partial
 import regex
 
 from ncm.resources import language_tables
-from ncm.text.characters import APOSTROPHES, HYPHENS, UNSPACED_SCRIPTS
+from ncm.text.characters import APOSTROPHES, BREAKING_HYPHENS, HYPHENS, UNSPACED_OR_MARK
 from ncm.text.keys import key_of
 from ncm.text.passages import LACUNA
 
@@ -22,7 +22,6 @@ BOUNDARY = "\x04"  # no word goes on across it
 NO_SPACE = "\x05"  # what stands on its two sides touches
 LOST = "\x06"
 
-BREAKING_HYPHENS = f"{HYPHENS}¬=\N{SOFT HYPHEN}"
 _BREAKS = f"{IN_WORD}{LINE_END}{PAGE_END}"
 _LAYOUT_SPACE = regex.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _ANY_SIGN = regex.compile(f"[{IN_WORD}-{LOST}]")
@@ -32,7 +31,7 @@ _BREAK = regex.compile(
 _WORD_BEFORE, _WORD_AFTER = (regex.compile(rf"{flags}[\w{LOST}]{{0,50}}") for flags in ("(?r)", ""))
 _WORD = regex.compile(rf"\w+(?:[{HYPHENS}]\w+)*")
 _TOUCHING = regex.compile(f"[ {BOUNDARY}]*+{NO_SPACE}[ {BOUNDARY}{NO_SPACE}]*+")
-_SPACED = rf"[\w--[{UNSPACED_SCRIPTS}]]"
+_SPACED = rf"[\w--{UNSPACED_OR_MARK}]"
 _BARE_BOUNDARY = regex.compile(rf"{BOUNDARY}(?<={_SPACED}.){BOUNDARY}*+(?={_SPACED})", regex.V1)  # the usual case, fast
 _BETWEEN_WORDS = regex.compile(rf"(?<=[\w{LOST}])[^\w\s{LOST}{BOUNDARY}]*+{BOUNDARY}[^\w\s{LOST}]*+(?=[\w{LOST}])")
 _BROKEN_OFF = regex.compile(rf"(?r)(?:\w{BOUNDARY}*[{BREAKING_HYPHENS}]|{IN_WORD})[\s{BOUNDARY}{_BREAKS}]*")
@@ -41,7 +40,7 @@ _REST_OF_WORD = regex.compile(
     regex.V1,
 )
 _QUOTED = regex.compile('"[^"]*"?')
-_UNSPACED = regex.compile(rf"[{UNSPACED_SCRIPTS}]")
+_UNSPACED = regex.compile(UNSPACED_OR_MARK, regex.V1)
 _UNSPACED_SIGNS = regex.compile(r"[\p{Pd}/]+")
 _LOST_WORD = regex.compile(rf"(?<!\w)\w*+{LOST}(?:\w*+ ?{LOST})*\w*|{LOST}")
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ncm.readers.versions.document import Document, Paratext
-from ncm.readers.versions.spacing import BOUNDARY, BREAKING_HYPHENS, IN_WORD, LINE_END, LOST, NO_SPACE, PAGE_END
+from ncm.readers.versions.spacing import BOUNDARY, IN_WORD, LINE_END, LOST, NO_SPACE, PAGE_END
 from ncm.readers.versions.xml import Element, text_in, touches_next
+from ncm.text.characters import BREAKING_HYPHENS
 
 
 class Edge(NamedTuple):

@@ -75,7 +75,9 @@ def _settled(pairs: Sequence[WordPair], found: Sequence[Classification]) -> dict
 
 
 def classify_typography(source: str, target: str) -> Classification:
-    """Classify two forms that count as the same: they differ in their accents, or else in their signs."""
+    """Classify two forms that count as the same: they differ in a line's end, in their accents, or else in signs."""
+    if "\n" in source + target:
+        return Classification("hyphen", "broken at the end of a line")
     if without_diacritics(source) == without_diacritics(target):
         return Classification("diacritics", "the same but for accents or their encoding")
     return BY_SHAPE[Shape.TYPOGRAPHY]

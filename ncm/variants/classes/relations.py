@@ -5,6 +5,7 @@ relation, and the deeper change names the class: sonnes/son is an inflection.
 """
 
 from ncm.lexicon.edit_types import Classification
+from ncm.text.keys import is_ideographic
 from ncm.variants.classes import dialect, grammar, meaning, writing
 from ncm.variants.classes.pairs import WordPair
 from ncm.variants.classes.thresholds import CLASSES
@@ -15,6 +16,7 @@ _OF_ONE_WORD = (
     writing.diacritics,
     writing.number,
     writing.abbreviation,
+    writing.elision,
     dialect.regional,
     dialect.archaic_word,
     dialect.archaic_inflection,
@@ -52,7 +54,10 @@ def classify_pair(pair: WordPair) -> Classification:
 def _may_be_one_word(pair: WordPair) -> bool:
     """May the two be forms of one word? Most pairs cannot, and are spared most tests."""
     source, target = pair.source, pair.target
+    if is_ideographic(source.key) or is_ideographic(target.key):  # a sign more or less is a morpheme, and no letter
+        return source.is_listed or target.is_listed or source.letters == target.letters
     if pair.similarity >= CLASSES.unlike or pair.old_spelling or source.is_listed or target.is_listed:
         return True
-    begin_alike = source.skeleton[: CLASSES.same_start] == target.skeleton[: CLASSES.same_start]
+    start = CLASSES.same_start if source.key[-1].isalnum() and target.key[-1].isalnum() else 1  # it may be cut short
+    begin_alike = source.skeleton[:start] == target.skeleton[:start]
     return begin_alike or not source.lemmas.isdisjoint(target.lemmas)

@@ -12,6 +12,8 @@ from ncm.variants.classes.meaning import affixed
 from ncm.variants.classes.pairs import WordPair
 from ncm.variants.classes.thresholds import CLASSES
 
+_ELISION_SIGNS = "'\N{HEBREW PUNCTUATION GERESH}"
+
 
 def hyphen(pair: WordPair) -> Classification | None:
     """Find words that differ only in a hyphen: birth-day/birthday."""
@@ -54,10 +56,26 @@ def other_number(pair: WordPair) -> Classification | None:
 
 
 def abbreviation(pair: WordPair) -> Classification | None:
-    """Find an abbreviation that the pack lists: yt/that."""
+    """Find an abbreviation that the pack lists, or that ends in a geresh for the rest of its word: yt/that, ר׳/רבי."""
     for short, full in pair.both_ways():
-        if full.standard in pair.language.pack.abbreviations.get(short.key, ()):
+        start, mark = short.letters[:-1], short.key[-1]
+        is_cut = mark == "\N{HEBREW PUNCTUATION GERESH}" and full.letters.startswith(start) and full.letters != start
+        if is_cut or full.standard in pair.language.pack.abbreviations.get(short.key, ()):
             return Classification("abbreviation", f"{short.key} is short for {full.standard}")
+    return None
+
+
+def elision(pair: WordPair) -> Classification | None:
+    """Find a word that is elided on one side alone, which follows from the next word: que/qu'.
+
+    Against anything but its own full form it is another word, and never a spelling: les/l', jusques/jusqu'.
+    """
+    for short, full in pair.both_ways():
+        if short.key[-1] in _ELISION_SIGNS and full.key[-1] not in _ELISION_SIGNS:
+            start, vowels = short.letters[:-1], pair.language.pack.vowels
+            if full.letters in (start, *(start + vowel for vowel in vowels)):
+                return Classification("punctuation", "the same but for elision")
+            return Classification("other", "one is elided")
     return None
 
 

@@ -98,8 +98,12 @@ def _learn_again(old: Tables, manifest: Mapping[str, Any], folder: Path) -> None
         mine_corpus_into(folder, corpus, language, directed, settings, workers, may_mismatch=False)
     write_packs(folder, packs)
     sides = ["source", "target"]
-    learned = _read(folder, "features").drop_duplicates(sides).convert_dtypes()
+    learned = _read(folder, "features").reset_index(names="row").drop_duplicates(sides).convert_dtypes()
     features = old.frame("candidates", sides).merge(learned, how="left")
+    rows = features["row"].dropna().astype(int).rename_axis("candidate").reset_index()
+    write_table(
+        folder, "word_features", rows.merge(_read(folder, "word_features").rename(columns={"candidate": "row"}))
+    )
     write_table(folder, "features", features)
     # The lists rest on the lemmas and roles that the run had, with all that the user's packs said.
     had = old.frame("words", ["word", "lemma", "known", "role"]).drop_duplicates("word").set_index("word")

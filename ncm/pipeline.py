@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -13,9 +13,10 @@ from ncm.alignment.model import Model
 from ncm.alignment.phrases import learn_phrases
 from ncm.alignment.shards import align_corpus
 from ncm.alignment.training import train_model
-from ncm.bits.choices import count_usage
+from ncm.bits.choices import Usage, count_usage
 from ncm.bits.codebook import codebook_bits
-from ncm.bits.pooling import assign_codebooks
+from ncm.bits.pooling import Codebooks, assign_codebooks
+from ncm.core.arrays import Flags
 from ncm.core.spool import Spool
 from ncm.core.workers import Workers
 from ncm.edits.programs import Programs, find_programs
@@ -33,7 +34,7 @@ from ncm.text.branching import fit_tokenizer
 from ncm.text.corpus import Corpus, in_shards, read_corpus, retokenized
 from ncm.text.passages import LinkedTexts, Pair, Version
 from ncm.text.tokenizer import Tokenizer
-from ncm.variants.candidates import find_candidates
+from ncm.variants.candidates import Candidates, find_candidates
 from ncm.variants.places import count_places
 
 
@@ -73,6 +74,35 @@ def learn(corpus: Corpus, language: Language, workers: Workers) -> tuple[Lexicon
     return lexicon, train_model(corpus, lexicon, workers)
 
 
+class Rules(NamedTuple):
+    """The programs of a corpus, and the counts of their rules."""
+
+    corpus: Corpus  # with the pairs that do not match marked
+    model: Model  # with its phrases
+    programs: Spool[Programs]
+    codebooks: Codebooks
+    usage: Usage
+    places: pd.DataFrame
+
+    def candidates(self, lexicon: Lexicon, names: Flags, settings: Settings) -> Candidates:
+        return find_candidates(self.usage, self.places, self.codebooks.names, lexicon, names, self.model, settings)
+
+
+@contextmanager
+def find_rules(corpus: Corpus, model: Model, method: str, workers: Workers, may_mismatch: bool) -> Iterator[Rules]:
+    """Link the words, set aside the pairs that do not match, learn phrases, turn spans into edits, and count those."""
+    with Spool[Programs]() as programs:
+        with Spool[WordLinks]() as links:
+            links.extend(align_corpus(corpus, model, workers))
+            matches = measure_matches(corpus, links, model, workers)
+            corpus = mark_mismatches(corpus, matches) if may_mismatch else corpus
+            model = learn_phrases(corpus, links, model, workers)
+            programs.extend(find_programs(corpus, links, matches.scores, model, method, workers))
+        codebooks = assign_codebooks(corpus)
+        usage, places = count_usage(corpus, programs, codebooks, workers), count_places(corpus, programs, workers)
+        yield Rules(corpus, model, programs, codebooks, usage, places)
+
+
 def mine_corpus_into(
     folder: Path,
     corpus: Corpus,
@@ -84,27 +114,22 @@ def mine_corpus_into(
 ) -> None:
     """Run every stage on a tokenised corpus. Unless its pairs `may_mismatch`, they keep the statuses that they have."""
     lexicon, model = learn(corpus, language, workers)
-    with Spool[Programs]() as programs:
-        # Link the words, set aside the pairs that do not match, learn phrases, and turn linked spans into edits.
-        with Spool[WordLinks]() as links:
-            links.extend(align_corpus(corpus, model, workers))
-            matches = measure_matches(corpus, links, model, workers)
-            corpus = mark_mismatches(corpus, matches) if may_mismatch else corpus
-            model = learn_phrases(corpus, links, model, workers)
-            programs.extend(find_programs(corpus, links, matches.scores, model, settings.method, workers))
+    with find_rules(corpus, model, settings.method, workers, may_mismatch) as rules:
+        corpus, model, programs, codebooks, usage, _ = rules
 
-        # Count the rules, and classify and weigh those that exchange words.
-        codebooks = assign_codebooks(corpus)
-        usage, places = count_usage(corpus, programs, codebooks, workers), count_places(corpus, programs, workers)
+        # Classify and weigh the rules that exchange words.
         workers.progress.step("Classifying", 0, None)
-        candidates = find_candidates(usage, places, codebooks.names, lexicon, model, settings)
+        names = lexicon.names(corpus.tokens)
+        candidates = rules.candidates(lexicon, names, settings)
         workers.progress.step("Classifying", 1, 1)
 
         # Price the programs and their rule books in bits, and store it all.
         shown = candidates.table["edit"].to_numpy()
-        written = write_pairs(folder, corpus, programs, usage, codebooks.numbers, shown[shown >= 0], workers)
+        written = write_pairs(
+            folder, corpus, programs, usage, codebooks.numbers, shown[shown >= 0], candidates.least_evidence, workers
+        )
     bits = codebook_bits(usage, corpus.forms.written, corpus.gaps, len(codebooks.owners))
     comparisons = pd.DataFrame(corpus.comparisons).join(written.comparisons).assign(directed=directed)
     write_table(folder, "comparisons", comparisons.assign(book_bits=bits[codebooks.numbers] * codebooks.shares))
     write_rules(folder, usage, codebooks, candidates, written, corpus.forms.tokenizer)
-    write_learned(folder, corpus, lexicon, candidates.entries, model)
+    write_learned(folder, corpus, lexicon, names, candidates.entries, model)

@@ -3,6 +3,7 @@
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 
 def shipped_folder(name: str) -> Path:
@@ -18,6 +19,6 @@ def language_tables() -> dict[str, dict[str, str]]:
 
 
 @cache
-def shipped_weights(name: str) -> dict[str, float]:
+def shipped_weights(name: str) -> dict[str, Any]:
     """Read the named weights of a log-linear model, in the order of their file."""
     return tomllib.loads((shipped_folder("rules") / "weights" / f"{name}.toml").read_text(encoding="utf-8"))

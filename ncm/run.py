@@ -97,7 +97,7 @@ class Run:
 
     def rules(self) -> pd.DataFrame:
         """List the rules for each pair of versions, commonest first, with the mean bits of one use."""
-        rules = self.store.rules[~self.store.rules["lacuna"]]
+        rules = self.store.rules[~self.store.rules["lacuna"] & (self.store.rules["count"] > 0)]
         rules = _merged(rules)
         rules = rules.iloc[np.lexsort((-rules["count"], rules["comparison"] % (len(self.store.comparisons) + 1)))]
         columns = [*VERSIONS, "op", "source", "target", "class", "type", "count", "bits"]

@@ -11,7 +11,7 @@ import click
 import ncm
 from ncm.cli import options
 from ncm.cli.options import PATH, pop_record
-from ncm.cli.terminal import print_table, print_variants, progress_bars
+from ncm.cli.terminal import print_changes, print_table, print_variants, progress_bars
 from ncm.core.output import replacing
 from ncm.core.workers import Execution
 from ncm.match.linking.options import RANDOMIZERS
@@ -126,21 +126,26 @@ def lookup(run: Path, word: str, show_all: bool) -> None:
 
 @cli.command()
 @options.run
-@click.argument("file", type=PATH)
+@click.argument("file", type=PATH, required=False)
 @options.encoding
-def review(run: Path, file: Path, encoding: str | None) -> None:
+@click.option("--refit", is_flag=True, help="Learn from all verdicts of the run, and judge its other pairs anew.")
+def review(run: Path, file: Path | None, encoding: str | None, refit: bool) -> None:
     """Take your verdicts from an edited variant list.
 
     In the column `verdict` write accepted or rejected. To reclassify a pair, change its class or type.
     """
-    done = ncm.review(ncm.open_run(run), file, encoding=encoding)
-    counts = done.verdicts["verdict"].replace("", "noted").value_counts()
-    click.echo(f"Took {', '.join(f'{count:,} {verdict}' for verdict, count in counts.items())}.")
+    if not file and not refit:
+        raise click.UsageError("Give a FILE with verdicts, or --refit.")
+    done = ncm.review(ncm.open_run(run), file, encoding=encoding, refit=refit)
+    if len(counts := done.verdicts["verdict"].replace("", "noted").value_counts()):
+        click.echo(f"Took {', '.join(f'{count:,} {verdict}' for verdict, count in counts.items())}.")
     if len(absent := done.verdicts[~done.verdicts["in_run"]]):
         first = "/".join(absent.iloc[0][["source", "target"]])
         click.echo(f"Not in this run, but kept for later ones: {len(absent):,}, such as {first}.", err=True)
     if done.kept_as:
         click.echo(f"Your edited file is now {done.kept_as}.", err=True)
+    if done.changes is not None:
+        print_changes(done.changes)
 
 
 class _ListingFormats(click.Command):

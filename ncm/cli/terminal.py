@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MAX_VARIANTS = 25
+_SURE = 0.95  # below this, the probability of a class is shown
 
 
 def results_console() -> Console:
@@ -35,10 +36,21 @@ def print_variants(word: str, variants: "pd.DataFrame", show_all: bool) -> None:
         console.print(f"{row['source']} → {row['target']}", style="bold", end="", soft_wrap=True)
         places = counted(row["count"], "place")
         console.print(f"  {places}, confidence {row['confidence']:.2f}, {row['versions']}", soft_wrap=True)
-        console.print(f"    {row['class']}, {row['type']}: {row['reason']}", soft_wrap=True)
+        doubt = f" ({row['class_probability']:.2f})" if row["class_probability"] < _SURE else ""
+        console.print(f"    {row['class']}{doubt}, {row['type']}: {row['reason']}", soft_wrap=True)
         console.print(f"    {row['example']}", style="dim", soft_wrap=True)
     if len(variants) > _MAX_VARIANTS and not show_all:
         console.print(f"\n{len(variants) - _MAX_VARIANTS:,} more with --all.")
+
+
+def print_changes(changes: "pd.DataFrame") -> None:
+    """Tell what a refit has changed, with the commonest pairs."""
+    console = results_console()
+    counts = (f"{(changes['change'] == change).sum():,} {change}" for change in ("listed", "dropped", "retyped"))
+    console.print(f"Refitted to your verdicts. Of the other pairs, {', '.join(counts)}.", soft_wrap=True)
+    for row in changes.head(_MAX_VARIANTS).to_dict("records"):
+        what = f"{row['old_type']} is now {row['type']}" if row["change"] == "retyped" else row["change"]
+        console.print(f"    {row['source']} → {row['target']} ({row['count']:,}): {what}", soft_wrap=True)
 
 
 def counted(count: int, noun: str) -> str:

@@ -38,6 +38,7 @@ EDIT_TYPES = {
     "archaic-inflection": EditType("dialect", 2, Is.ACCIDENTAL | Is.ARCHAIC | Is.OTHER_FORM),
     "archaic-word": EditType("dialect", 2, Is.ACCIDENTAL | Is.ARCHAIC),
     "inflection": EditType("paradigmatic", 4, Is.OTHER_FORM),
+    "derivation": EditType("paradigmatic", 4, Is.ALIKE),
     "synonym": EditType("paradigmatic", 4, Is.SYNONYM),
     "archaic-synonym": EditType("paradigmatic", 4, Is.SYNONYM | Is.ARCHAIC),
     "cohyponym": EditType("paradigmatic", 4, Is.LOOSE),

@@ -1,18 +1,19 @@
 """A language: what its pack and its dictionary say about a single word."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import chain, permutations
 
 import regex
 
 from ncm.errors import NcmError
-from ncm.lexicon.pack import UNDETERMINED, Pack, PackSource, Rewrite, lines_of, load_pack
+from ncm.lexicon.pack import UNDETERMINED, Pack, PackSource, Rewrite, later_stage, lines_of, load_pack
 from ncm.lexicon.thesaurus import Thesaurus, parse_thesaurus
 from ncm.lexicon.thresholds import LEXICON
 from ncm.resources import language_tables
-from ncm.text.keys import key_of, letters_of
+from ncm.text.keys import key_of, letters_of, without_diacritics
 
 _STEM = "012"  # stands for any stem, and no rule of a pack changes it
 
@@ -28,7 +29,11 @@ class Language:
     varieties: Mapping[str, str]  # word to the only variety that spells it so
     thesaurus: Thesaurus
     grammar: Mapping[str, str]  # grammatical word to its group
-    skeletal_inflections: tuple[frozenset[str], ...]  # the pack's sets of endings, as they stand in a skeleton
+    endings: frozenset[tuple[str, str]]  # each two that the pack gives one stem, also as they stand in a skeleton
+    beginnings: frozenset[tuple[str, str]]  # the same, written backwards
+    paired: frozenset[str]  # the words that head a row of the pack's lists, and the bare letters of abbreviations
+    own_packs: tuple[PackSource, ...]
+    _found: dict[str, list[str]] = field(default_factory=dict, init=False)  # the dictionary is slow
 
     def is_known(self, key: str) -> bool:
         """Is this a word of today's language?"""
@@ -61,15 +66,23 @@ class Language:
 
     def skeleton(self, key: str) -> str:
         """Take from a word the differences that spelling alone makes."""
-        return _rewritten(letters_of(key), self.pack.skeleton) or key
+        if points := self.pack.points:
+            letters = "".join(
+                sign if sign in points else without_diacritics(sign) for sign in unicodedata.normalize("NFD", key)
+            )
+        return _rewritten(letters if points else letters_of(key), self.pack.skeleton) or key
 
     def citation_form(self, key: str) -> str:
         """Write a key as the pack and the dictionary would: καὶ is καί."""
         return with_marks_rewritten(key, self.pack.lookup)
 
     def _entries(self, key: str) -> list[str]:
-        forms = dict.fromkeys(form for base in (key, self.citation_form(key)) for form in (base, base.capitalize()))
-        return [lemma.lower() for form in forms if (lemma := self.dictionary.get(form))]
+        if key not in self._found:
+            forms = dict.fromkeys(form for base in (key, self.citation_form(key)) for form in (base, base.capitalize()))
+            self._found[key] = [
+                lemma.lower().replace("_", "") for form in forms if (lemma := self.dictionary.get(form))
+            ]
+        return self._found[key]
 
 
 @lru_cache(maxsize=8)
@@ -83,7 +96,7 @@ def load_language(code: str, own: tuple[PackSource, ...] = ()) -> Language:
     code = language_tables()["aliases"].get(code, code)
     pack = load_pack(code, own)
     try:
-        dictionary = DefaultDictionaryFactory().get_dictionary(code)
+        dictionary = DefaultDictionaryFactory().get_dictionary(later_stage(code))
     except ValueError:
         dictionary = {}
     lines = lines_of([*pack.files["words"], *pack.files["word_list"]])
@@ -97,23 +110,35 @@ def load_language(code: str, own: tuple[PackSource, ...] = ()) -> Language:
         dict(line.partition("\t")[::2] for line in lines_of(pack.files["varieties"])),
         parse_thesaurus(lines_of(pack.files["senses"][-1:]), lines_of(pack.files["synsets"][-1:])),
         {word: group for group, words in reversed([*pack.grammar.items()]) for word in sorted(words)},
-        tuple(frozenset(skeletal(ending, pack) for ending in endings) for endings in pack.inflections),
+        _alternating(
+            own for endings in pack.inflections for own in (endings, {_skeletal(end, pack) for end in endings})
+        ),
+        _alternating({start[::-1] for start in beginnings} for beginnings in pack.beginnings),
+        frozenset(chain(*pack.pairings(), map(letters_of, pack.abbreviations))),
+        own,
     )
 
 
-def skeletal(ending: str, pack: Pack) -> str:
+def _alternating(sets: Iterable[Set[str]]) -> frozenset[tuple[str, str]]:
+    return frozenset(pair for affixes in sets for pair in permutations(map(letters_of, affixes), 2))
+
+
+def _skeletal(ending: str, pack: Pack) -> str:
     """Write an ending as it stands in the skeleton of a word."""
     return _rewritten(_STEM + ending, pack.skeleton).removeprefix(_STEM)
 
 
 def detect_language(counts: Mapping[str, float]) -> str:
     """Tell a text's language from the counts of its words, which are bare letters."""
-    covered = {
-        code: sum(counts.get(word, 0) for word in {letters_of(word) for word in common.split()})
-        for code, common in language_tables()["common_words"].items()
-    }
+    covered = {code: sum(counts.get(word, 0) for word in words) for code, words in common_words().items()}
     best = max(covered, key=covered.__getitem__)
-    return best if covered[best] > LEXICON.min_coverage * sum(counts.values()) else UNDETERMINED
+    return later_stage(best) if covered[best] > LEXICON.min_coverage * sum(counts.values()) else UNDETERMINED
+
+
+@cache
+def common_words() -> dict[str, set[str]]:
+    """Give the bare letters of the words that each language is told by."""
+    return {code: {*map(letters_of, words.split())} for code, words in language_tables()["common_words"].items()}
 
 
 def with_marks_rewritten(word: str, rules: Sequence[Rewrite]) -> str:

@@ -12,7 +12,7 @@ import regex
 
 from ncm.errors import file_error
 from ncm.readers.files import check_readable
-from ncm.resources import shipped_folder
+from ncm.resources import language_tables, shipped_folder
 from ncm.text.bible_books import BOOKS, BookNames, book_names
 from ncm.text.keys import key_of
 from ncm.text.tokenizer import WordRules
@@ -25,15 +25,16 @@ WordMap = Mapping[str, tuple[str, ...]]
 _REWRITE = {"name": str, "old": str, "new": [str], "unless_known": bool}
 _LAYOUT: dict[Any, Any] = {
     "name": str,
-    "files": dict.fromkeys(("lexicon", "words", "forms", "varieties", "senses", "synsets"), str),
+    "files": dict.fromkeys(("lexicon", "words", "forms", "spellings", "varieties", "senses", "synsets"), str),
     "words": {"elided": str, "elisions": [str], "same": {str: [str]}, "capitals": {str: str}},
     "grammar": {str: str},
     "inflection": {
         "endings": [str],
+        "beginnings": [str],
         "reach": int,
         **dict.fromkeys(("marks", "clitics", "nominal", "derivational"), str),
     },
-    "letters": dict.fromkeys(("vowels", "silent", "suspended"), str),
+    "letters": dict.fromkeys(("vowels", "points", "silent", "suspended"), str),
     "spelling": {"skeleton": [[str]], "lookup": [[str]], "positional": [[str]], "words": {str: str}},
     "abbreviations": {str: str},
     "archaic": {"endings": [_REWRITE], "regular": [_REWRITE], "forms": {str: str}, "words": {str: str}},
@@ -72,12 +73,14 @@ class Pack:
     words: WordRules
     grammar: Mapping[str, frozenset[str]]
     inflections: tuple[frozenset[str], ...]  # sets of endings that one stem may take; "" is no ending
+    beginnings: tuple[frozenset[str], ...]  # the same for what stands before a stem
     inflection_reach: int  # so many letters from the end, any difference but one of spelling is an inflection
     inflection_marks: str  # the diacritics that can tell two forms of a word apart
     clitics: tuple[str, ...]
     nominal_endings: tuple[str, ...]
     derivational_endings: tuple[str, ...]
     vowels: str
+    points: str  # marks that write vowels, and stay in a skeleton
     silent_letters: str
     suspended_letters: str
     skeleton: tuple[Rewrite, ...]
@@ -103,8 +106,13 @@ class Pack:
 
 def load_pack(code: str, own: Sequence[PackSource] = ()) -> Pack:
     """Merge what holds for any language with the shipped pack of this one, and then with the user's `own`."""
-    folders = (shipped_folder("rules") / name for name in dict.fromkeys([UNDETERMINED, code]))
+    folders = (shipped_folder("rules") / name for name in dict.fromkeys([UNDETERMINED, later_stage(code), code]))
     return merge_packs([*(read_pack(path) for folder in folders for path in sorted(folder.glob("*.toml"))), *own])
+
+
+def later_stage(code: str) -> str:
+    """Name the language of which this is an older stage, or else the language itself."""
+    return language_tables()["older_stages"].get(code, code)
 
 
 def read_pack(path: Path) -> PackSource:
@@ -152,6 +160,13 @@ def merge_packs(sources: Sequence[PackSource]) -> Pack:
     def listed(*names: str) -> tuple[str, ...]:
         return tuple(item.strip("-") for _, items in sections(*names) for item in items.split())
 
+    def affixes(name: str) -> tuple[frozenset[str], ...]:
+        sets = (key_of(members) for _, own in sections("inflection", name) for members in own)
+        return tuple(frozenset(affix.strip("-") for affix in members.split()) for members in sets)
+
+    spellings = {
+        word: (*others.split(),) for word, _, others in (row.partition("\t") for row in lines_of(files["spellings"]))
+    }
     synonyms = words("synonyms")
     for row in (row for row in rows if len(row) > 1):
         synonyms |= {key: (*synonyms.get(key, ()), *row) for key in row}
@@ -160,23 +175,21 @@ def merge_packs(sources: Sequence[PackSource]) -> Pack:
         files=files,
         words=_word_rules(sections("words")),
         grammar={group: frozenset(members) for group, members in words("grammar").items()},
-        inflections=tuple(
-            frozenset(ending.strip("-") for ending in key_of(endings).split())
-            for _, sets in sections("inflection", "endings")
-            for endings in sets
-        ),
+        inflections=affixes("endings"),
+        beginnings=affixes("beginnings"),
         inflection_reach=max((reach for _, reach in sections("inflection", "reach")), default=0),
         inflection_marks="".join(listed("inflection", "marks")),
         clitics=listed("inflection", "clitics"),
         nominal_endings=listed("inflection", "nominal"),
         derivational_endings=listed("inflection", "derivational"),
         vowels="".join(listed("letters", "vowels")),
+        points="".join(listed("letters", "points")),
         silent_letters="".join(listed("letters", "silent")),
         suspended_letters="".join(listed("letters", "suspended")),
         positional=rewrites("spelling", "positional"),
         skeleton=rewrites("spelling", "skeleton"),
         lookup=rewrites("spelling", "lookup"),
-        spellings=words("spelling", "words"),
+        spellings=spellings | words("spelling", "words"),
         abbreviations=words("abbreviations"),
         archaic_endings=rewrites("archaic", "endings"),
         replaced_endings=rewrites("archaic", "regular"),

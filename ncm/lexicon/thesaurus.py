@@ -26,14 +26,15 @@ class Thesaurus:
         return [int(n) for n in self.synset_rows[synset].partition("\t")[0].split()]
 
     def kinds(self, lemma: str) -> list[int]:
-        """List the hypernyms of a lemma's commonest senses.
+        """List what a noun in its commonest senses is a kind of, unless that is as vague as "act" or "thing".
 
-        Theirs count too where they still say something: an owl is a bird of prey, and so a bird.
+        The hypernym's own hypernyms count too where they still say something: an owl is a bird of prey, and so a bird.
         """
-        near = [kind for synset in self.senses(lemma, LEXICON.senses_with_kinds) for kind in self.hypernyms(synset)]
-        return near + [
-            above for kind in near if self._depth(kind) > LEXICON.specific_depth for above in self.hypernyms(kind)
-        ]
+        counts = self.sense_counts(lemma)
+        senses = self.senses(lemma)[: min(counts[0], LEXICON.senses_with_kinds)] if counts[0] == max(counts) else []
+        near = [kind for synset in senses for kind in self.hypernyms(synset)]
+        above = [above for kind in near if self._depth(kind) > LEXICON.specific_depth for above in self.hypernyms(kind)]
+        return [kind for kind in near + above if self._depth(kind) >= LEXICON.specific_depth]
 
     def neighbours(self, synset: int) -> list[int]:
         """List the hypernyms, similar senses and derivations of a synset."""

@@ -8,10 +8,11 @@ class LexiconThresholds(NamedTuple):
     grammatical_share: float = 0.003  # of a text, for a word to be grammatical where no pack says [tuned]
     grammatical_count: int = 20  # and at least so many uses [tuned]
     capitalized_share: float = 0.9  # of a word's uses that begin with a capital [tuned]
+    name_uses: int = 4  # below these, a word that the dictionary has in lower case alone is no name [tuned]
     max_names: float = 0.35  # of the content words; if more are capitalised, all nouns are [tuned]
     uses_for_each_article: int = 10  # that a name then needs, with one article more than it has [tuned]
-    senses_with_kinds: int = 2  # a lemma's commonest senses, whose hypernyms count [tuned]
-    specific_depth: int = 6  # steps below the top, beyond which a hypernym's own hypernyms count too [tuned]
+    senses_with_kinds: int = 2  # a noun's commonest senses, whose hypernyms count [tuned]
+    specific_depth: int = 6  # steps below the top, from which a hypernym is a kind of thing [tuned]
 
 
 LEXICON = LexiconThresholds()

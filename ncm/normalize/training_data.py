@@ -122,7 +122,8 @@ def _changes(store: Store, forward: Flags, backward: Flags) -> pd.DataFrame:
         parts.append(used.assign(**sides).rename(columns=names))
     changes = pd.concat(parts).sort_values("count", ascending=False, kind="stable")
     changes = changes[changes["source"] != changes["target"]]
-    changes = changes.join(store.candidates[["confidence", "verdict"]], on="candidate")
+    changes = changes.join(store.candidates[["confidence", "class_probability", "verdict"]], on="candidate")
+    changes.loc[changes["class_probability"] < NORMALIZE.likely, "confidence"] = 0.0
     summed = {"count": "sum", "type": "first", "confidence": "first", "verdict": "max"}
     changes = changes.fillna({"confidence": 1.0, "verdict": ""})
     return changes.groupby(["source", "target"], sort=False, as_index=False).agg(summed)

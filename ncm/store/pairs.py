@@ -30,7 +30,8 @@ _SUMMED = ("source_words", "target_words", "bits")
 class Written(NamedTuple):
     """What only the pass over all pairs can tell."""
 
-    rule_bits: Floats  # spent on each rule, over all its uses
+    rule_uses: Floats  # of each rule, and then of the twin of each that needs evidence
+    rule_bits: Floats  # spent on each, over all its uses
     comparisons: pd.DataFrame  # pairs by status, words, and the bits of the programs
     examples: "pd.Series[str]"  # by the number of the edit
 
@@ -43,6 +44,8 @@ class _Tariff(NamedTuple):
     prices: Prices
     rule_rows: Table
     rule_bits: Floats
+    least_evidence: Floats  # an edit with less is stored as one of its rule's twin
+    twins: Ints
     example_edits: Ints  # sorted
 
 
@@ -61,24 +64,30 @@ def write_pairs(
     usage: Usage,
     codebooks: Ints,
     shown: Ints,
+    least_evidence: Floats,
     workers: Workers,
 ) -> Written:
     """Write the tables `pairs` and `tokens`. `shown` are the edits that need an example, numbered over all shards."""
     prices, rule_bits = set_prices(usage)
     rule_rows = table_of(np.array(usage.rules["rule"]), np.arange(len(rule_bits), dtype=np.float64))
-    tariff = _Tariff(corpus.forms.table, codebooks, prices, rule_rows, rule_bits, np.sort(shown))
-    spent, sums, found = np.zeros(len(rule_bits)), np.zeros((len(corpus.comparisons), len(Status) + 3)), []
+    twins = len(rule_bits) - 1 + np.cumsum(least_evidence > 0, dtype=np.int32)
+    tariff = _Tariff(corpus.forms.table, codebooks, prices, rule_rows, rule_bits, least_evidence, twins, np.sort(shown))
+    uses, spent = np.zeros((2, len(rule_bits) + np.count_nonzero(least_evidence)))
+    sums, found = np.zeros((len(corpus.comparisons), len(Status) + 3)), []
     with writing_table(folder, "pairs") as add_pairs, writing_table(folder, "tokens") as add_tokens:
         for part in workers.map("Pricing", _price, _numbered(programs, corpus.texts), tariff, len(programs)):
             add_pairs(part.pairs)
             add_tokens(part.tokens)
             found.append(part.examples)
+            np.add.at(uses, part.edit_rules, 1)
             np.add.at(spent, part.edit_rules, part.edit_bits)
             statuses = [np.array(pc.equal(part.pairs["status"], status)) for status in Status]
             counted = [np.array(part.pairs[name]) * ~statuses[STATUS_CODES[Status.GAP]] for name in _SUMMED]
             np.add.at(sums, np.array(part.pairs["comparison"]), np.column_stack([*statuses, *counted]))
     comparisons = pd.DataFrame(sums, columns=[*map(str, Status), *_SUMMED]).rename(columns={"bits": "program_bits"})
-    return Written(spent, comparisons, pd.Series(pa.chunked_array(found, pa.string()), tariff.example_edits, "str"))
+    return Written(
+        uses, spent, comparisons, pd.Series(pa.chunked_array(found, pa.string()), tariff.example_edits, "str")
+    )
 
 
 def _numbered(programs: Iterable[Programs], texts: Iterable[pa.Table]) -> Iterator[tuple[Programs, pa.Table, int]]:
@@ -94,6 +103,7 @@ def _price(shard: tuple[Programs, pa.Table, int], tariff: _Tariff) -> _Stored:
     codebooks = tariff.codebooks[labels.comparisons]
     rules = look_up_all(tariff.rule_rows, rule_keys(programs, codebooks)).astype(np.int32)
     edit_bits, pair_bits = price_shard(programs, codebooks, tariff.prices, tariff.rule_bits[rules], tariff.forms.kinds)
+    rules = np.where(programs.features.evidence < tariff.least_evidence[rules], tariff.twins[rules], rules)
     fields = [rules, *character_spans(programs), edit_bits.astype(np.float32), programs.features.evidence]
     bounds = offsets_of(np.bincount(programs.pairs, None, len(pair_bits))).astype(np.int32)
     pairs = {

@@ -18,7 +18,20 @@ from ncm.store.schema import SCHEMAS, STORE, file_name
 
 # Numbers that are close to their neighbours, or small, pack well in these.
 _ENCODINGS = {"tokens": {"form": "BYTE_STREAM_SPLIT", "link": "DELTA_BINARY_PACKED"}}
-_FEW_VALUES = ["status", "pairing", "gap", "op", "type", "reason", "versions", "version", "role"]
+_FEW_VALUES = [
+    "status",
+    "pairing",
+    "gap",
+    "op",
+    "type",
+    "reason",
+    "exact",
+    "exact_reason",
+    "relation",
+    "versions",
+    "version",
+    "role",
+]
 
 
 @contextmanager
@@ -69,7 +82,11 @@ class Tables:
 
     def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         with self.open(name) as file:
-            return _reader(file).read(columns or SCHEMAS[name].names, use_threads=False)
+            table = _reader(file).read(columns or SCHEMAS[name].names, use_threads=False)
+        # A table of an earlier format has nothing in the columns that came later.
+        for later in () if columns else [own for own in SCHEMAS[name] if own.name not in table.schema.names]:
+            table = table.append_column(later, pa.nulls(len(table), later.type))
+        return table
 
     def frame(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         return cast(pd.DataFrame, self.read(name, columns).to_pandas())

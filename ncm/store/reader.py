@@ -18,6 +18,7 @@ from ncm.errors import checked_text, file_error
 from ncm.lexicon.language import Language, load_language
 from ncm.lexicon.pack import PackSource
 from ncm.store.parquet import Tables
+from ncm.store.schema import file_name
 from ncm.store.tokenizer import read_tokenizer
 from ncm.text.columns import IDS, SPANS, VERSIONS
 from ncm.text.keys import Kind
@@ -144,7 +145,17 @@ class Store:
     @cached_property
     def candidates(self) -> pd.DataFrame:
         """Every word and phrase pair of the programs, listed or not, after the user's review."""
-        return apply_review(self.tables.frame("candidates"), self.verdicts)
+        return apply_review(self.unreviewed, self.verdicts)
+
+    @property
+    def is_refitted(self) -> bool:
+        return file_name("refit") in self.tables.hashes
+
+    @cached_property
+    def unreviewed(self) -> pd.DataFrame:
+        """The candidates without the user's verdicts, but as any refit to them has judged the others."""
+        mined = self.tables.frame("candidates")
+        return mined.assign(**self.tables.frame("refit")) if self.is_refitted else mined
 
     @cached_property
     def listed(self) -> pd.DataFrame:
@@ -198,7 +209,7 @@ class Store:
     def _kinds_of(self, rows: Ints) -> pd.DataFrame:
         """Describe some rules as they are after the user's review, and without a direction where none is known."""
         rules: pd.DataFrame = self._kinds.take(rows).to_pandas().astype({"op": "str"})
-        if len(self.verdicts):
+        if len(self.verdicts) or self.is_refitted:
             rules["type"] = rules["candidate"].map(self.candidates["type"]).fillna(rules["type"]).astype("str")
         directed = self.comparisons["directed"].to_numpy(bool)
         is_undirected = ~np.append(directed, directed.all())[rules.pop("comparison").to_numpy()]

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from ncm.text.columns import SPANS
+from ncm.variants.classes.columns import FLAGS, NUMBERS, TEXTS
 
 FORMAT = 2
 STORE = "store"
@@ -41,19 +42,25 @@ SCHEMAS = {
         int32="comparison candidate", large_string="op source target type", int64="count", float64="bits", bool="lacuna"
     ),
     "candidates": _columns(
-        large_string="source target type reason versions example", int64="count", float64="confidence share"
+        large_string="source target type reason versions example",
+        int64="count",
+        float64="confidence share class_probability type_probability",
+        bool="name",
     ),
     "features": _columns(
-        large_string="source target type",
+        large_string="source target exact exact_reason",
         int64="count all_versions",
-        float32="evidence best match lift mutual witnesses share similarity fit disparity loose",
-        bool="is_capitalized survives preexists old_spelling is_tied has_stray_word is_unspaced",
+        float32="evidence best match lift mutual witnesses similarity fit disparity loose in_phrases",
+        bool="is_tied has_stray_word is_unspaced",
     ),
+    "word_features": _columns(int64="candidate", large_string=TEXTS, float32=NUMBERS, bool=FLAGS),
     # What the user has given.
     "packs": _columns(int32="pack", large_string="name part", large_binary="contents"),
     "review": _columns(large_string="source target verdict type note"),
+    # Only after a review with a refit: a row for each candidate.
+    "refit": _columns(large_string="type reason", float64="class_probability type_probability confidence"),
 }
-MINED = tuple(name for name in SCHEMAS if name != "review")
+MINED = tuple(name for name in SCHEMAS if name not in ("review", "refit"))
 """The tables that no review changes."""
 
 

@@ -26,10 +26,12 @@ from ncm.store.tokenizer import tokenizer_table
 from ncm.text.corpus import Corpus
 from ncm.text.tokenizer import Tokenizer
 from ncm.variants.candidates import Candidates
-from ncm.variants.classes.classifier import BY_SHAPE, classify_typography
+from ncm.variants.classes.shapes import BY_SHAPE, classify_typography
 
 
-def write_learned(folder: Path, corpus: Corpus, lexicon: Lexicon, entries: Sequence[Entry], model: Model) -> None:
+def write_learned(
+    folder: Path, corpus: Corpus, lexicon: Lexicon, names: Flags, entries: Sequence[Entry], model: Model
+) -> None:
     """Write the vocabulary, the lexicon and the model. `entries` are those of the lexicon after classifying."""
     forms, table, words = corpus.forms, corpus.forms.table, lexicon.words_of_keys
     keys, letters = pa.array(forms.keys).take(table.keys), pa.array(forms.words).take(table.words)
@@ -42,8 +44,8 @@ def write_learned(folder: Path, corpus: Corpus, lexicon: Lexicon, entries: Seque
     columns = {
         "word": forms.keys,
         "standard": [entry.standard for entry in entries],
-        "lemma": [entry.lemma for entry in entries],
-        "role": np.select([*tests.values(), lexicon.names(corpus.tokens)[words]], [*tests, "name"], "content"),
+        "lemma": [entry.headword for entry in entries],
+        "role": np.select([*tests.values(), names[words]], [*tests, "name"], "content"),
         "known": [entry.is_known for entry in entries],
         "capitalized": lexicon.is_capitalized[words],
     }
@@ -68,17 +70,26 @@ def write_rules(
     types[shapes == Shape.TYPOGRAPHY] = [classify_typography(**rule).type for rule in folded]
     rules = {
         **{side: _rewritten(usage.rules[side], rows >= 0, tokenizer) for side in ("source", "target")},
-        "count": usage.rules["count"],
         "comparison": codebooks.owners[np.array(usage.rules["codebook"])],
         "op": pa.array([op.name.lower() for op in Op]).take(usage.rules["op"]),
-        "type": types,
-        "bits": written.rule_bits / np.array(usage.rules["count"]),
+        "type": pa.array(types, pa.string()),
         "candidate": rows,
         "lacuna": shapes == Shape.LACUNA,
     }
-    write_table(folder, "rules", rules)
+    # Where a word spells another in some places only, a twin of its rule has the other places.
+    own = pa.table(rules)
+    twins = own.filter(candidates.least_evidence > 0)
+    for name, value in (("type", "other"), ("candidate", -1)):
+        twins = twins.set_column(
+            own.column_names.index(name), name, pa.repeat(pa.scalar(value, own[name].type), len(twins))
+        )
+    counted = {"count": written.rule_uses, "bits": written.rule_bits / written.rule_uses.clip(1)}
+    write_table(
+        folder, "rules", dict(zip(own.column_names, pa.concat_tables([own, twins]).columns, strict=True)) | counted
+    )
     write_table(folder, "candidates", table.assign(example=written.examples.reindex(table["edit"]).fillna("").array))
     write_table(folder, "features", table)
+    write_table(folder, "word_features", candidates.features.words.reset_index(names="candidate"))
     write_table(folder, "words", candidates.words)
 
 

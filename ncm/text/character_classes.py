@@ -56,7 +56,10 @@ def classify_characters(texts: Sequence[str], codes: Ints, bounds: Ints, tokeniz
             )
             numbers = texts_of(places)
             found = zip(numbers.tolist(), (places - bounds[numbers]).tolist(), strict=True)
-            classes[places[np.array([bool(elides(texts[number], at)) for number, at in found], bool)]] = ELISION
+            places = places[np.array([bool(elides(texts[number], at)) for number, at in found], bool)]
+            # One that follows no word begins the next: ’tis.
+            is_first = (classes[places - 1] < LETTER) | np.isin(places, bounds)
+            classes[places] = np.where(is_first, LETTER, ELISION)
     classes[classes == LINE_END] = SPACE
     if tokenizer.lacunae:
         lacuna = regex.compile("|".join(map(regex.escape, sorted(tokenizer.lacunae, key=len, reverse=True))))

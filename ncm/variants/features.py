@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ncm.alignment.model import Model
 from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, ranges
-from ncm.core.hashing import look_up_all, pack_all
+from ncm.core.hashing import look_up_all, pack_all, table_of, tally
 from ncm.lexicon.analysis import ARTICLE, CAPITALIZED, CONTENT, GROUPS, NEGATION, NUMBER, Lexicon, grammatical_groups
 from ncm.lexicon.edit_types import Is
 from ncm.lexicon.language import Language
@@ -44,11 +44,12 @@ class _Side(NamedTuple):
     pairs: Ints  # for each word
 
 
-def pair_features(variants: pd.DataFrame, lexicon: Lexicon, model: Model) -> pd.DataFrame:
-    """Describe each pair by its words. The columns are:
+def pair_features(variants: pd.DataFrame, words: pd.DataFrame, lexicon: Lexicon, model: Model) -> pd.DataFrame:
+    """Describe each pair by its words. `words` has the `relation` of the single words. The columns are:
 
     fit: from 1, for two words of one kind, to VARIANTS.misfit, for two that cannot fill one slot
     disparity: the logarithm of how much commoner one word is than the other
+    in_phrases: the places of the phrases of which two words are pieces, as not/didn't are of knew not/didn't know
     is_tied: whether the thesaurus relates a word on one side to one on the other
     loose: the content words of a phrase that are not known to stand for any on the other side
     has_stray_word: whether one side of a phrase alone has a pronoun or a conjunction, as in exhorting/exhorted
@@ -71,8 +72,9 @@ def pair_features(variants: pd.DataFrame, lexicon: Lexicon, model: Model) -> pd.
     are_negated = (sides_with("negations") == 2) & ~is_word
     fit = np.where(is_word, fit, are_negated & (np.minimum(np.diff(source.offsets), np.diff(target.offsets)) == 2))
     columns = {
-        "fit": np.where(_has_joined_word(variants, language), VARIANTS.misfit, fit),
+        "fit": np.where(_has_joined_word(variants.assign(type=words["relation"]), language), VARIANTS.misfit, fit),
         "disparity": abs(np.log(model.backward.frequency[first] / model.forward.frequency[second])) * is_word,
+        "in_phrases": _in_phrases(source, target, variants["count"].to_numpy(), is_word),
         "is_tied": is_tied,
         "loose": loose * ~(is_word | are_negated),
         "has_stray_word": np.any([sides_with(*names) == 1 for names in _STRAYS], axis=0) & ~is_word,
@@ -80,6 +82,19 @@ def pair_features(variants: pd.DataFrame, lexicon: Lexicon, model: Model) -> pd.
     }
     columns["has_stray_word"][columns["is_unspaced"]] = _has_stray_character(variants[columns["is_unspaced"]], lexicon)
     return pd.DataFrame(columns)
+
+
+def _in_phrases(source: _Side, target: _Side, counts: Ints, is_word: Flags) -> Floats:
+    left, right = _each_with_each(source, target)
+    keys, pairs = pack_all(source.words[left], target.words[right]), source.pairs[left]
+    places = table_of(*tally(keys[~is_word[pairs]], counts[pairs][~is_word[pairs]].astype(float)))
+    return np.asarray(np.bincount(pairs, look_up_all(places, keys), len(counts)) * is_word)
+
+
+def _each_with_each(source: _Side, target: _Side) -> tuple[Ints, Ints]:
+    """Pair each word of a source with each word of its target."""
+    left = np.repeat(np.arange(len(source.words)), np.diff(target.offsets)[source.pairs])
+    return left, ranges(target.offsets[source.pairs], target.offsets[source.pairs + 1])
 
 
 def _has_stray_character(variants: pd.DataFrame, lexicon: Lexicon) -> Flags:
@@ -134,9 +149,7 @@ def _has_joined_word(variants: pd.DataFrame, language: Language) -> Flags:
 def _ties(source: _Side, target: _Side, model: Model) -> tuple[Flags, Floats]:
     """Work out the columns `is_tied` and `loose`."""
     features, pairs = model.features, len(source.offsets) - 1
-    # Each word of a source with each word of its target.
-    left = np.repeat(np.arange(len(source.words)), np.diff(target.offsets)[source.pairs])
-    right = ranges(target.offsets[source.pairs], target.offsets[source.pairs + 1])
+    left, right = _each_with_each(source, target)
     first, second = source.words[left], target.words[right]
     are_content = (features.groups[first] >= NUMBER) & (features.groups[second] >= NUMBER)
     stems = features.stems[first], features.stems[second]

@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import pandas as pd
+from rapidfuzz.distance import DamerauLevenshtein, Levenshtein
 
 from ncm.lexicon.edit_types import Is
 from ncm.text.keys import without_diacritics
 from ncm.text.letter_edits import LetterChange, letter_changes
-from ncm.variants.listing import pairs_that, tuples_of
+from ncm.variants.listing import sure_pairs, tuples_of
 from ncm.variants.thresholds import VARIANTS
 
 COLUMNS = ["rule", "source", "target", "context", "class", "words", "count", "examples"]
@@ -16,29 +18,58 @@ COLUMNS = ["rule", "source", "target", "context", "class", "words", "count", "ex
 _EXAMPLES = 4
 
 
+class _Pair(NamedTuple):
+    source: str
+    target: str
+    places: int
+    weight: float  # as proof of its change
+
+
 def letter_rules(variants: pd.DataFrame, vowels: str) -> pd.DataFrame:
-    """List the changes of letters by their context. `words` counts the pairs that show one, `count` their places."""
-    by_change: dict[tuple[str, str, str], list[tuple[LetterChange, str, int]]] = defaultdict(list)
-    pairs = pairs_that(Is.RESPELLING, variants)
-    for source, target, class_, count in tuples_of(pairs, "source", "target", "class", "count"):
-        changes = letter_changes(source, target)
+    """List the changes of letters by their context. `words` counts the pairs that show one, `count` their places.
+
+    Where two words differ in several ways, it is partly chance which letter meets which. So a rule must be the only
+    change in some words, and those are its first examples.
+    """
+    by_change: dict[tuple[str, str, str], list[tuple[LetterChange, _Pair]]] = defaultdict(list)
+    pairs = sure_pairs(Is.RESPELLING, variants, "class_probability", VARIANTS.sure_spelling)
+    for source, target, class_, count, is_name in tuples_of(pairs, "source", "target", "class", "count", "name"):
+        first, second = source.replace("-", ""), target.replace("-", "")
+        changes = letter_changes(first, second)
         changed = sum(max(len(change.old), len(change.new)) for change in changes)
-        if " " not in source + target and changed <= max(2, VARIANTS.max_changed * len(source)):
-            for change in changes:
-                by_change[class_, change.old, change.new].append((change, f"{source}/{target}", count))
-    by_rule: dict[tuple[str, str, str, str], dict[str, int]] = defaultdict(dict)
-    for (class_, _, _), uses in by_change.items():
-        left, right = _frame([change for change, _, _ in uses])
-        for change, pair, count in uses:
+        is_plain = changed <= max(2, VARIANTS.max_changed * len(source)) and not _has_swap(first, second)
+        for change in changes if is_plain and " " not in source + target else ():
+            weight = (len(changes) == 1) / (2 if is_name else 1)
+            by_change[class_, change.old, change.new].append((change, _Pair(source, target, count, weight)))
+    by_rule: dict[tuple[str, str, str, str], dict[_Pair, None]] = defaultdict(dict)
+    for (class_, old, new), uses in by_change.items():
+        # y → it is the commoner y → i, and a doubling beside it.
+        parts = {(old[end], new[end]) for end in (0, -1) if old and new} - {(old, new)}
+        if any(len(by_change.get((class_, *part), ())) > VARIANTS.commoner_part * len(uses) for part in parts):
+            continue
+        left, right = _frame([change for change, _ in uses])
+        for change, pair in uses:
             framed = _framed(change, left, right)
-            by_rule[framed.old, framed.new, _context(framed, vowels), class_][pair] = count
-    rows = [
-        (_name(*rule), *rule, class_, len(words), sum(words.values()), ", ".join([*words][:_EXAMPLES]))
-        for (*rule, class_), words in by_rule.items()
-        if len(words) >= VARIANTS.rule_words
-    ]
+            by_rule[framed.old, framed.new, _context(framed, vowels), class_][pair] = None
+    rows = []
+    for (*rule, class_), own in by_rule.items():
+        clearest = sorted(own, key=lambda pair: -pair.weight)
+        if (
+            sum({pair.target[: VARIANTS.rule_stem]: pair.weight for pair in reversed(clearest)}.values())
+            >= VARIANTS.rule_words
+        ):
+            examples = ", ".join(f"{pair.source}/{pair.target}" for pair in clearest[:_EXAMPLES])
+            rows.append((_name(*rule), *rule, class_, len(own), sum(pair.places for pair in own), examples))
     table = pd.DataFrame(rows, columns=COLUMNS)
     return table.sort_values(["words", "count", "rule"], ascending=[False, False, True], ignore_index=True)
+
+
+def _has_swap(first: str, second: str) -> bool:
+    """Do two letters change places, as in sayed/sayde? That is not one of them dropped and added."""
+    return (
+        DamerauLevenshtein.distance(first, second) < Levenshtein.distance(first, second)
+        and len(letter_changes(first, second)) > 1
+    )
 
 
 def _frame(changes: Sequence[LetterChange]) -> tuple[str, str]:

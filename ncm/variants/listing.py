@@ -14,9 +14,12 @@ from ncm.variants.thresholds import VARIANTS
 
 MAX_NAMED = 12  # versions in one cell
 COLUMNS = ["source", "target", "class", "type", "count", "confidence", "versions", "example", "reason"]
+COLUMNS += ["class_probability", "type_probability", "name"]
 COLUMNS += ["verdict", "note"]  # for the user to fill in
 REVIEW_COLUMNS = ["source", "target", "verdict", "type", "note"]
 ACCEPTED, REJECTED, RECLASSIFIED = "accepted", "rejected", "reclassified"
+BY_REVIEW = "reclassified in review"
+REFITTED = "; refitted to "  # ends a reason, with the type, so that a sheet tells what it was exported with
 # A version's name, an id or a note may begin with a sign that a spreadsheet takes for a formula. A word is put first.
 FORMULA_SIGN, NOTE_GUARD = r"""[-=+@"'\s]""", "note: "
 
@@ -53,7 +56,8 @@ def apply_review(candidates: pd.DataFrame, review: pd.DataFrame) -> pd.DataFrame
         reviewed.loc[verdicts.index, ["verdict", "note"]] = verdicts[["verdict", "note"]]
         judged = verdicts[verdicts["verdict"] != ""]
         reviewed.loc[judged.index, "confidence"] = (judged["verdict"] != REJECTED).astype(float)
-        for verdict, reason in ((RECLASSIFIED, "reclassified in review"), (REJECTED, "rejected in review")):
+        reviewed.loc[judged.index, ["class_probability", "type_probability"]] = 1.0
+        for verdict, reason in ((RECLASSIFIED, BY_REVIEW), (REJECTED, "rejected in review")):
             rows = judged[judged["verdict"] == verdict]
             reviewed.loc[rows.index, "type"] = rows["type"] if verdict == RECLASSIFIED else "rewrite"
             reviewed.loc[rows.index, "reason"] = reason
@@ -78,3 +82,8 @@ def list_variants(candidates: pd.DataFrame, least_confidence: float = VARIANTS.m
     for column, word in (("versions", "in "), ("example", "at "), ("note", NOTE_GUARD)):
         listed[column] = listed[column].mask(listed[column].str.match(FORMULA_SIGN), word + listed[column])
     return listed[COLUMNS]
+
+
+def sure_pairs(are: Is, variants: pd.DataFrame, column: str, least: float) -> pd.DataFrame:
+    """Take the pairs of some types whose probability is high, or was not recorded, as in a run of format 1."""
+    return pairs_that(are, variants[~(variants[column] < least)])

@@ -1,15 +1,15 @@
 """Group the pairs of the variant list into spelling clusters and synonym sets."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import product
 
 import pandas as pd
 from Levenshtein import setmedian
 from rapidfuzz.distance import Levenshtein
 
-from ncm.lexicon.edit_types import Is, types_that
-from ncm.variants.listing import MAX_NAMED, pairs_that, tuples_of
+from ncm.lexicon.edit_types import Is
+from ncm.variants.listing import MAX_NAMED, pairs_that, sure_pairs, tuples_of
 from ncm.variants.thresholds import VARIANTS
 
 COLUMNS = ["head", "members", "size", "count", "usage"]
@@ -26,7 +26,7 @@ def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFra
     uses = _uses(words, "word")
     known = set(words["word"][words["known"]].tolist())
     in_use = _regular_users(words)
-    pairs = pairs_that(Is.CLUSTERED, variants)
+    pairs = sure_pairs(Is.CLUSTERED, variants, "class_probability", VARIANTS.sure_spelling)
     clusters: dict[str, list[str]] = {}
     counts: Counter[str] = Counter()
     gains = pairs.groupby("target")["count"].sum().sub(pairs.groupby("source")["count"].sum(), fill_value=0)
@@ -63,11 +63,17 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
 
     So no chain can run through a word of many senses: it stands in several sets.
     """
-    content = words[words["role"].isin(["content", "name"])]
-    bases = _base_forms(variants, dict(tuples_of(content, "word", "lemma")))
-    content = content.assign(lemma=[bases.get(lemma, lemma) for lemma in content["lemma"].tolist()])
+    content = words[words["role"] == "content"]
+    # The lemma of unknown forms may be a mere stem, and its commonest form stands for it.
+    commonest = content.sort_values("count", ascending=False, kind="stable").groupby("lemma")["word"].transform("first")
+    is_word = content["lemma"].isin(words["word"]) | content.groupby("lemma")["known"].transform("any")
+    content = content.assign(
+        is_inflected=content["lemma"] != content["standard"], lemma=content["lemma"].where(is_word, commonest)
+    )
     lemmas, uses = dict(tuples_of(content, "word", "lemma")), _uses(content, "lemma")
-    edges = _synonym_edges(_without_fragments(variants, lemmas), lemmas)
+    shown = _edges(_of_lemmas(_sure_synonyms(variants, content), lemmas))
+    counts = _edges(_of_lemmas(pairs_that(Is.SYNONYM, variants), lemmas))
+    edges = {pair: count for pair, count in counts.items() if pair in shown}
     neighbours: dict[str, dict[str, int]] = defaultdict(dict)
     for (first, second), count in edges.items():
         neighbours[first][second] = neighbours[second][first] = count
@@ -88,6 +94,18 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     return _table(sets, uses)
 
 
+def _sure_synonyms(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
+    """Take the synonyms whose lemmas can be trusted too, and all that the user has vouched for."""
+    sure = sure_pairs(Is.SYNONYM, variants, "type_probability", VARIANTS.sure_synonym)
+    # Where one side alone is inflected, its lemma may be another part of speech: teaching/instruction.
+    inflected = words["word"][words["is_inflected"]]
+    differ = sure["source"].isin(inflected) != sure["target"].isin(inflected)
+    # A known word that is oftener another's spelling has the wrong lemma: caste for cast.
+    respelt = variants[variants["type"] == "letters"].groupby("source")["count"].max().reindex(sure["source"])
+    is_spelling = sure["source"].isin(words["word"][words["known"]]) & (respelt.to_numpy() >= sure["count"])
+    return sure[~((differ | is_spelling) & (sure["type_probability"] < 1))]
+
+
 def _regular_users(words: pd.DataFrame) -> dict[str, set[str]]:
     """Find, for each known form, the versions of regular spelling that have it in use."""
     known, common = words[words["known"]], words[words["role"] != "name"]
@@ -95,42 +113,6 @@ def _regular_users(words: pd.DataFrame) -> dict[str, set[str]]:
     regular = shares.index[shares >= VARIANTS.regular_share]
     used = known[known["version"].isin(regular) & (known["count"] >= VARIANTS.min_in_use)]
     return defaultdict(set, {form: set(versions) for form, versions in _uses(used, "word").items()})
-
-
-def _without_fragments(variants: pd.DataFrame, content: Container[str]) -> pd.DataFrame:
-    """Drop the loose pairs whose words are as often parts of a pair of phrases with more content words."""
-    rows = [*tuples_of(variants, *_PAIR)]
-    in_phrases: Counter[tuple[str, str]] = Counter()
-    for source, target, count in rows:
-        sources, targets = ([word for word in side.split() if word in content] for side in (source, target))
-        if len(sources) * len(targets) > 1:
-            in_phrases.update(dict.fromkeys(product(sources, targets), count))
-    is_part = pd.Series([in_phrases[source, target] >= count for source, target, count in rows], variants.index, bool)
-    return variants[~(is_part & variants["type"].isin(types_that(Is.LOOSE)))]
-
-
-def _base_forms(variants: pd.DataFrame, lemmas: Mapping[str, str]) -> dict[str, str]:
-    """Map a lemma to a shorter one of which the list shows it as a form: the dictionary takes "living" for a lemma."""
-    forms = variants[(variants["type"] == "inflection") & (variants["count"] >= VARIANTS.min_unlisted)]
-    pairs = [(a, b) for a, b, _ in _of_lemmas(forms, lemmas) if len(a) != len(b)]
-    return {max(pair, key=len): min(pair, key=len) for pair in reversed(pairs)}
-
-
-def _synonym_edges(variants: pd.DataFrame, lemmas: Mapping[str, str]) -> _Edges:
-    """Keep the edges that have enough of their lemmas' changes. Known synonyms need less."""
-    listed = _edges(_of_lemmas(pairs_that(Is.SYNONYM, variants), lemmas))
-    edges = _edges(_of_lemmas(pairs_that(Is.SYNONYM | Is.LOOSE, variants), lemmas))
-    changes: Counter[str] = Counter()
-    for pair, count in edges.items():
-        changes.update(dict.fromkeys(pair, count))
-
-    def is_strong(first: str, second: str, count: int) -> bool:
-        share: float = count / (changes[first] * changes[second]) ** 0.5
-        if (first, second) in listed:
-            return share >= VARIANTS.listed_share
-        return share >= VARIANTS.unlisted_share and count >= VARIANTS.min_unlisted
-
-    return {pair: count for pair, count in edges.items() if is_strong(*pair, count)}
 
 
 def _of_lemmas(pairs: pd.DataFrame, lemmas: Mapping[str, str]) -> list[tuple[str, str, int]]:

@@ -36,6 +36,9 @@ class Incidence(NamedTuple):
     sources: Ints
     targets: Ints
 
+    def take(self, rows: Flags) -> "Incidence":
+        return Incidence._make(column[rows] for column in self)
+
 
 def key_counts(counts: Tally, table: FormTable) -> Tally:
     """Count one side's words by (comparison, key). The functions below take these counts for both sides."""
@@ -43,9 +46,10 @@ def key_counts(counts: Tally, table: FormTable) -> Tally:
     return tally(pack_all(comparisons, table.keys[forms])[table.is_word[forms]], counts.sums[table.is_word[forms]])
 
 
-def survival(incidence: Incidence, counts: Sequence[Tally]) -> pd.DataFrame:
-    """Tell how often each variant's source could have been changed, and whether the sides share its forms."""
-    return _shared_use(incidence, counts, [incidence.comparisons] * 2, VARIANTS.survival)
+def chances(incidence: Incidence, sources: Tally) -> Floats:
+    """Count how often each variant's source stands in the comparisons that have the variant."""
+    found = look_up_all(table_of(*sources), pack_all(incidence.comparisons, incidence.sources))
+    return np.bincount(incidence.variants, found).astype(np.float64)
 
 
 def between_varieties(
@@ -54,31 +58,23 @@ def between_varieties(
     """Tell the variants that are found only between two varieties, and those of which each prefers its own form."""
     numbers = {variety: number for number, variety in enumerate(dict.fromkeys(varieties.values()), 1)}
     tags = np.array([[numbers.get(varieties.get(name, ""), 0) for name in names] for names in comparisons])
-    by_variety = add_tallies(
-        Tally(pack_all(tags[side.keys >> 32, number], side.keys & 0xFFFFFFFF), side.sums)
-        for number, side in enumerate(counts)
+    by_variety = table_of(
+        *add_tallies(
+            Tally(pack_all(tags[side.keys >> 32, number], side.keys & 0xFFFFFFFF), side.sums)
+            for number, side in enumerate(counts)
+        )
     )
     first, second = tags[incidence.comparisons].T
     tagged = (first > 0) & (second > 0)
     across = np.bincount(incidence.variants, tagged & (first != second)) > 0
     within = np.bincount(incidence.variants, tagged & (first == second)) > 0
-    owners = np.where(tagged, [first, second], len(numbers) + 1)  # which is no variety, and so has no words
-    use = _shared_use(incidence, [by_variety] * 2, [*owners], VARIANTS.preference)
-    return across & ~within, ~(use["survives"] | use["preexists"]).to_numpy()
 
+    def prefers(own: Ints, other: Ints, keys: Ints) -> Flags:
+        found = (look_up_all(by_variety, pack_all(variety, keys)) * tagged for variety in (own, other))
+        ours, theirs = (np.bincount(incidence.variants, uses) for uses in found)
+        return np.asarray(theirs <= VARIANTS.preference * ours)
 
-def _shared_use(incidence: Incidence, counts: Sequence[Tally], owners: Sequence[Ints], share: float) -> pd.DataFrame:
-    """Tell whether each side has the other's form over `share` times as often. `owners` say whose counts are read."""
-    sides = [(table_of(*side), owner) for side, owner in zip(counts, owners, strict=True)]
-
-    def uses(keys: Ints) -> list[Floats]:
-        found = (look_up_all(table, pack_all(owner, keys)) for table, owner in sides)
-        return [np.bincount(incidence.variants, own).astype(np.float64) for own in found]
-
-    before, after = uses(incidence.sources)
-    target_before, target_after = uses(incidence.targets)
-    survives, preexists = after > share * before, target_before > share * target_after
-    return pd.DataFrame({"chances": before, "survives": survives, "preexists": preexists})
+    return across & ~within, prefers(first, second, incidence.sources) & prefers(second, first, incidence.targets)
 
 
 def word_counts(counts: Sequence[Tally], comparisons: Sequence[Comparison], forms: Forms) -> pd.DataFrame:

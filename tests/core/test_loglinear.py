@@ -22,3 +22,17 @@ def test_the_fit_reaches_what_a_general_optimiser_does(seed):
         return sum(map(logsumexp, cases)) - (features[right] @ weights).sum() + np.square(weights - prior).sum()
 
     assert loss(fit_weights(features, bounds, right, prior, 2.0)) == pytest.approx(minimize(loss, prior).fun, abs=0.01)
+
+
+def test_any_of_several_right_options_will_do():
+    features, bounds = np.random.default_rng(1).normal(size=(90, 4)), np.arange(0, 91, 3)
+    right = np.sort(np.append(bounds[:-1], bounds[:-1:2] + 1))
+
+    def loss(weights):
+        shares = np.exp(features @ weights).reshape(-1, 3)
+        is_right = np.isin(np.arange(90), right).reshape(-1, 3)
+        return -np.log((shares * is_right).sum(axis=1) / shares.sum(axis=1)).sum() + weights @ weights
+
+    assert loss(fit_weights(features, bounds, right, np.zeros(4), 2.0)) == pytest.approx(
+        minimize(loss, np.zeros(4)).fun, abs=0.02
+    )

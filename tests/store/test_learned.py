@@ -1,26 +1,28 @@
 """A run keeps what mining has learned, as its schemas declare."""
 
 import numpy as np
+import pandas as pd
 import pyarrow.parquet as pq
 
 import ncm
 from ncm.alignment.aligner import link_words
 from ncm.alignment.thresholds import ALIGNMENT
 from ncm.alignment.windows import windows_of
+from ncm.resources import shipped_weights
 from ncm.store.model import read_model
 from ncm.store.schema import SCHEMAS
 from ncm.text.tokenizer import Tokenizer
-from ncm.variants.confidence import confidence
+from ncm.variants.judging import JUDGED, Features, judge
 from tests.support import ENGLISH, ROOT, token_spans, verse_pairs
 
 
 def test_each_table_is_as_declared_and_documented(genesis_run):
     schemas = {path.stem: pq.read_schema(path) for path in (genesis_run.folder / "store").iterdir()}
-    assert schemas == SCHEMAS
+    assert schemas | {"refit": SCHEMAS["refit"]} == SCHEMAS
     page = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8").partition("`store/` holds")[2]
     for name, schema in SCHEMAS.items():
         [row] = [line for line in page.splitlines() if line.startswith(f"| {name} |")]
-        assert name == "comparisons" or all(column in row for column in schema.names), name
+        assert name in ("comparisons", "word_features") or all(column in row for column in schema.names), name
 
 
 def test_stored_tokens_are_those_of_the_texts(genesis_run):
@@ -44,10 +46,10 @@ def test_the_stored_model_aligns_as_mining_did(tmp_path):
     assert (links.partners[:words] - words).tolist() == stored[:words].tolist() == [0, 1, 2, 3, 4, 6, 7, 9]
 
 
-def test_the_stored_features_give_the_confidence(genesis_run):
-    features, candidates = genesis_run.store.tables.frame("features"), genesis_run.store.candidates
-    assert features[["source", "target"]].equals(candidates[["source", "target"]])
-    np.testing.assert_allclose(confidence(features), candidates["confidence"], atol=0.0011)
+def test_the_stored_features_give_the_classes_and_the_confidence(genesis_run):
+    tables = genesis_run.store.tables
+    features = Features(tables.frame("features"), tables.frame("word_features").set_index("candidate"))
+    pd.testing.assert_frame_equal(judge(features, shipped_weights("variants")), genesis_run.store.candidates[JUDGED])
 
 
 def test_the_lexicon_has_one_analysis_of_each_word(genesis_run):

@@ -26,7 +26,7 @@ def test_a_phrase_is_listed_whole(tmp_path):
 def test_a_copy_is_no_second_witness(tmp_path):
     def confidence(third):
         texts = {"kjv": verses("kjv", 1), "web": verses("web", 1), "third": verses(third, 1)}
-        old, new = SENTENCE.format("several owls"), SENTENCE.format("many lanterns")
+        old, new = SENTENCE.format("owls"), SENTENCE.format("little lanterns")
         versions = [version(name, text | {"X.1": old if name == "kjv" else new}) for name, text in texts.items()]
         variants = ncm.mine(versions, tmp_path / third, ENGLISH).variants(ncm.Selection(min_confidence=0))
         row = variants[variants["source"].str.contains("owls")].iloc[0]

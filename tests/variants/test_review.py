@@ -10,7 +10,7 @@ PAIRS = ["haue/have", "euen/even", "buy/purchase", "begin/start", "thou/you"]
 
 @pytest.fixture
 def run(mine_words):
-    return mine_words(PAIRS)
+    return mine_words(PAIRS + PAIRS[2:4] * 5)
 
 
 def review(run, *rows, header=("source", "target", "verdict")):
@@ -40,6 +40,7 @@ def test_a_sheet_goes_out_and_comes_back(command, run, tmp_path):
 
 
 def test_every_table_obeys_the_verdicts(run):
+    run = review(run, ("buy", "purchase", "accepted"), ("begin", "start", "accepted"))
     assert (len(run.letter_rules()), len(run.spelling_clusters()), len(run.synonym_sets())) == (1, 2, 2)
     run = review(run, ("haue", "have", "rejected"), ("buy", "purchase", "rejected"), ("begin", "start", "letters"))
     assert run.letter_rules().empty
@@ -120,3 +121,79 @@ def test_accepting_a_row_of_an_older_list_keeps_the_new_type(run):
     review(run, ("begin", "start", "regional"))
     review(run, ("begin", "start", "", "synonym", "sure", "see 1.1", "accepted"), header=header)
     assert run.verdicts().to_numpy().tolist() == [["begin", "start", "reclassified", "regional", "sure; see 1.1"]]
+
+
+def test_a_refit_learns_from_the_verdicts_and_says_what_changed(command, own_run, tmp_path):
+    before = own_run.variants()
+    synonyms = before[(before["type"] == "synonym") & (before["type_probability"] < 0.9)]
+    judged, rest = synonyms[::2], synonyms[1::2]
+    rows = [(source, target, "other") for source, target in judged[["source", "target"]].to_numpy()]
+    outcome = command(
+        "review", own_run.folder, write_table(tmp_path / "sheet.tsv", ("source", "target", "verdict"), rows), "--refit"
+    )
+    after = ncm.open_run(own_run.folder).variants(ncm.Selection(min_confidence=0))
+    retyped = rest.merge(after, on=["source", "target"], suffixes=("_before", ""))
+    assert (retyped["type"] != "synonym").mean() > 0.5
+    assert "synonym is now other" in outcome.out
+    assert set(after[after["verdict"] != ""]["type"]) == {"other"}
+    assert set(own_run.rules().merge(retyped[retyped["type"] == "other"][["source", "target"]])["type"]) == {"other"}
+
+    # A later review keeps the refit, and a sheet from before it reclassifies nothing.
+    sheet = before.assign(verdict=(before.index == 0).astype(int).astype(str)).replace(
+        {"verdict": {"0": "", "1": "accepted"}}
+    )
+    sheet[~sheet.index.isin(judged.index)].to_csv(tmp_path / "old.csv", index=False)
+    done = ncm.review(own_run, tmp_path / "old.csv")
+    assert (len(done.verdicts), done.changes) == (1, None)
+    assert (
+        done.run.variants(ncm.Selection(min_confidence=0))["type"].value_counts().equals(after["type"].value_counts())
+    )
+
+
+def test_a_refit_needs_a_verdict(command, run):
+    outcome = command("review", run.folder, "--refit")
+    assert (outcome.status, "has no verdict to learn from" in outcome.err) == (1, True)
+    assert command("review", run.folder).status == 2
+
+
+def test_one_verdict_changes_little_and_a_refit_without_any_is_undone(own_run, tmp_path):
+    before = own_run.variants()
+    source, target = before[before["type"] == "other"].iloc[0][["source", "target"]]
+    header = "source", "target", "verdict"
+    rejected = write_table(tmp_path / "a.tsv", header, [(source, target, "rejected")])
+    changes = ncm.review(own_run, rejected, refit=True).changes
+    assert 0 < len(changes) < 0.02 * len(before)
+    assert changes["count"].max() < 10
+    withdrawn = write_table(tmp_path / "b.tsv", header, [(source, target, "withdrawn")])
+    assert ncm.review(own_run, withdrawn, refit=True).run.variants().equals(before)
+
+
+@pytest.fixture
+def retyped(own_run, tmp_path):
+    """The list of `own_run` as it was mined, and the rows that a refit has since retyped."""
+    before = own_run.variants()
+    synonyms = before[(before["type"] == "synonym") & (before["type_probability"] < 0.9)][::2]
+    rows = [(source, target, "other") for source, target in synonyms[["source", "target"]].to_numpy()]
+    ncm.review(own_run, write_table(tmp_path / "first.tsv", ("source", "target", "verdict"), rows), refit=True)
+    after = own_run.variants()
+    return before.merge(after[after["verdict"] == ""][["source", "target"]]), after[
+        after["reason"].str.contains("refitted")
+    ]
+
+
+@pytest.mark.parametrize("columns", [["type"], ["class"], ["class", "type"]])
+def test_a_sheet_from_before_a_refit_needs_no_reasons(own_run, retyped, tmp_path, columns):
+    sheet = retyped[0][["source", "target", *columns]].assign(verdict="")
+    sheet.loc[0, "verdict"] = "accepted"
+    sheet.to_csv(tmp_path / "old.csv", index=False)
+    assert len(ncm.review(own_run, tmp_path / "old.csv").verdicts) == 1
+
+
+def test_a_sheet_from_a_refit_says_the_same_once_that_is_undone(own_run, retyped, tmp_path):
+    own_run.verdicts().assign(verdict="withdrawn").to_csv(tmp_path / "undo.csv", index=False)
+    ncm.review(own_run, tmp_path / "undo.csv", refit=True)
+    sheet = retyped[1].head(3).assign(verdict=["accepted", "", ""]).reset_index(drop=True)
+    sheet.loc[1, "type"] = "cohyponym"
+    sheet.to_csv(tmp_path / "marked.csv", index=False)
+    verdicts = ncm.review(own_run, tmp_path / "marked.csv").verdicts
+    assert verdicts[["source", "type"]].equals(sheet[["source", "type"]].head(2))

@@ -15,7 +15,9 @@ def dialect(tmp_path, names, varieties):
         version(name, {str(n): SENTENCE.format(pair.split("/")[name == "south"]) for n, pair in enumerate(WORDS)})
         for name in names
     ]
-    variants = ncm.mine(sides, tmp_path / "run", ncm.Settings(lang="qaa", varieties=varieties)).variants()
+    variants = ncm.mine(sides, tmp_path / "run", ncm.Settings(lang="qaa", varieties=varieties)).variants(
+        ncm.Selection(min_confidence=0)
+    )
     assert {"wegart", "dorrimal"} <= set(variants["source"])
     return dict(variants[variants["class"] == "dialect"][["source", "reason"]].to_numpy())
 

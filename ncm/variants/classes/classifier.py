@@ -1,112 +1,110 @@
-"""Classify the word and phrase pairs of a corpus."""
+"""Give each pair of words its type, a probability for its class, and a reason that names what weighed most."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
-from rapidfuzz.distance import Levenshtein
 
-from ncm.edits.features import Shape
-from ncm.lexicon.analysis import Lexicon
-from ncm.lexicon.edit_types import Classification
-from ncm.lexicon.entries import Entry
-from ncm.lexicon.language import Language
-from ncm.lexicon.numbers import digits_of, same_number
-from ncm.text.keys import letters_of, without_diacritics
-from ncm.variants.classes.pairs import WordPair
-from ncm.variants.classes.relations import UNRELATED, classify_pair
+from ncm.core.arrays import Flags, Floats, Ints
+from ncm.variants.classes.evidence import WORDS, relation, sameness
+from ncm.variants.classes.meaning import UNRELATED
 from ncm.variants.classes.thresholds import CLASSES
-from ncm.variants.listing import tuples_of
+from ncm.variants.regression import Evidence, Weights, probabilities, weighed
 
-_FACTS = ("count", "share", "similarity", "is_capitalized", "survives", "preexists", "old_spelling")
-
-BY_SHAPE = {
-    Shape.WORD: UNRELATED,
-    Shape.PHRASE: Classification("phrase", "several words in the same slot"),
-    Shape.CASE: Classification("case", "the same but for case"),
-    Shape.TYPOGRAPHY: Classification("punctuation", "the same but for typography"),
-    Shape.PUNCTUATION: Classification("punctuation", "signs alone"),
-    Shape.ADDITION: Classification("addition", "only in the target"),
-    Shape.OMISSION: Classification("omission", "only in the source"),
-    Shape.TRANSPOSITION: Classification("transposition", "the same words in another place"),
-    Shape.REWRITE: Classification("rewrite", "no word-for-word counterpart"),
-    Shape.LACUNA: Classification("rewrite", "lost text"),
-}
+_ONE_WORD = {
+    "spelling": "letters",
+    "ending": "archaic-inflection",
+    "word": "archaic-word",
+}  # the first options, as types
+_UNPROVEN = "alike, but not shown to be one word"
 
 
-def classify(table: pd.DataFrame, lexicon: Lexicon) -> tuple[list[Classification], list[Entry]]:
-    """Classify each candidate, and return the entries of the lexicon with the spellings that this has shown."""
-    classified, entries = _classify_words(table[table["shape"] == Shape.WORD], lexicon)
-    of_words, found = iter(classified), []
-    for shape, source, target, old_spelling in tuples_of(table, "shape", "source", "target", "old_spelling"):
-        if shape == Shape.PHRASE:
-            found.append(_classify_phrase(source, target, old_spelling, lexicon.language))
-        else:
-            found.append(next(of_words) if shape == Shape.WORD else BY_SHAPE[shape])
-    return found, entries
+def is_one_word(table: pd.DataFrame, weights: Weights) -> Flags:
+    """Tell the pairs whose two forms are shown to be one word in one grammatical form."""
+    return np.asarray(probabilities(sameness(table), weights)[:, : len(_ONE_WORD)].sum(axis=1) >= _needed(table))
 
 
-def _classify_words(table: pd.DataFrame, lexicon: Lexicon) -> tuple[list[Classification], list[Entry]]:
-    """Classify twice: first to find what each unknown form usually spells, then to judge its other pairs by that."""
-    entries, rows = {entry.key: entry for entry in lexicon.entries}, tuples_of(table, "source", "target", *_FACTS)
-    pairs = [WordPair(entries[source], entries[target], lexicon.language, *facts) for source, target, *facts in rows]
-    found = [*map(classify_pair, pairs)]
-    settled = _settled(pairs, found)
-    entries |= settled
-    for row, pair in enumerate(pairs):
-        source, target = entries[pair.source.key], entries[pair.target.key]
-        is_doubtful = source.key in settled and found[row].type == "letters" and source.standard != target.standard
-        is_changed = source.standard != pair.source.standard or target.standard != pair.target.standard
-        if is_doubtful or (is_changed and found[row].class_ != "editorial"):
-            found[row] = classify_pair(pair._replace(source=source, target=target))
-    return found, [*entries.values()]
+def _needed(table: pd.DataFrame) -> Floats:
+    are_two = (
+        table["are_vouched_for"]
+        & ~table["same_lemma"]
+        & ~((table["shared_senses"] > 0) & (table["closeness"] >= CLASSES.very_alike))
+        & ~table["is_name"]
+        & (table["distance"] > 0)
+    )
+    # Another ideograph is another word, unless it is listed as a variant.
+    return np.select(
+        [table["are_ideographs"], are_two & (table["uses"] == 1)], [np.inf, CLASSES.two_words], CLASSES.one_word
+    )
 
 
-def _settled(pairs: Sequence[WordPair], found: Sequence[Classification]) -> dict[str, Entry]:
-    """Give each unknown word whose commonest counterpart is a known spelling of it that spelling as its standard."""
-    commonest = {pairs[row].source: row for row in sorted(range(len(pairs)), key=lambda row: pairs[row].places)}
-    return {
-        source.key: replace(source, standard=target.standard, is_settled=True)
-        for source, row in commonest.items()
-        if found[row].class_ == "spelling"
-        and not source.is_current
-        and ((target := pairs[row].target).is_known or target.updates)
-    }
+def classify_words(table: pd.DataFrame, weights: Weights) -> pd.DataFrame:
+    """Decide from the columns that `measuring` gives. What is not shown to be one word is taken for two."""
+    evidence = {**(first := sameness(table)), **(second := relation(table))}
+    same = probabilities(first, weights)[:, : len(_ONE_WORD)]
+    one_word = same.sum(axis=1)
+    related, is_one = probabilities(second, weights) * (1 - one_word[:, None]), one_word >= _needed(table)
+    options = [*_ONE_WORD, *second, "other"]
+    # The class is chosen before the type, so the two kinds of dialect count together.
+    kind = np.where(2 * same[:, 0] > one_word, 0, 1 + same[:, 1:].argmax(axis=1))
+    chosen = np.where(is_one, kind, len(_ONE_WORD) + related.argmax(axis=1))
+    types = np.array([_ONE_WORD.get(name, name) for name in options], object)[chosen]
+    reasons = np.full(len(table), "", object)
+    for number, name in enumerate(options[:-1]):
+        rows = np.flatnonzero(chosen == number)
+        reasons[rows] = _reasons(evidence[name], weights[name], rows, table["lemma"])
+    # A relation that no named evidence speaks for is a guess. So are two lemmas, if the words may well be one.
+    may_be_one = ~is_one & (one_word >= CLASSES.perhaps_one_word)
+    is_guess = ((reasons == "") & ~is_one) | (may_be_one & (types != "inflection"))
+    types[is_guess], chosen[is_guess] = "other", len(options) - 1
+    reasons = np.select([types == "other", reasons == ""], [UNRELATED.reason, "like letters"], reasons)
+    of_class = np.select([types == "letters", is_one], [same[:, 0], one_word - same[:, 0]], 1 - one_word)
+    of_type = np.column_stack([same, related])[np.arange(len(table)), chosen]
+    found = pd.DataFrame(
+        {"type": types, "reason": reasons, "class_probability": of_class, "type_probability": of_type}, table.index
+    )
+
+    # Between two languages, any other form of a word is dialect.
+    is_regional = is_one & table["is_across"] & ~table["is_name"]
+    found.loc[is_regional, "type"] = "regional"
+    found.loc[is_regional, ["class_probability", "type_probability"]] = one_word[is_regional, None].repeat(2, axis=1)
+    found = _refined(found, table)
+    found.loc[may_be_one & (found["type"] == "other"), "reason"] = _UNPROVEN
+
+    # A name that is cut short is one word with the whole, but has no other ending.
+    is_cut = is_one & table["is_cut"] & ~table["is_across"]
+    found.loc[is_cut, ["type", "reason"]] = "abbreviation", "the beginning of a name"
+    found.loc[is_cut, ["class_probability", "type_probability"]] = one_word[is_cut, None].repeat(2, axis=1)
+    return found.astype({"type": "str", "reason": "str"}).round(3)
 
 
-def classify_typography(source: str, target: str) -> Classification:
-    """Classify two forms that count as the same: they differ in a line's end, in their accents, or else in signs."""
-    if "\n" in source + target:
-        return Classification("hyphen", "broken at the end of a line")
-    if without_diacritics(source) == without_diacritics(target):
-        return Classification("diacritics", "the same but for accents or their encoding")
-    return BY_SHAPE[Shape.TYPOGRAPHY]
+def _refined(found: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """Tell apart the types that follow from the words themselves, once the regressions have chosen."""
+    types, reasons, relations = found["type"], found["reason"], table["relation"]
+    is_shown = (
+        (table["ending_stems"] > 0) | table["is_tied"] | table["is_nested"] | (table["stem"] >= CLASSES.long_stem)
+    )
+    is_shown &= table["is_tied"] | ~table["have_senses"]
+    has_stem = (table["beginning"] == 0) & (table["stem"] >= CLASSES.shortest_base) & is_shown
+    is_firm = table["has_firm_relation"] & types.isin(["derivation", "synonym", "other"])
+    is_derived = (types == "derivation") & has_stem & relations.isin(["other", "cohyponym"])
+    is_open = is_firm | (types.isin(["derivation", "other"]) & ~is_derived)
+    reasons = reasons.mask(is_open & ((relations != "other") | (types == "derivation")), table["relation_reason"])
+    types = types.mask(is_open, relations)
+    types = types.mask((types == "letters") & table["same_letters"], "diacritics")
+    types = types.mask((types == "synonym") & table["is_archaic"], "archaic-synonym")
+    return found.assign(
+        type=types, reason=reasons, type_probability=found["type_probability"].mask(is_firm, found["class_probability"])
+    )
 
 
-def _classify_phrase(source: str, target: str, old_spelling: bool, language: Language) -> Classification:
-    """Classify a pair with several words on at least one side."""
-    most = CLASSES.compound_distance
-    if abs(len(source) - len(target)) <= most + 1 and digits_of(source) == digits_of(target):
-        first, second = letters_of(source).replace(" ", ""), letters_of(target).replace(" ", "")
-        if first == second and source.replace("-", " ") == target.replace("-", " "):
-            return Classification("hyphen", "a hyphen for a space")
-        if first == second:
-            return Classification("word-division", "the same letters, divided otherwise")
-        is_near = Levenshtein.distance(first, second, score_cutoff=most) <= most
-        if is_near and (" " in source) != (" " in target) and _is_respelt(source, target, old_spelling, language):
-            return Classification("letters", "like letters, divided otherwise")
-    if value := same_number(source, target, language):
-        return Classification("number", f"both stand for {value}")
-    return BY_SHAPE[Shape.PHRASE]
-
-
-def _is_respelt(source: str, target: str, old_spelling: bool, language: Language) -> bool:
-    """Are they one compound? first borne/firstborn and him silfe/himself, not burntofferynges/burnt offering."""
-    if not old_spelling and all(map(language.is_known, f"{source} {target}".split())):
-        return False
-    # A skeleton treats the end of a word apart, and the two sides do not agree on where words end.
-    first, second = ("".join(map(language.skeleton, text.replace("-", " ").split())) for text in (source, target))
-    if first == second or len({language.skeleton(text.replace(" ", "")) for text in (source, target)}) == 1:
-        return True
-    most = min(len(first), len(second)) // CLASSES.compound_letters * old_spelling
-    return first[:1] == second[:1] and first[-1:] == second[-1:] and Levenshtein.distance(first, second) <= most
+def _reasons(evidence: Evidence, weights: Mapping[str, float], rows: Ints, lemmas: "pd.Series[str]") -> list[str]:
+    """Word the evidence that weighed most in some rows, and the next if that weighed much too."""
+    named = weighed({name: np.asarray(column)[rows] for name, column in evidence.items() if name in WORDS}, weights)
+    odds, words = np.column_stack([*named.values()]), [*(WORDS[name] for name in named), ""]
+    best = np.argsort(-odds, axis=1, kind="stable")[:, :2]
+    best[np.take_along_axis(odds, best, axis=1) <= (0, CLASSES.named_odds)] = -1
+    return [
+        "; ".join(filter(None, (words[one], words[other]))).format(lemma=lemma or "one lemma")
+        for (one, other), lemma in zip(best.tolist(), lemmas.take(rows).tolist(), strict=True)
+    ]

@@ -9,7 +9,7 @@ import pandas as pd
 from ncm.errors import file_error
 from ncm.lexicon.edit_types import CLASS_OF_TYPE, Is, types_that
 from ncm.text.keys import plain_typography
-from ncm.variants.listing import ACCEPTED, RECLASSIFIED, REVIEW_COLUMNS, apply_review, tuples_of
+from ncm.variants.listing import ACCEPTED, BY_REVIEW, RECLASSIFIED, REFITTED, REVIEW_COLUMNS, apply_review, tuples_of
 from ncm.variants.review.sheet import WITHDRAWN, SheetRow
 
 _PLAINEST_TYPES = {CLASS_OF_TYPE[name]: name for name in types_that(Is.PLAINEST)}
@@ -39,11 +39,11 @@ def verdict_table(verdicts: Verdicts) -> pd.DataFrame:
     return pd.DataFrame([(*pair, *verdict) for pair, verdict in verdicts.items()], columns=REVIEW_COLUMNS, dtype="str")
 
 
-def listed_pairs(candidates: pd.DataFrame, verdicts: Verdicts) -> dict[PairKey, Listed]:
-    """Tell how each pair stands under some verdicts. `candidates` are as they were mined."""
-    reviewed = apply_review(candidates, verdict_table(verdicts))
-    columns = (table[name].tolist() for table in (reviewed, candidates) for name in ("type", "reason"))
-    return dict(zip(tuples_of(candidates, "source", "target"), map(Listed, *columns), strict=True))
+def listed_pairs(mined: pd.DataFrame, refitted: pd.DataFrame, verdicts: Verdicts) -> dict[PairKey, Listed]:
+    """Tell how each pair stands under some verdicts, from the candidates as they were `mined`, and as they are now."""
+    reviewed = apply_review(refitted, verdict_table(verdicts))
+    columns = (table[name].tolist() for table in (reviewed, mined) for name in ("type", "reason"))
+    return dict(zip(tuples_of(mined, "source", "target"), map(Listed, *columns), strict=True))
 
 
 def marked_verdicts(path: Path, rows: Iterable[SheetRow], listed: Mapping[PairKey, Listed]) -> Verdicts:
@@ -99,13 +99,22 @@ def _judge(path: Path, row: SheetRow, listed: Listed | None) -> tuple[str, str]:
         return RECLASSIFIED, new_type or _PLAINEST_TYPES[new_class]
     if row.verdict == RECLASSIFIED and not (row.type or row.class_):
         raise file_error(path, "reclassified as what? Give a class or a type", row.line)
+    if row.verdict and listed and listed.reason != BY_REVIEW and REFITTED in row.reason + listed.reason:
+        return RECLASSIFIED, exported  # the type that was accepted must outlast the refit
     return row.verdict, exported if row.verdict == RECLASSIFIED else ""
 
 
 def _exported_type(row: SheetRow, listed: Listed | None) -> str | None:
     """Tell by its reason which type a row had when it was exported; None if it comes from an earlier mining."""
+    if (refitted := row.reason.partition(REFITTED)[2]) in CLASS_OF_TYPE:
+        return refitted
     if not listed:
         return None
     if not row.reason:
-        return listed.mined_type if (row.verdict, row.type) == (ACCEPTED, listed.mined_type) else listed.type
+        is_as_mined = row.type == listed.mined_type or (
+            not row.type and row.class_ == CLASS_OF_TYPE[listed.mined_type] != CLASS_OF_TYPE[listed.type]
+        )
+        return (
+            listed.mined_type if is_as_mined and (row.verdict == ACCEPTED or REFITTED in listed.reason) else listed.type
+        )
     return {listed.mined_reason: listed.mined_type, listed.reason: listed.type}.get(row.reason)

@@ -75,9 +75,8 @@ class Lexicon:
         """Tell the names. Where every noun has a capital, as in German, they are common words that take no article."""
         names, content = self.groups == CAPITALIZED, self.groups >= NUMBER
         uses = np.bincount(self.forms.table.words, self.form_counts * self.forms.table.is_word)
-        for word in np.flatnonzero(
-            names & (uses < LEXICON.name_uses)
-        ).tolist():  # it may only open a sentence or a line
+        # A rare word may only open a sentence or a line.
+        for word in np.flatnonzero(names & (uses < LEXICON.name_uses)).tolist():
             entry = self.word_entries[word]
             names[word] = entry.standard not in self.language.dictionary or entry.is_dictionary_name
         if uses[names].sum() <= LEXICON.max_names * uses[content].sum():

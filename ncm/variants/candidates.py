@@ -84,7 +84,9 @@ def find_candidates(
     is_respelt = (
         ((judged["type"] == "letters") & (table["exact"] == "")) | (judged["type"] == "abbreviation")
     ).to_numpy() & is_word.to_numpy()
-    least = least_evidence(incidence, counts, np.array([entry.is_known for entry in lexicon.entries]))
+    least = least_evidence(
+        incidence, counts, np.array([entry.is_vouched_for and not entry.is_elided for entry in lexicon.entries])
+    )
     bars[is_candidate] = (least * is_respelt[incidence.variants])[rule_incidence]
     has_place = np.bincount(incidence.variants, least <= table["best"].to_numpy()[incidence.variants]) > 0
     found = [pd.DataFrame({"exact": "other", "exact_reason": NO_PLACE}, table.index[is_respelt & ~has_place])]

@@ -102,6 +102,14 @@ def test_a_word_is_judged_at_each_place(tmp_path):
     assert types(article + pronoun + loose, "both") == ["abbreviation"] * 20 + ["other"]
 
 
+def test_an_elided_form_is_no_word_of_its_own(tmp_path):
+    same = ["ἦλθεν ἐπὶ αὐτόν.", "ἦλθεν ἐπ' αὐτόν."] * 100
+    pairs = [*zip(same, same, strict=True), ("ἔπεσεν ἐπὶ αὐτὴν φόβος.", "ἔπεσεν ἐπ' αὐτὴν φόβος.")]
+    assert ncm.mine_pairs(pairs, tmp_path / "run", ncm.Settings(lang="grc")).edits()["type"].tolist() == [
+        "abbreviation"
+    ]
+
+
 def test_the_order_of_the_versions_does_not_change_a_spelling(tmp_path):
     pairs = [pair[::-1] for pair in passages(CORPORA["old_english_spelling"])]
     types = (

@@ -16,10 +16,11 @@ def test_a_stage_imports_only_those_above_it_in_the_docs():
 
 
 def test_each_threshold_is_used_and_has_its_meaning_and_origin():
+    code = "".join(file.read_text(encoding="utf-8") for file in ROOT.glob("ncm/**/*.py") if file.stem != "thresholds")
+    used = set(re.findall(r"(?:tuning|[A-Z])\.(?=(\w+))", code))
     for path in ROOT.glob("ncm/**/thresholds.py"):
-        stage = "".join(file.read_text(encoding="utf-8") for file in ROOT.glob("ncm/**/*.py") if file != path)
         for name, rest in re.findall(r"^    (\w+): (.*)", path.read_text(encoding="utf-8"), re.M):
-            assert re.search(rf"(tuning|[A-Z]+)\.{name}\b", stage), (path, name)
+            assert name in used, (path, name)
             assert re.search(r"# .+ \[.+\]$", rest), (path, name)
 
 

@@ -65,7 +65,7 @@ def _was_mined(path: Path, inputs: Sequence[Mapping[str, Any]]) -> bool:
 def _check_marks(path: Path, columns: Set[str], run: Run | None) -> None:
     """Refuse a sheet with more than the run has. What cannot be understood in it is the user's work too."""
     taken = stored_verdicts(run.folder) if run else {}
-    listed = listed_pairs(run.store.tables.frame("candidates"), run.store.unreviewed, taken) if run else {}
+    listed = listed_pairs(run.store.mined, run.store.unreviewed, taken) if run else {}
     if own := own_work_in(path, columns):
         raise file_error(path, f"this sheet holds marks that no review takes in: {own} of your own; name another file")
     try:

@@ -20,7 +20,6 @@ from ncm.store.parquet import write_table
 from ncm.store.reader import Store
 from ncm.store.schema import MINED, STORE, file_name
 from ncm.store.verdicts import stored_verdicts
-from ncm.variants.listing import apply_review
 from ncm.variants.review.sheet import read_marks
 from ncm.variants.review.verdicts import Listed, PairKey, Verdicts, listed_pairs, marked_verdicts, merged, verdict_table
 
@@ -46,7 +45,7 @@ def review(
     if file is None and not refit:
         raise NcmError("give a file with verdicts, or ask for a refit")
     path, manifest, store = Path(file) if file else None, read_manifest(run.folder), run.store
-    listed = listed_pairs(store.tables.frame("candidates"), store.unreviewed, stored_verdicts(run.folder))
+    listed = listed_pairs(store.mined, store.unreviewed, stored_verdicts(run.folder))
     verdicts, digest = _read(path, encoding, listed) if path else ({}, manifest.get("last_reviewed"))
     with _moved_out(path, run.folder, manifest["files"]) as kept_as, writing_run(run.folder, keeps_added=True) as new:
         _copy_files(store, new, (*MINED, *["refit"] * (store.is_refitted and not refit)))
@@ -77,15 +76,15 @@ def _refit(store: Store, verdicts: pd.DataFrame, folder: Path) -> pd.DataFrame:
     from ncm.variants.judging import Features  # these load the compiler
     from ncm.variants.review.refitting import changes, refitted
 
-    mined, pairs = store.tables.frame("candidates"), store.tables.frame("features").dropna(subset="exact")
+    mined, pairs = store.mined, store.tables.frame("features").dropna(subset="exact")
     if not len(verdicts[verdicts["verdict"] != ""].merge(mined[["source", "target"]])):
-        return changes(store.unreviewed, mined)
+        return changes(store.unreviewed, mined, verdicts)
     # In a run of format 1 some rows have no features, and so the flags were read as objects.
     flags = {name: bool for name in pairs if pairs[name].dtype == object}
     features = Features(pairs.astype(flags), store.tables.frame("word_features").set_index("candidate"))
     judged = refitted(mined, features, verdicts, weighs=store.manifest["settings"]["method"] == "full")
     write_table(folder, "refit", judged)
-    return changes(*(apply_review(table, verdicts) for table in (store.unreviewed, mined.assign(**judged))))
+    return changes(store.unreviewed, mined.assign(**judged), verdicts)
 
 
 def _copy_files(store: Store, folder: Path, names: Iterable[str]) -> None:

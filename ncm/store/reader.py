@@ -154,8 +154,12 @@ class Store:
     @cached_property
     def unreviewed(self) -> pd.DataFrame:
         """The candidates without the user's verdicts, but as any refit to them has judged the others."""
-        mined = self.tables.frame("candidates")
-        return mined.assign(**self.tables.frame("refit")) if self.is_refitted else mined
+        return self.mined.assign(**self.tables.frame("refit")) if self.is_refitted else self.mined
+
+    @cached_property
+    def mined(self) -> pd.DataFrame:
+        """The candidates as mining has judged them."""
+        return self.tables.frame("candidates")
 
     @cached_property
     def listed(self) -> pd.DataFrame:

@@ -73,10 +73,14 @@ def look_up(listed: pd.DataFrame, word: str) -> pd.DataFrame:
     return pd.concat([listed[is_whole], listed[is_inside & ~is_whole]], ignore_index=True)
 
 
+def is_listed(candidates: pd.DataFrame, least_confidence: float = VARIANTS.min_confidence) -> "pd.Series[bool]":
+    is_sure = (candidates["confidence"] >= least_confidence) & (candidates["count"] > 0)
+    return is_sure & (candidates["verdict"] != REJECTED)
+
+
 def list_variants(candidates: pd.DataFrame, least_confidence: float = VARIANTS.min_confidence) -> pd.DataFrame:
     """List the candidates that are sure enough, the best supported first. The index is the candidate's row."""
-    is_listed = (candidates["confidence"] >= least_confidence) & (candidates["count"] > 0)
-    listed = candidates[is_listed & (candidates["verdict"] != REJECTED)]
+    listed = candidates[is_listed(candidates, least_confidence)]
     listed = listed.assign(support=listed["count"] * listed["confidence"])
     listed = listed.sort_values(["support", "source", "target"], ascending=[False, True, True])
     for column, word in (("versions", "in "), ("example", "at "), ("note", NOTE_GUARD)):

@@ -11,11 +11,8 @@ from ncm.variants.classes.meaning import UNRELATED
 from ncm.variants.classes.thresholds import CLASSES
 from ncm.variants.regression import Evidence, Weights, probabilities, weighed
 
-_ONE_WORD = {
-    "spelling": "letters",
-    "ending": "archaic-inflection",
-    "word": "archaic-word",
-}  # the first options, as types
+# The first options, as types.
+_ONE_WORD = {"spelling": "letters", "ending": "archaic-inflection", "word": "archaic-word"}
 _UNPROVEN = "alike, but not shown to be one word"
 
 
@@ -64,17 +61,16 @@ def classify_words(table: pd.DataFrame, weights: Weights) -> pd.DataFrame:
         {"type": types, "reason": reasons, "class_probability": of_class, "type_probability": of_type}, table.index
     )
 
-    # Between two languages, any other form of a word is dialect.
+    # Between two languages any other form of a word is dialect, and a name that is cut short has no other ending.
+    # Neither needs to know which way it is one word.
     is_regional = is_one & table["is_across"] & ~table["is_name"]
+    is_cut = is_one & table["is_cut"] & ~table["is_across"]
     found.loc[is_regional, "type"] = "regional"
-    found.loc[is_regional, ["class_probability", "type_probability"]] = one_word[is_regional, None].repeat(2, axis=1)
+    found.loc[is_cut, ["type", "reason"]] = "abbreviation", "the beginning of a name"
+    for column in ("class_probability", "type_probability"):
+        found[column] = np.where(is_regional | is_cut, one_word, found[column])
     found = _refined(found, table)
     found.loc[may_be_one & (found["type"] == "other"), "reason"] = _UNPROVEN
-
-    # A name that is cut short is one word with the whole, but has no other ending.
-    is_cut = is_one & table["is_cut"] & ~table["is_across"]
-    found.loc[is_cut, ["type", "reason"]] = "abbreviation", "the beginning of a name"
-    found.loc[is_cut, ["class_probability", "type_probability"]] = one_word[is_cut, None].repeat(2, axis=1)
     return found.astype({"type": "str", "reason": "str"}).round(3)
 
 

@@ -39,12 +39,12 @@ def measure_pairs(
     entries, parts, standards = _in_own_languages(lexicon, groups), [], dict[str, Entry]()
     morphologies = [*map(learn_morphology, groups)]
     for pairs, morphology in zip(groups, morphologies, strict=True):
-        parts.append(_as_written(pairs, morphology, names).set_axis(pairs.candidates).join(table[["similarity"]]))
+        parts.append(_as_written(pairs, morphology, names).set_axis(pairs.candidates))
         standards |= _standards(pairs, parts[-1])
     for number, (pairs, morphology) in enumerate(zip(groups, morphologies, strict=True)):
         parts[number] = parts[number].join(_as_standard(pairs, morphology, standards).set_axis(pairs.candidates))
         parts[number].update(_older_in_standard(pairs, parts[number]["exact"].tolist(), standards))
-    measured = pd.concat(parts).sort_index().drop(columns="similarity")
+    measured = pd.concat(parts).sort_index()
 
     lemmas = number_strings({}, (standards.get(entry.key, entry).lemma for entry in entries))
     uses = np.bincount(lemmas[lexicon.forms.table.keys], lexicon.form_counts * lexicon.forms.table.is_word)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ncm.resources import shipped_weights
 from ncm.variants.judging import JUDGED, NOISE, TRUE, Features, fit_classes, fit_confidence, judge, label_of
-from ncm.variants.listing import REFITTED, REJECTED, apply_review
+from ncm.variants.listing import REFITTED, REJECTED, apply_review, is_listed
 from ncm.variants.regression import Prior
 from ncm.variants.thresholds import VARIANTS
 
@@ -28,9 +28,10 @@ def refitted(mined: pd.DataFrame, features: Features, verdicts: pd.DataFrame, we
     return pd.concat([new, mined[JUDGED].drop(index=new.index)]).sort_index()
 
 
-def changes(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+def changes(before: pd.DataFrame, after: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
     """List the candidates that enter or leave the list, or are in it with another type, the commonest first."""
-    was, now = ((table["confidence"] >= VARIANTS.min_confidence) & (table["count"] > 0) for table in (before, after))
+    before, after = apply_review(before, verdicts), apply_review(after, verdicts)
+    was, now = is_listed(before), is_listed(after)
     change = np.select(
         [now & ~was, was & ~now, now & (before["type"] != after["type"])], ["listed", "dropped", "retyped"], ""
     )

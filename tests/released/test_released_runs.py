@@ -1,6 +1,7 @@
 """A run that a release wrote opens whole, and every command works on it."""
 
 import shutil
+import tomllib
 from pathlib import Path
 
 import pandas as pd
@@ -24,11 +25,13 @@ def read(path):
 
 
 def test_its_tables_are_those_that_the_release_wrote(folder):
+    release = Path(__file__).with_name(f"format-{ncm.open_run(folder).manifest['format']}")
+    drawn = tomllib.loads((release / "drawn.toml").read_text(encoding="utf-8"))
     for name in TABLES:
         ncm.export(ncm.open_run(folder), name, f"{name}.tsv")
         written = read(folder / f"{name}.tsv")
-        if key := {"letter_rules": "rule", "synonym_sets": "members"}.get(name):  # drawn anew from the list
-            assert written[key].isin(read(f"{name}.tsv")[key]).mean() > 1 / 3
+        if name in drawn:
+            assert read(f"{name}.tsv")[[*drawn[name]]].to_dict("list") == drawn[name]
         else:
             pd.testing.assert_frame_equal(read(f"{name}.tsv")[written.columns], written)
 

@@ -30,9 +30,15 @@ class Table(NamedTuple):
 
 
 @leaf
+def _scattered(key: int) -> int:
+    """Multiply without a sign: the compiler assumes that a signed product never overflows, and drops masks after it."""
+    return int(np.int64(np.uint64(key) * np.uint64(_MULTIPLIER)))
+
+
+@leaf
 def mix(state: int, value: int) -> int:
     """Fold a value into a non-negative 63-bit hash."""
-    state = (state ^ (value + 1)) * _MULTIPLIER
+    state = _scattered(state ^ (value + 1))
     return (state ^ (state >> 29 & 0x7FFFFFFFF)) & _POSITIVE
 
 
@@ -69,7 +75,7 @@ def empty_slots(count: int) -> Ints:
 def slot_of(slots: Ints, key: int) -> int:
     """Find the slot that holds a key, or the empty one where it belongs."""
     mask = len(slots) - 1
-    slot = (key * _MULTIPLIER >> 32) & mask
+    slot = (_scattered(key) >> 32) & mask
     while slots[slot] != key and slots[slot] != EMPTY:
         slot = (slot + 1) & mask
     return slot
@@ -119,7 +125,7 @@ def add_tallies(tallies: Iterable[Tally]) -> Tally:
 
 @leaf
 def _mark_of(marks: NDArray[np.uint8], key: int) -> tuple[int, int]:
-    hashed = key * _MULTIPLIER >> 29
+    hashed = _scattered(key) >> 29
     return hashed >> 3 & len(marks) - 1, 1 << (hashed & 7)
 
 

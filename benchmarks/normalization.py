@@ -1,9 +1,12 @@
-"""Word accuracy of `ncm normalize`: on five corpora that their editors normalised, and on the Bible of 1611."""
+"""Word accuracy of `ncm normalize`: on corpora that their editors normalised, on the Bible of 1611, and on plays."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+
+import pandas as pd
 
 from benchmarks.harness import Bench, call_ncm, open_bench, print_table, words_of
 
@@ -14,6 +17,12 @@ CORPORA = {
     "slovene-goo300k-bohoric": "sl",
     "archimob": "de",
 }
+SENTENCES = {"french": "fr", "slovene-spoken": "sl"}
+TRANSFERS = {  # the language, and the Bibles that are learned from
+    "plays": ("en", "tyndale", "geneva1599", "kjv1611", "kjv"),
+    "french.dev": ("fr", "fr_geneve1669", "fr_synodale1921"),
+}
+CONFIDENCES = (0.5, 0.65, 0.8, 0.9, 0.97, 1.0)
 TEACHERS = ("kjv1611", "geneva1599")
 
 
@@ -69,6 +78,58 @@ def measure_bible(bench: Bench, teacher: str) -> dict[str, object]:
     }
 
 
+def measure_sentences(bench: Bench, name: str, lang: str, trusted: bool) -> dict[str, object]:
+    pairs, run = bench.data / "sentences" / f"{name}.train.tsv", bench.work / f"{name}-{trusted}"
+    call_ncm("mine", "--pairs", pairs, "--lang", lang, *["--trusted"] * trusted, "-o", run)
+    return {"corpus": name, "--trusted": "yes" if trusted else "no", **_line_scores(bench, run, f"{name}.dev", str)}
+
+
+def measure_transfer(bench: Bench, name: str) -> tuple[dict[str, object], list[dict[str, object]]]:
+    """Learn from Bibles, normalise another kind of text, and see how often the changes of each confidence are right."""
+    (lang, *bibles), run, table = TRANSFERS[name], bench.work / f"for-{name}", bench.work / "changes.tsv"
+    paths = (bench.data / "bibles" / f"{bible}.tsv" for bible in bibles)
+    call_ncm("mine", *paths, "--base", bibles[-1], "--lang", lang, "-o", run)
+    (old, right), key = _sentences(bench, name), _without_elision if lang == "en" else str.lower
+    _normalized(bench, run, old, "--min-confidence", str(CONFIDENCES[0]), "--changes", str(table))
+    changes = pd.read_csv(table, sep="\t", keep_default_na=False).query("reason != 'letter shapes'")
+    found = zip(changes["new"], changes["line"], strict=True)
+    changes["right"] = [_bag(new, key) <= _bag(right[line - 1], key) for new, line in found]
+    bands = changes.groupby(pd.cut(changes["confidence"], CONFIDENCES), observed=True)
+    return {"text": name, **_line_scores(bench, run, name, key)}, [
+        {"text": name, "confidence": f"{band.left} to {band.right}", "changes": len(own)}
+        | {"stated": 100 * own["confidence"].mean(), "right": 100 * own["right"].mean()}
+        for band, own in bands
+    ]
+
+
+def _sentences(bench: Bench, name: str) -> list[tuple[str, ...]]:
+    lines = (bench.data / "sentences" / f"{name}.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    return [*zip(*(line.split("\t") for line in lines), strict=True)]
+
+
+def _without_elision(text: str) -> str:
+    """The editors of the plays add apostrophes and change capitals."""
+    return re.sub("['’-]", "", text.lower())
+
+
+def _bag(text: str, key: Callable[[str], str]) -> Counter[str]:
+    return Counter(re.findall(r"[\w&]+", key(text)))
+
+
+def _line_scores(bench: Bench, run: Path, name: str, key: Callable[[str], str]) -> dict[str, object]:
+    """A word is right if its line's gold has it, and a change is wrong if neither that nor the source has."""
+    old, right = _sentences(bench, name)
+    old, right, new = ([_bag(line, key) for line in side] for side in (old, right, _normalized(bench, run, old)))
+
+    def accuracy(lines: Sequence[Counter[str]]) -> float:
+        pairs = [*zip(lines, right, strict=True)]
+        return 100 * sum((a & b).total() for a, b in pairs) / sum(max(a.total(), b.total()) for a, b in pairs)
+
+    changed = sum((a - b).total() for a, b in zip(new, old, strict=True))
+    wrong = sum((a - (b | c)).total() for a, b, c in zip(new, old, right, strict=True))
+    return {"untouched": accuracy(old), "ncm": accuracy(new), "wrong changes, %": 100 * wrong / changed}
+
+
 def _is_word(cell: str) -> bool:
     return any(unicodedata.category(character)[0] not in "PZ" for character in cell)
 
@@ -89,3 +150,7 @@ if __name__ == "__main__":
     with open_bench(__doc__) as bench:
         print_table([measure_corpus(bench, name, lang) for name, lang in CORPORA.items()])
         print_table([measure_bible(bench, teacher) for teacher in TEACHERS], 2)
+        print_table([measure_sentences(bench, *corpus, own) for corpus in SENTENCES.items() for own in (False, True)])
+        scores, bands = zip(*(measure_transfer(bench, name) for name in TRANSFERS), strict=True)
+        print_table(scores)
+        print_table([band for own in bands for band in own])

@@ -14,6 +14,7 @@ from .api.mining import mine_corpus as mine_corpus
 from .api.mining import mine_pairs as mine_pairs
 from .api.mining import mine_word_pairs as mine_word_pairs
 from .api.normalizing import normalize_file as normalize_file
+from .api.normalizing import normalize_folder as normalize_folder
 from .api.reviewing import Review as Review
 from .api.reviewing import review as review
 from .audits.findings import Audit as Audit

@@ -7,7 +7,6 @@ needed, and wait in the user's cache. So reading never changes a run, and a revi
 import atexit
 import hashlib
 import logging
-import os
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,8 +16,8 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import pandas as pd
-from platformdirs import user_cache_path
 
+from ncm.core.cache import cache_folder
 from ncm.core.workers import start_workers
 from ncm.errors import NcmError
 from ncm.lexicon.language import load_language
@@ -67,10 +66,8 @@ def _supplement(old: Tables, manifest: Mapping[str, Any]) -> Tables:
 
 def _cache_folder() -> Path:
     """Find a private folder in the user's cache, or else one that lasts as long as this process."""
-    with suppress(OSError):
-        (folder := user_cache_path("ncm") / "migrated").mkdir(mode=0o700, parents=True, exist_ok=True)
-        if os.access(folder, os.W_OK):
-            return folder
+    if folder := cache_folder("migrated"):
+        return folder
     atexit.register(shutil.rmtree, temporary := mkdtemp(), ignore_errors=True)
     return Path(temporary)
 

@@ -51,7 +51,8 @@ def mine_texts(
     with read_words(pairs, tokenizer, settings.lang, packs, workers) as (corpus, language):
         check_names(settings.varieties, dict.fromkeys(chain(*corpus.comparisons)))
         directed = [names not in directions.undirected for names in corpus.comparisons]
-        mine_corpus_into(folder, corpus, language, directed, settings, workers, settings.method != "trusted")
+        may_mismatch = not settings.trusted and settings.method != "trusted"
+        mine_corpus_into(folder, corpus, language, directed, settings, workers, may_mismatch)
     write_packs(folder, packs)
     resources = {"code": language.code, "pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
     return {"settings": settings.recorded(), "language": resources, "directed": all(directed)}

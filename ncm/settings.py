@@ -39,6 +39,9 @@ class Settings:
     method: str = "full"
     """With "published", the variant list holds just what Büchler's rule extracts. Word pairs are "trusted"."""
 
+    trusted: bool = False
+    """Each target is the normalised form of its source, so a normaliser learns every substitution, of any class."""
+
     format: str | None = None
     """The format of the input files; by default each tells its own."""
 

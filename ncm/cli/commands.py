@@ -11,7 +11,7 @@ import click
 import ncm
 from ncm.cli import options
 from ncm.cli.options import PATH, pop_record
-from ncm.cli.terminal import print_changes, print_table, print_variants, progress_bars
+from ncm.cli.terminal import counted, print_changes, print_table, print_variants, progress_bars
 from ncm.core.output import replacing
 from ncm.core.workers import Execution
 from ncm.match.linking.options import RANDOMIZERS
@@ -168,24 +168,36 @@ class _ListingFormats(click.Command):
 @options.goal
 def export(run: Path, name: str, out: Path, references: bool, **choices: Any) -> None:
     """Write a run's results in another format."""
-    goal = pop_record(ncm.Goal, choices)
-    if note := ncm.export(ncm.open_run(run), name, out, ncm.Selection(**choices), references=references, goal=goal):
+    selection, goal = pop_record(ncm.Selection, choices), ncm.Goal(**choices)
+    if note := ncm.export(ncm.open_run(run), name, out, selection, references=references, goal=goal):
         click.echo(note, err=True)
 
 
 @cli.command()
 @options.run
-@click.argument("file", type=PATH)
-@options.file("-o", "--out", help="Default: standard output.")
+@click.argument("file", type=PATH, metavar="INPUT")
+@options.file("-o", "--out", metavar="OUT", help="A file, or for a folder a folder. Default: standard output.")
 @options.goal
-@click.option("--word-per-line", is_flag=True, help="Each line of FILE is one word of a running text.")
+@options.min_confidence
+@click.option("--word-per-line", is_flag=True, help="Each line is one word of a running text.")
 @click.option("--column", metavar="NAME", help="The column of a table to normalise. Default: text.")
 @options.file("--changes", help="Write a table of every change.")
-def normalize(run: Path, file: Path, out: Path | None, **choices: Any) -> None:
-    """Normalise plain text or a table's text column towards a version, line for line."""
+@options.threads
+def normalize(run: Path, file: Path, out: Path | None, threads: int | None, **choices: Any) -> None:
+    """Normalise plain text, a table's text column, TEI or CoNLL-U, or a folder of them."""
     goal = pop_record(ncm.Goal, choices)
+    if file.is_dir() and not out:
+        raise click.UsageError("a folder is normalised into a folder; name that with -o")
     normalizer = ncm.load_normalizer(ncm.open_run(run), goal)
-    ncm.normalize_file(normalizer, file, out or sys.stdout.buffer, encoding=goal.encoding, **choices)
+    if not (file.is_dir() and out):
+        ncm.normalize_file(normalizer, file, out or sys.stdout.buffer, encoding=goal.encoding, **choices)
+        return
+    with progress_bars() as progress:
+        failures = ncm.normalize_folder(
+            normalizer, file, out, encoding=goal.encoding, threads=threads, progress=progress, **choices
+        )
+    if failures:
+        raise ncm.NcmError(f"{counted(len(failures), 'file')} could not be normalised; the others are in {out}")
 
 
 @cli.command()
@@ -215,6 +227,7 @@ def evaluate() -> None:
 @options.run
 @click.argument("gold", type=PATH)
 @options.goal
+@options.min_confidence
 def normalization(run: Path, gold: Path, **goal: Any) -> None:
     """Score a run's normaliser on lines of old<TAB>new."""
     normalizer = ncm.load_normalizer(ncm.open_run(run), ncm.Goal(**goal))

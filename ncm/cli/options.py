@@ -113,6 +113,7 @@ settings = _group(
     _several("--order", callback=_version_names, metavar="A,B", help="The versions, oldest first."),
     option("--base", metavar="VERSION", help="Compare each version with this one only."),
     option("--ignore-ids", is_flag=True, help="Pair passages by content alone."),
+    option("--trusted", is_flag=True, help="Each target is its source normalised: learn every change."),
     language,
     _several(
         "--variety", "varieties", callback=_varieties, metavar="VERSION=NAME", help="Tag a version with its dialect."
@@ -142,6 +143,9 @@ goal = _group(
     ),
     _files("--lexicon", "lexicons", help="Further words of the target."),
     encoding,
+)
+min_confidence = option(
+    "--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Of a change. Default: 0.65, or 0 if trusted."
 )
 # The texts, the fields of Linking, and those of Settings that linking needs.
 linking = _group(

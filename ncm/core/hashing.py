@@ -1,6 +1,6 @@
 """Hash tables and tallies over 64-bit keys, for use inside and outside kernels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +8,14 @@ from numpy.typing import NDArray
 
 from ncm.core.arrays import Floats, Ints
 from ncm.core.kernels import kernel, leaf
+from ncm.core.strings import code_points, text_bounds
 
 EMPTY = -1
 _MULTIPLIER = 0x2545F4914F6CDD1D
 _POSITIVE = (1 << 63) - 1
+_PREFIX_BYTES = 1 << 22
+
+PrefixSet = NDArray[np.uint8]  # a bit for the hash of each beginning of a word, so it has a few that no word has
 
 
 class Tally(NamedTuple):
@@ -165,4 +169,35 @@ def span_hashes(numbers: Ints, starts: Ints, ends: Ints) -> Ints:
     for step in range(int((ends - starts).max(initial=0))):
         rows = np.flatnonzero(starts + step < ends)
         hashes[rows] = mix_all(hashes[rows], numbers[starts[rows] + step].astype(np.int64))
+    return hashes
+
+
+def text_hashes(texts: Sequence[str]) -> Ints:
+    """Hash each text by mixing its code points into 0."""
+    return _hash_texts(code_points("".join(texts)), text_bounds(texts), np.empty(0, np.uint8))
+
+
+def prefix_set(words: Sequence[str]) -> PrefixSet:
+    """Gather the beginnings of some words, and each whole word with a line break after it."""
+    prefixes = np.zeros(_PREFIX_BYTES, np.uint8)
+    bounds = text_bounds(words) + np.arange(len(words) + 1)
+    _hash_texts(code_points("\n".join([*words, ""])), bounds, prefixes)
+    return prefixes
+
+
+@leaf
+def has_prefix(prefixes: PrefixSet, key: int) -> bool:
+    byte, bit = _mark_of(prefixes, key)
+    return bool(prefixes[byte] & bit)
+
+
+@kernel
+def _hash_texts(codes: Ints, bounds: Ints, prefixes: PrefixSet) -> Ints:
+    hashes = np.zeros(len(bounds) - 1, np.int64)
+    for text in range(len(hashes)):
+        for at in range(bounds[text], bounds[text + 1]):
+            hashes[text] = mix(hashes[text], codes[at])
+            if len(prefixes):
+                byte, bit = _mark_of(prefixes, hashes[text])
+                prefixes[byte] |= bit
     return hashes

@@ -4,9 +4,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import Protocol, TypedDict, TypeVar
+from typing import Any, Protocol, TypedDict, TypeVar
 
 from ncm.errors import NcmError
 
@@ -61,6 +61,32 @@ class Threads:
 
 
 @dataclass(frozen=True, slots=True)
+class Processes:
+    stack: ExitStack
+    size: int
+
+    def start(
+        self, function: Callable[[Item, Shared], Result], shared: Shared
+    ) -> Callable[[Item], Callable[[], Result]]:
+        from loky import ProcessPoolExecutor  # unlike Python's own, it does not run the user's script again
+
+        executor = ProcessPoolExecutor(self.size, initializer=_receive, initargs=(shared,))
+        self.stack.callback(executor.shutdown, kill_workers=True)
+        return lambda shard: executor.submit(_call, function, shard).result
+
+
+_received: list[Any] = []  # in a worker process: what all shards share
+
+
+def _receive(shared: object) -> None:
+    _received.append(shared)
+
+
+def _call(function: Callable[[Item, Any], Result], shard: Item) -> Result:
+    return function(shard, _received[-1])
+
+
+@dataclass(frozen=True, slots=True)
 class Workers:
     pool: Pool
     progress: Progress
@@ -92,8 +118,20 @@ def start_workers(
 
 
 @contextmanager
+def start_processes(count: int | None, most: int, progress: Progress) -> Iterator[Workers]:
+    """Start workers for functions that hold the GIL: so many, or one for each core, but at `most` as are worth it."""
+    count = min(count or _cores(), most)
+    with ExitStack() as stack:
+        yield Workers(Processes(stack, count) if count > 1 else stack.enter_context(_threads(1)), progress)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
 def _threads(count: int | None) -> Iterator[Pool]:
-    count = count or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    count = count or _cores()
     executor = ThreadPoolExecutor(count)
     try:
         yield Threads(executor, count)

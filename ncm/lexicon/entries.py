@@ -44,7 +44,7 @@ class Entry:
 
     @lazy
     def is_dictionary_name(self) -> bool:
-        return self.language.host(self.cited).capitalize() in self.language.dictionary
+        return self.language.pack.host(self.cited).capitalize() in self.language.dictionary
 
     @lazy
     def letters(self) -> str:
@@ -52,12 +52,12 @@ class Entry:
 
     @lazy
     def skeleton(self) -> str:
-        return self.language.skeleton(self.cited)
+        return self.language.pack.skeleton(self.cited)
 
     @lazy
     def bare_skeleton(self) -> str:
         """That of its standard spelling, without any points."""
-        return letters_of(self.skeleton if self.standard == self.cited else self.language.skeleton(self.standard))
+        return letters_of(self.skeleton if self.standard == self.cited else self.language.pack.skeleton(self.standard))
 
     @lazy
     def consonants(self) -> str:
@@ -110,7 +110,7 @@ class Entry:
         """Each lemma that the dictionary allows, also under an older ending. They come with the likeliest first."""
         language, newer = self.language, [form for form, _ in self.updates]
         forms = [*newer, self.standard] if self.standard in language.pack.archaic_forms else [self.standard, *newer]
-        return dict.fromkeys(lemma for form in forms for lemma in language.lemmas(language.host(form))).keys()
+        return dict.fromkeys(lemma for form in forms for lemma in language.lemmas(language.pack.host(form))).keys()
 
     @lazy
     def family(self) -> Set[str]:
@@ -123,7 +123,7 @@ class Entry:
         """The likeliest lemma; failing that a stem, or the word itself."""
         if self.group:  # is, was and been behave differently, and each is common enough to learn alone
             return self.standard
-        return next(iter(self.lemmas), None) or _stemmer(self.language.code)(self.language.host(self.standard))
+        return next(iter(self.lemmas), None) or _stemmer(self.language.code)(self.language.pack.host(self.standard))
 
     @lazy
     def headword(self) -> str:
@@ -162,7 +162,7 @@ class Entry:
     @lazy
     def updated_skeletons(self) -> list[str]:
         """The skeletons of those forms, if it is no known word: geueth gives that of geues."""
-        return [] if self.is_current else [self.language.skeleton(form) for _, form in self.older_endings]
+        return [] if self.is_current else [self.language.pack.skeleton(form) for _, form in self.older_endings]
 
     @lazy
     def bases(self) -> set[str]:

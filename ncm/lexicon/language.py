@@ -9,11 +9,11 @@ from itertools import chain, permutations
 import regex
 
 from ncm.errors import NcmError
-from ncm.lexicon.pack import UNDETERMINED, Pack, PackSource, Rewrite, later_stage, lines_of, load_pack
+from ncm.lexicon.pack import UNDETERMINED, Pack, PackSource, Rewrite, later_stage, lines_of, load_pack, rewritten
 from ncm.lexicon.thesaurus import Thesaurus, parse_thesaurus
 from ncm.lexicon.thresholds import LEXICON
 from ncm.resources import language_tables
-from ncm.text.keys import key_of, letters_of, without_diacritics
+from ncm.text.keys import key_of, letters_of
 
 _STEM = "012"  # stands for any stem, and no rule of a pack changes it
 
@@ -41,11 +41,7 @@ class Language:
             return True
         if not self.standard_words:
             return bool(self._entries(key))
-        return self.standard_words.issuperset(self.host(key).split("-"))
-
-    def host(self, key: str) -> str:
-        """Take a clitic off a word: king's gives king."""
-        return next((key.removesuffix(clitic) for clitic in self.pack.clitics if key[1:].endswith(clitic)), key)
+        return self.standard_words.issuperset(self.pack.host(key).split("-"))
 
     def lemmas(self, key: str) -> tuple[str, ...]:
         """List each lemma that the pack or the dictionary has for a form, the likeliest first."""
@@ -63,14 +59,6 @@ class Language:
             for form in ending.results(key)
             if self.is_known(form) and not (ending.unless_known and self.is_known(key))
         ]
-
-    def skeleton(self, key: str) -> str:
-        """Take from a word the differences that spelling alone makes."""
-        if points := self.pack.points:
-            letters = "".join(
-                sign if sign in points else without_diacritics(sign) for sign in unicodedata.normalize("NFD", key)
-            )
-        return _rewritten(letters if points else letters_of(key), self.pack.skeleton) or key
 
     def citation_form(self, key: str) -> str:
         """Write a key as the pack and the dictionary would: καὶ is καί."""
@@ -125,7 +113,7 @@ def _alternating(sets: Iterable[Set[str]]) -> frozenset[tuple[str, str]]:
 
 def _skeletal(ending: str, pack: Pack) -> str:
     """Write an ending as it stands in the skeleton of a word."""
-    return _rewritten(_STEM + ending, pack.skeleton).removeprefix(_STEM)
+    return rewritten(_STEM + ending, pack.skeleton_rules).removeprefix(_STEM)
 
 
 def detect_language(counts: Mapping[str, float]) -> str:
@@ -143,10 +131,4 @@ def common_words() -> dict[str, set[str]]:
 
 def with_marks_rewritten(word: str, rules: Sequence[Rewrite]) -> str:
     """Apply rules that are written for letters with their accents as separate marks."""
-    return unicodedata.normalize("NFC", _rewritten(unicodedata.normalize("NFD", word), rules)) if rules else word
-
-
-def _rewritten(word: str, rules: Iterable[Rewrite]) -> str:
-    for rule in rules:
-        word = rule.old.sub(rule.new[0], word)
-    return word
+    return unicodedata.normalize("NFC", rewritten(unicodedata.normalize("NFD", word), rules)) if rules else word

@@ -3,8 +3,9 @@
 import gzip
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from ncm.errors import file_error
 from ncm.readers.files import check_readable
 from ncm.resources import language_tables, shipped_folder
 from ncm.text.bible_books import BOOKS, BookNames, book_names
-from ncm.text.keys import key_of
+from ncm.text.keys import key_of, letters_of, without_diacritics
 from ncm.text.tokenizer import WordRules
 
 UNDETERMINED = "und"
@@ -37,6 +38,8 @@ _LAYOUT: dict[Any, Any] = {
     "letters": dict.fromkeys(("vowels", "points", "silent", "suspended"), str),
     "spelling": {"skeleton": [[str]], "lookup": [[str]], "positional": [[str]], "words": {str: str}},
     "abbreviations": {str: str},
+    "shapes": {str: str},
+    "signs": {str: str},
     "archaic": {"endings": [_REWRITE], "regular": [_REWRITE], "forms": {str: str}, "words": {str: str}},
     "regional": {"patterns": [_REWRITE], "words": {str: str}},
     "numbers": {str: int},
@@ -83,11 +86,13 @@ class Pack:
     points: str  # marks that write vowels, and stay in a skeleton
     silent_letters: str
     suspended_letters: str
-    skeleton: tuple[Rewrite, ...]
+    skeleton_rules: tuple[Rewrite, ...]
     positional: tuple[Rewrite, ...]
     lookup: tuple[Rewrite, ...]
     spellings: WordMap
     abbreviations: WordMap
+    shapes: WordMap  # old shapes of letters, each with its plain letters
+    signs: WordMap  # marks and ligatures, each with all that it may stand for
     archaic_endings: tuple[Rewrite, ...]
     replaced_endings: tuple[Rewrite, ...]
     archaic_forms: WordMap
@@ -99,9 +104,31 @@ class Pack:
     synonyms: WordMap
     books: BookNames
 
+    def host(self, key: str) -> str:
+        """Take a clitic off a word: king's gives king."""
+        return next((key.removesuffix(clitic) for clitic in self.clitics if key[1:].endswith(clitic)), key)
+
+    def skeleton(self, key: str) -> str:
+        """Take from a word the differences that spelling alone makes."""
+        if points := self.points:
+            letters = "".join(
+                sign if sign in points else without_diacritics(sign) for sign in unicodedata.normalize("NFD", key)
+            )
+        return rewritten(letters if points else letters_of(key), self.skeleton_rules) or key
+
+    def without_files(self) -> "Pack":
+        """Give its rules alone, which are small."""
+        return replace(self, files={})
+
     def pairings(self) -> tuple[WordMap, ...]:
         """Give the lists that pair a word with its other forms."""
         return self.abbreviations, self.archaic_forms, self.archaic_words, self.regional_words, self.spellings
+
+
+def rewritten(word: str, rules: Iterable[Rewrite]) -> str:
+    for rule in rules:
+        word = rule.old.sub(rule.new[0], word)
+    return word
 
 
 def load_pack(code: str, own: Sequence[PackSource] = ()) -> Pack:
@@ -187,10 +214,12 @@ def merge_packs(sources: Sequence[PackSource]) -> Pack:
         silent_letters="".join(listed("letters", "silent")),
         suspended_letters="".join(listed("letters", "suspended")),
         positional=rewrites("spelling", "positional"),
-        skeleton=rewrites("spelling", "skeleton"),
+        skeleton_rules=rewrites("spelling", "skeleton"),
         lookup=rewrites("spelling", "lookup"),
         spellings=spellings | words("spelling", "words"),
         abbreviations=words("abbreviations"),
+        shapes={shape: letters for shape, letters in words("shapes").items() if letters},
+        signs=words("signs"),
         archaic_endings=rewrites("archaic", "endings"),
         replaced_endings=rewrites("archaic", "regular"),
         archaic_forms=words("archaic", "forms"),

@@ -14,5 +14,14 @@ class LexiconThresholds(NamedTuple):
     senses_with_kinds: int = 2  # a noun's commonest senses, whose hypernyms count [tuned]
     specific_depth: int = 6  # steps below the top, from which a hypernym is a kind of thing [tuned]
 
+    # Frequencies
+    vouched_share: float = 1e-6  # of running text, from which a form of the dictionary is surely today's [tuned]
+    unfound_share: float = 0.3  # the frequency of a listed word that has none, over the lowest that is given [tuned]
+    usual_lengths: int = 12  # of words; longer ones count as one length [tuned]
+    max_guessed_share: float = 1e-3  # of a word whose frequency is guessed from its length [tuned]
+    common_word_share: float = 0.008  # the frequency of one of those that its language is told by [tuned]
+    indexed: int = 100_000  # words that are found by their skeletons [cost]
+    commonest: int = 20_000  # words that show how a language's words look [cost]
+
 
 LEXICON = LexiconThresholds()

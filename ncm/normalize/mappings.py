@@ -1,10 +1,11 @@
-"""What becomes of each old form in the target: which mined changes count, and how often it is kept."""
+"""Which of a run's changes a normaliser learns from."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
+from rapidfuzz.distance.Levenshtein import normalized_similarity
 
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.entries import entry_of
@@ -14,73 +15,83 @@ from ncm.variants.listing import REJECTED
 from ncm.variants.thresholds import VARIANTS
 
 KEPT = "kept"  # the type of a form's mapping to itself
-MAPPING_COLUMNS = ["source", "target", "type", "count", "confidence", "is_word"]
+
+
+def _is_respelling(old: str, new: str, type_: str, language: Language) -> bool:
+    """A change must not contract or abbreviate, as to "can't" or "&", nor join words into what is only a misprint."""
+    if new.count("'") > old.count("'") and (" " in old or language.pack.host(new) == new):
+        return sum(map(str.isalpha, new)) >= sum(map(str.isalpha, old))
+    if old.count(" ") > new.count(" ") and language.dictionary:
+        return all(entry_of(word, language).is_current for word in new.split())
+    is_short = type_ == "abbreviation" or not any(map(str.isalpha, new))
+    return not is_short or len(new) >= len(old)
+
+
+def _is_another_word(old: str, new: str, type_: str) -> bool:
+    """A region has its own words as well as its own forms: bairn is no form of "child"."""
+    return type_ == "regional" and normalized_similarity(old, new) < NORMALIZE.one_word
 
 
 def barred_pairs(changes: pd.DataFrame, types: Collection[str]) -> frozenset[tuple[str, str]]:
     """Collect the pairs that the user has rejected, or that are known to go further than was asked for."""
-    barred = changes[~changes["type"].isin([*types, "other"]) | (changes["verdict"] == REJECTED)]
+    is_further = ~changes["type"].isin([*types, KEPT, "other"]) & (changes["class_probability"] >= NORMALIZE.likely)
+    barred = changes[is_further | (changes["verdict"] == REJECTED)]
     return frozenset(zip(barred["source"], barred["target"], strict=True))
 
 
-def unspelled_forms(changes: pd.DataFrame, mappings: pd.DataFrame, types: Collection[str]) -> frozenset[str]:
-    """Find old forms whose plain spelling the target lacks, because it has a newer word: loueth against "loves"."""
-    return frozenset(form for form in _modernised(changes, types) if " " not in form).difference(mappings["source"])
+def credible_changes(changes: pd.DataFrame, types: Collection[str], language: Language) -> "pd.Series[bool]":
+    """Mark the sure changes of some types. Those of an old form must cover enough of its uses: giueth is no "give".
 
-
-def mapping_counts(
-    changes: pd.DataFrame,
-    sideways: pd.DataFrame,
-    types: Collection[str],
-    counts: tuple[Counter[str], Counter[str]],
-    language: Language,
-) -> pd.DataFrame:
-    """Count how often each old form is kept, and how often it becomes each new one by a change of some `types`.
-
-    `changes` lead to the target, and `sideways` ones to other versions. `counts` are those of old and of new words.
+    `changes` has each source's `uses`, and whether it `is_word`.
     """
-    old_counts, new_counts = counts
+    is_sure = (changes["confidence"] >= VARIANTS.min_confidence) & ~(changes["class_probability"] < NORMALIZE.likely)
+    is_chosen = changes["type"].isin(types) & is_sure
+    rows = zip(*(changes.loc[is_chosen, name].tolist() for name in ("source", "target", "type")), strict=True)
+    takes_synonyms = not {*types_that(Is.SYNONYM)}.isdisjoint(types)
+    kept = [
+        _is_respelling(old, new, type_, language) and (takes_synonyms or not _is_another_word(old, new, type_))
+        for old, new, type_ in rows
+    ]
+    is_chosen = changes.index.to_series().isin(changes.index[is_chosen][np.array(kept, bool)])
 
-    def is_word(word: str) -> bool:
-        return word in new_counts or (entry := entry_of(word, language)).is_vouched_for or bool(entry.updates)
+    def of_form(rows: "pd.Series[bool]") -> "pd.Series[int]":
+        return (changes["count"] * rows).groupby(changes["source"]).transform("sum")
 
-    words = {form for form in old_counts if all(map(is_word, form.split()))}
-    chosen = _credible(changes, types, words, old_counts)
-    # Where the target has "loves", only a version with "loveth" shows how "loueth" is spelled.
-    settled = words.union(chosen["source"])
-    borrowed = _credible(sideways[~sideways["source"].isin(settled)], types, words, old_counts)
-    is_modern = [entry_of(word, language).is_current for word in borrowed["target"].tolist()]
-    respelled = [form for form, count in _sums(chosen).items() if count > new_counts[form]]
-    chosen = pd.concat([chosen, borrowed[np.array(is_modern, bool) & ~borrowed["target"].isin(respelled)]])
-
-    mapped, rejected = _sums(chosen), _sums(changes[changes["verdict"] == REJECTED])
-    for phrase, count in chosen[chosen["source"].str.contains(" ")][["source", "count"]].itertuples(index=False):
-        mapped.update(dict.fromkeys(phrase.split(), count))
-    kept, modernised = rejected.copy(), _modernised(changes, types)
-    for form in filter(words.__contains__, old_counts):
-        # Many of a word's other uses were recast, so the target's own count bounds the kept ones.
-        unseen = NORMALIZE.kept_unseen * entry_of(form, language).is_vouched_for
-        most = old_counts[form] if " " in form else new_counts[form] + unseen
-        kept[form] = max(kept[form], modernised[form], min(old_counts[form] - mapped[form], most))
-    stays = pd.DataFrame([(form, form, n) for form, n in (+kept).items()], columns=["source", "target", "count"])
-    mappings = pd.concat([chosen.drop(columns="verdict"), stays.assign(type=KEPT, confidence=1.0)], ignore_index=True)
-    mappings = mappings.astype({"source": "str", "target": "str", "count": np.int64})
-    return mappings.assign(is_word=mappings["source"].isin(words))
+    needed = np.maximum(NORMALIZE.min_covered * changes["uses"], of_form(is_modernised(changes, types)))
+    return is_chosen & (changes["is_word"] | (of_form(is_chosen) >= needed) | (changes["verdict"] != ""))
 
 
-def _credible(changes: pd.DataFrame, types: Collection[str], words: set[str], uses: Counter[str]) -> pd.DataFrame:
-    """Keep the changes of those types. Those of an old form must cover enough of its uses: giueth is no "give"."""
-    chosen = changes[changes["type"].isin(types) & (changes["confidence"] >= VARIANTS.min_confidence)]
-    covered, archaic = _sums(chosen), _modernised(changes, types)
-    needed = {form: max(NORMALIZE.min_covered * uses[form], archaic[form]) for form in covered}
-    credible = [form for form in covered if form in words or covered[form] >= needed[form]]
-    return chosen[chosen["source"].isin(credible) | (chosen["verdict"] != "")]
+def is_modernised(changes: pd.DataFrame, types: Collection[str]) -> "pd.Series[bool]":
+    """Mark the changes to a newer word or ending, if that was not asked for."""
+    return changes["type"].isin({*types_that(Is.ARCHAIC)}.difference(types))
 
 
-def _modernised(changes: pd.DataFrame, types: Collection[str]) -> Counter[str]:
-    """Count how often each form gives way to a newer word or ending, which was not asked for."""
-    return _sums(changes[changes["type"].isin({*types_that(Is.ARCHAIC)}.difference(types))])
+def borrowed_changes(
+    sideways: pd.DataFrame, own: pd.DataFrame, types: Collection[str], language: Language
+) -> pd.DataFrame:
+    """Take from other versions the spellings that the target lacks: it has "loves", and they have "loveth"."""
+    sideways = sideways[~sideways["source"].isin(own["source"]) & ~sideways["is_word"]].reset_index(drop=True)
+    borrowed = sideways[credible_changes(sideways, types, language)]
+    respelt = {*own["source"].tolist()}.difference(own["target"].tolist())
+    is_current = [word not in respelt and entry_of(word, language).is_current for word in borrowed["target"].tolist()]
+    return borrowed.loc[np.array(is_current, bool), :]
 
 
-def _sums(changes: pd.DataFrame) -> Counter[str]:
-    return Counter({str(form): int(count) for form, count in changes.groupby("source")["count"].sum().items()})
+def abandoned_words(mappings: pd.DataFrame, varieties: Mapping[str, str]) -> set[str]:
+    """Find the words of today that the target has given up, so that their being words is no reason to keep them.
+
+    They are those that mostly change in a way that the user has added, and the regional forms that are the sources'
+    own. If those are regularly of one variety, so are all its words.
+    """
+    of_form, of_reading = (
+        mappings["count"] / mappings.groupby(side)["count"].transform("sum") for side in ("source", "target")
+    )
+    is_regional = (mappings["type"] == "regional") & (of_reading > NORMALIZE.likely)
+    is_added = ~mappings["type"].isin([KEPT, *types_that(Is.LOSSLESS)])
+    shares = (of_form * (is_regional | is_added)).groupby(mappings["source"]).sum()
+    words = {*shares.index[shares > NORMALIZE.likely].tolist()}
+    seen, given_up = (Counter(map(varieties.get, own)) for own in (shares.index.tolist(), words))
+    regular = {
+        name for name, count in given_up.items() if count > NORMALIZE.likely * seen[name] + NORMALIZE.chance_words
+    }
+    return words | {word for word, variety in varieties.items() if variety in regular}

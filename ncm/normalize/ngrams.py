@@ -26,13 +26,19 @@ def train_ngrams(sequences: Sequence[Sequence[int]]) -> NgramModel:
     symbols = np.array([symbol for sequence in sequences for symbol in (*padding, *sequence, EDGE)], np.int64)
     starts = offsets_of([len(sequence) + ORDER for sequence in sequences])[:-1]
     places = np.delete(np.arange(len(symbols)), (starts[:, None] + np.arange(ORDER - 1)).ravel())
-    contexts = [np.zeros(len(places), np.int64)]
-    for distance in range(1, ORDER):
-        contexts.append(mix_all(contexts[-1], symbols[places - distance]))
+    histories = [symbols[places - distance] for distance in range(1, ORDER)]
+    return train_on_histories(histories, symbols[places], 1 / (symbols.max(initial=0) + 2.0))
+
+
+def train_on_histories(histories: Sequence[Ints], symbols: Ints, floor: float) -> NgramModel:
+    """Train on symbols, each with the ORDER - 1 others that it depends on. The last of those is given up first."""
+    contexts = [np.zeros(len(symbols), np.int64)]
+    for history in histories:
+        contexts.append(mix_all(contexts[-1], history))
     probabilities, backoff_masses = [], []
-    rows = np.arange(len(places))  # a shorter n-gram counts once for each different longer one
+    rows = np.arange(len(symbols))  # a shorter n-gram counts once for each different longer one
     for context in reversed(contexts):
-        keys = mix_all(context[rows], symbols[places[rows]])
+        keys = mix_all(context[rows], symbols[rows])
         numbers, firsts = number_keys(keys)
         counts, rows = np.bincount(numbers), rows[firsts]
         owners, owner_firsts = number_keys(context[rows])
@@ -40,7 +46,7 @@ def train_ngrams(sequences: Sequence[Sequence[int]]) -> NgramModel:
         probabilities.append((keys[firsts], (counts - discounts) / totals[owners]))
         backoff_masses.append((context[rows][owner_firsts], np.bincount(owners, discounts) / totals))
     tables = (table_of(*map(np.concatenate, zip(*parts, strict=True))) for parts in (probabilities, backoff_masses))
-    return NgramModel(next(tables), next(tables), 1 / (symbols.max(initial=0) + 2.0))
+    return NgramModel(next(tables), next(tables), floor)
 
 
 def train_on_words(words: Iterable[str]) -> NgramModel:

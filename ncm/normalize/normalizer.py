@@ -1,37 +1,39 @@
 """Normalise text: each word takes its likeliest reading, once, and everything else stays as it is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+import regex
 
-from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, ranges
+from ncm.core.arrays import Flags, offsets_of, owners
 from ncm.errors import NcmError, checked_text
 from ncm.normalize.casing import in_manner_of
-from ncm.normalize.dictionary import dictionary_of, outcomes
-from ncm.normalize.historical import PeriodModel
-from ncm.normalize.neighbours import WORD, Neighbours, fit_of, learn_neighbours, word_marks
-from ncm.normalize.readings import Divisions, Reader, Reading
-from ncm.normalize.speller import OldWord
+from ncm.normalize.choosing import Chooser, Reason
+from ncm.normalize.dictionary import dictionary_of, outcomes_of
+from ncm.normalize.finding import Found, Text, find_changes
+from ncm.normalize.model import Model
 from ncm.normalize.thresholds import NORMALIZE
-from ncm.normalize.training_data import TrainingData
 from ncm.text.characters import APOSTROPHES
-from ncm.text.tokenizer import Tokenizer
 from ncm.text.tokens import tokenize
+from ncm.text.vocabulary import Tokens, number_strings
 
 Cell = TypeVar("Cell")
 
-_BATCH_SIZE = 4000
+_REASONS = {reason: reason.name.lower().replace("_", " ") for reason in Reason}
+_ADDRESS = regex.compile(r"(?<!\S)\S*?(?:://|www\.|\w@\w+\.\w)\S*")
+_ADDRESS_SIGN = regex.compile(r"://|www\.|@")
 
 
 class Change(NamedTuple):
     """A word or phrase that a normaliser replaces.
 
     `old` stands from `start` to `end` in its text, counted in code points, and becomes `new`. `reason` is "dictionary",
-    "letter rules" or "neighbouring words", and `confidence` is the probability that the change is right.
+    "letter rules", "neighbouring words" or "letter shapes", and `confidence` is the probability that the change is
+    right.
     """
 
     start: int
@@ -41,28 +43,27 @@ class Change(NamedTuple):
     reason: str
     confidence: float
 
-
-class _Choices(NamedTuple):
-    """The reading that each token takes, how probable it is, and whether its neighbours decided."""
-
-    texts: Ints  # in `readings`
-    probabilities: Floats
-    by_neighbours: Flags
-    readings: Sequence[Reading]
+    def moved(self, distance: int) -> "Change":
+        """Give the change as it stands in a text with `distance` more characters in front."""
+        return Change(self.start + distance, self.end + distance, *self[2:])
 
 
 class Normalizer:
     """The spelling that a run has taught. Load it once, then call it on a string or map it over a pandas column.
 
-    `load_normalizer` makes it from the `training` data of a run and the words to `protect`. `run` and `files` are the
-    paths that it was loaded from, which its output must not replace.
+    `load_normalizer` makes it from a fitted `model`, the words to `protect` and the `min_confidence` of a change. `run`
+    and `files` are the paths that it was loaded from, which its output must not replace.
     """
 
-    def __init__(self, training: TrainingData, protect: Iterable[str], run: Path, files: Sequence[Path]) -> None:
-        self.run, self.files = run, files
-        self._training, self._writing = training, training.writing
-        self._protected = frozenset(map(self._writing.tokenizer.key, [*protect, *self._writing.tokenizer.lacunae]))
-        self._reader = Reader(training)
+    def __init__(
+        self, model: Model, protect: Iterable[str], min_confidence: float | None, run: Path, files: Sequence[Path]
+    ) -> None:
+        self.run, self.files, self.language = run, files, model.writing.language
+        self._model, self._writing, self._chooser = model, model.writing, Chooser(model)
+        self._protected = frozenset(map(self._writing.key, [*protect, *self._writing.tokenizer.lacunae]))
+        self._chosen_confidence = min_confidence
+        usual = 0 if model.reader.trusted else NORMALIZE.min_confidence
+        self._min_confidence = usual if min_confidence is None else min_confidence
 
     def __call__(self, text: Cell) -> Cell:
         """Normalise `text`: a string, or a list or Series of them. A missing value or a number comes back as it is."""
@@ -83,123 +84,76 @@ class Normalizer:
     @cached_property
     def dictionary(self) -> pd.DataFrame:
         """The mappings that hold without context, with their counts and shares."""
-        return dictionary_of(self.outcomes)
+        table = dictionary_of(self.outcomes, self._model, self._chooser)
+        return table[table["confidence"] >= (self._chosen_confidence or 0)].reset_index(drop=True)
 
     @cached_property
     def outcomes(self) -> pd.DataFrame:
         """All that becomes of each form, the rare outcomes too, and how often it is kept."""
-        mined = self._training.mappings.assign(basis="pairs")
-        guessed = self._reader.guessed_entries().assign(basis="letter rules")
-        return outcomes(pd.concat([mined, guessed], ignore_index=True), self._protected)
+        return outcomes_of(self._model, self._chooser, self._protected)
 
     def has_seen(self, word: str) -> bool:
         """Is `word` in the texts that were learned from, on the old side?"""
-        return self._writing.tokenizer.key(word) in self._training.source_counts
+        return self._writing.key(word) in self._model.reader.old_counts
 
     def changes(self, texts: Iterable[str]) -> list[list[Change]]:
         """List the changes to each of some `texts`. Many at once are much faster than one at a time."""
         texts = _texts_of(texts)
-        tokens, forms, gaps = tokenize(texts, self._writing.tokenizer)
-        words, keys = _number_words(forms, self._writing.tokenizer)
-        names, keys, passages = [word.key for word in words], keys[tokens.forms], owners(tokens.offsets)
-        historical = self._periods.probabilities(names, keys, passages)
-        choices = self._choose(words, keys, historical)
-        spaced = np.array([gap == " " for gap in gaps], bool)[tokens.gaps]
-        joined = dict(self._divisions.find(names, keys, spaced & (historical > NORMALIZE.likely)))
-        chosen = np.array([reading.text for reading in choices.readings], object)[choices.texts]
-        differs = chosen != np.array(names, object)[keys]
-        differs[[*joined]] = True
-        found: list[list[Change]] = [[] for _ in texts]
-        following = 0
-        for at, passage in zip(np.flatnonzero(differs).tolist(), passages[differs].tolist(), strict=True):
-            if at >= following:
-                length, reading = joined.get(at) or (1, None)
-                start, end, following = tokens.starts.item(at), tokens.ends.item(at + length - 1), at + length
-                change = self._change(start, texts[passage][start:end], choices, at, reading)
-                is_unelided = (
-                    change.old[-1] in APOSTROPHES
-                    and change.new[-1].isalpha()
-                    and texts[passage][end : end + 1].isalpha()
-                )
-                found[passage].append(change._replace(new=change.new + " " * is_unelided))
-        return found
+        tokens, written, gaps = tokenize(texts, self._writing.tokenizer)
+        joinable = np.array([gap in ("", " ") for gap in gaps], bool)[tokens.gaps]
+        text = Text(written, tokens.forms, tokens.offsets, joinable, _outside_addresses(texts, tokens))
+        passages, changes = owners(tokens.offsets), list[list[Change]]([] for _ in texts)
+        for found in self._find(text):
+            passage, start = passages.item(found.start), tokens.starts.item(found.start)
+            change = self._change(start, texts[passage][start : tokens.ends.item(found.end - 1)], found)
+            if apart := _set_apart(change, texts[passage]):
+                changes[passage].append(apart)
+        return changes
 
-    def word_changes(self, lines: Iterable[str]) -> list[list[Change]]:
-        """List the changes to each of some `lines`, which are the words of a running text and may hold spaces."""
-        lines = _texts_of(lines)
-        words, keys = _number_words([*(line.strip() for line in lines), ""], self._writing.tokenizer)
-        historical: Floats = np.ones(len(keys))
-        if not self._training.trusted:
-            passages = np.arange(len(keys)) // NORMALIZE.words_as_passage
-            historical = self._periods.probabilities([word.key for word in words], keys, passages)
-        choices = self._choose(words, keys, historical)
-        return [
-            [self._change(len(line) - len(line.lstrip()), line.strip(), choices, at, None)]
-            if choices.readings[choices.texts[at]].text != words[keys[at]].key
-            else []
-            for at, line in enumerate(lines)
-        ]
+    def word_changes(self, lines: Iterable[str], passages: Sequence[int] = ()) -> list[list[Change]]:
+        """List the changes to each of some `lines`, which are the words of a running text and may hold spaces.
 
-    def _change(self, start: int, old: str, choices: _Choices, at: int, joined: Reading | None) -> Change:
-        reading = joined or choices.readings[choices.texts.item(at)]
-        reason = "dictionary" if reading.is_seen else "letter rules"
-        if not joined and choices.by_neighbours.item(at):
-            reason = "neighbouring words"
-        probability = joined.probability if joined else choices.probabilities.item(at)
-        new = in_manner_of(old, reading.text, self._writing.apostrophe, self._writing.tokenizer)
-        return Change(start, start + len(old), old, new, reason, round(probability, 3))
+        `passages` has the number of words in each of its passages, if they are known.
+        """
+        lines, numbers = _texts_of(lines), {"": 0}
+        sizes = np.array(passages or [len(lines)])
+        words = number_strings(numbers, [line.strip() for line in lines])
+        tokens, rows = np.insert(words, sizes.cumsum(), 0), np.insert(np.arange(len(lines)), sizes.cumsum(), -1)
+        is_free = np.array([not _ADDRESS_SIGN.search(word) for word in numbers], bool)[tokens]
+        changes: list[list[Change]] = [[] for _ in lines]
+        for found in self._find(Text([*numbers], tokens, offsets_of(sizes + 1), np.zeros(len(tokens), bool), is_free)):
+            line = lines[row := rows.item(found.start)]
+            if (change := self._change(len(line) - len(line.lstrip()), line.strip(), found)).new != change.old:
+                changes[row].append(change)
+        return changes
 
-    def _choose(self, words: Sequence[OldWord], keys: Ints, historical: Floats) -> _Choices:
-        """Choose a reading for each token. `historical` holds for each the probability that its passage is old."""
-        may_change = np.bincount(keys, historical > NORMALIZE.likely, len(words)) > 0
-        options = [
-            self._reader.readings(word)
-            if may and word.key and word.key not in self._protected
-            else [Reading(word.key, 1.0, True)]
-            for word, may in zip(words, may_change.tolist(), strict=True)
-        ]
-        # Each form's last option is to stay as it is.
-        readings = [r for word, own in zip(words, options, strict=True) for r in (*own, Reading(word.key, 0.0, True))]
-        bounds = offsets_of([len(own) + 1 for own in options])
-        priors = np.array([reading.probability for reading in readings])
-        firsts, stays = bounds[keys], bounds[keys + 1] - 1
-        texts, probabilities = firsts.copy(), priors[firsts]
-        if len(doubtful := np.flatnonzero(stays - firsts > 1)):
-            marks = word_marks([reading.text.rpartition(" ")[2] for reading in readings])
-            rows, sizes = ranges(firsts[doubtful], stays[doubtful]), offsets_of((stays - firsts)[doubtful])
-            groups = owners(sizes)
-            for _ in range(1 + self._training.trusted):  # again, with the neighbours' better readings
-                fit = fit_of(self._neighbours, marks[:, texts], doubtful[groups], marks[WORD, rows])
-                scores = np.log(priors[rows]) + fit
-                best = np.lexsort((-scores, groups))[sizes[:-1]]
-                texts[doubtful] = rows[best]
-            certainty = np.bincount(groups, priors[rows]) / np.bincount(groups, np.exp(scores - scores[best][groups]))
-            probabilities[doubtful] = certainty
-        is_split = np.array([reading.is_seen and reading.probability < NORMALIZE.sure for reading in readings], bool)
-        by_neighbours = (texts != firsts) | (is_split[texts] & (stays - firsts > 1))
-        probabilities *= historical
-        least: Floats | float = 0.0
-        if not self._training.trusted:
-            is_word = np.array([*map(self._reader.is_word, words)], bool)
-            least = np.where(is_word, NORMALIZE.sure, NORMALIZE.likely)[keys]
-        is_taken = (probabilities > least) & (historical > NORMALIZE.likely)
-        return _Choices(np.where(is_taken, texts, stays), probabilities, by_neighbours, readings)
+    def _find(self, text: Text) -> Iterator[Found]:
+        if not len(text.tokens):
+            return iter(())
+        return find_changes(text, self._model, self._chooser, self._protected, self._min_confidence)
 
-    @cached_property
-    def _periods(self) -> PeriodModel:
-        return PeriodModel(self._training)
+    def _change(self, start: int, old: str, found: Found) -> Change:
+        new = in_manner_of(old, found.key, found.is_capital, self._writing.apostrophe, self._writing.tokenizer)
+        return Change(start, start + len(old), old, new, _REASONS[found.reason], found.confidence)
 
-    @cached_property
-    def _divisions(self) -> Divisions:
-        return Divisions(dictionary_of(outcomes(self._training.mappings, self._protected)))
 
-    @cached_property
-    def _neighbours(self) -> Neighbours:
-        (names, words), mappings = self._training.target_text, self._reader.mappings
-        doubtful = {word for old, own in mappings.items() if own.keys() != {old} for word in (old, *own)}
-        marks, parts = word_marks(names), np.split(words, np.flatnonzero(words == names.index(""))[:-1:_BATCH_SIZE] + 1)
-        last_words = [text.rpartition(" ")[2] for text in doubtful]
-        return learn_neighbours((marks[:, part] for part in parts), word_marks(last_words)[WORD])
+def _outside_addresses(texts: Sequence[str], tokens: Tokens) -> Flags:
+    """Mark the tokens that are no part of a web or mail address."""
+    is_outside = np.ones(len(tokens.forms), bool)
+    for number in (number for number, text in enumerate(texts) if _ADDRESS_SIGN.search(text)):
+        own = slice(*tokens.offsets[number : number + 2])
+        for address in _ADDRESS.finditer(texts[number]):
+            is_outside[own][slice(*np.searchsorted(tokens.starts[own], address.span()))] = False
+    return is_outside
+
+
+def _set_apart(change: Change, text: str) -> Change | None:
+    """Keep a new word from running into the next. An elided one gets a space, and the sign in &c stays."""
+    before, after = text[change.start - 1 : change.start], text[change.end : change.end + 1]
+    if change.old[-1] in APOSTROPHES and change.new[-1].isalpha() and after.isalpha():
+        return change._replace(new=f"{change.new} ")
+    is_glued = not any(map(str.isalnum, change.old)) and change.new.isalpha() and (before.isalnum() or after.isalnum())
+    return None if is_glued or change.new == change.old else change
 
 
 def _texts_of(cells: Iterable[object]) -> list[str]:
@@ -213,15 +167,6 @@ def _text_of(cell: object) -> str:
     if isinstance(cell, bytes) or not pd.api.types.is_scalar(cell):
         raise NcmError(f"a normaliser takes a string, or a list or Series of strings, not {type(cell).__name__}")
     return ""
-
-
-def _number_words(forms: Sequence[str], tokenizer: Tokenizer) -> tuple[list[OldWord], Ints]:
-    numbers: dict[OldWord, int] = {}
-    keys = [
-        numbers.setdefault(OldWord(tokenizer.key(form), tokenizer.plain(form)[:1].isupper()), len(numbers))
-        for form in forms
-    ]
-    return [*numbers], np.array(keys, np.int64)
 
 
 def apply_changes(text: str, changes: Iterable[Change]) -> str:

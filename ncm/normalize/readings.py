@@ -1,140 +1,155 @@
-"""The readings that a form may have before its neighbours are heard, and those that join several words: to day."""
+"""The evidence for each reading of a form, before its neighbours are heard."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from ncm.core.arrays import Flags, Ints
-from ncm.lexicon.edit_types import Is, types_that
-from ncm.lexicon.entries import entry_of
-from ncm.normalize.mappings import KEPT, MAPPING_COLUMNS
-from ncm.normalize.speller import OldWord, Speller, spell, train_speller
+from ncm.core.arrays import Flags, Floats, Ints, owners
+from ncm.core.loglinear import softmax
+from ncm.lexicon.frequencies import Standing
+from ncm.normalize.candidates import NOT_PROPOSED, Candidates, Form, Reader, list_candidates
+from ncm.normalize.channel import score_spellings
+from ncm.normalize.ngrams import score_words
 from ncm.normalize.thresholds import NORMALIZE
-from ncm.normalize.training_data import TrainingData
+from ncm.normalize.vocabulary import Known
 
-_LETTER_TYPES = (KEPT, *types_that(Is.RESPELLING), "archaic-inflection")
-
-
-class Reading(NamedTuple):
-    text: str
-    probability: float
-    is_seen: bool
+_IMPOSSIBLE = -1e9
 
 
-class Reader:
-    """The readings of single forms. It remembers its answers, and trains the speller when the first word needs it."""
+class Readings(NamedTuple):
+    """The rows are those of `Candidates`."""
 
-    def __init__(self, training: TrainingData) -> None:
-        self._training, self._language = training, training.writing.language
-        self._answers: dict[OldWord, list[Reading]] = {}
+    bounds: Ints
+    texts: list[str]
+    features: Mapping[str, Floats]  # as in rules/weights/readings.toml
+    counts: Floats  # how often the run has read the form so
+    shares: Floats  # that count as a share of its uses, never quite 0
+    at_large: Floats  # its probability by the noisy channel, in a text that is not about what the target is about
+    rivalry: Floats  # its frequency in the language, if it is a word with the form's skeleton
+    is_word: Flags
+    as_old: Floats  # for each form: its log probability in an old text
+    as_new: Floats  # and in the new spelling
+    is_todays: Flags
 
-    def readings(self, word: OldWord) -> list[Reading]:
-        """List a form's readings, the likeliest first. There is always one."""
-        if word not in self._answers:
-            found = self._trusting(word) if self._training.trusted else self._cautious(word)
-            allowed = (reading for reading in found if (word.key, reading.text) not in self._training.barred)
-            likely = [reading for reading in allowed if reading.probability >= NORMALIZE.min_probability]
-            likely.sort(key=lambda reading: -reading.probability)
-            self._answers[word] = likely[: NORMALIZE.max_readings] or [Reading(word.key, 1.0, False)]
-        return self._answers[word]
+    def scores(self, weights: Mapping[str, float]) -> Floats:
+        return np.asarray(sum(weights.get(name, 0) * values for name, values in self.features.items()))
 
-    def is_word(self, word: OldWord) -> bool:
-        """Is each of its parts a word of the target or of today's language?"""
-        unseen = (part for part in word.key.split() if part not in self._training.target_counts)
-        entries = (entry_of(part, self._language) for part in unseen)
-        return all(entry.is_current or (word.is_capital and entry.is_dictionary_name) for entry in entries)
+    def ceilings(self, probabilities: Floats) -> Floats:
+        """Bound the `probabilities` by what holds outside the target, where deere is likelier "dear" than "deer".
 
-    def guessed_entries(self) -> pd.DataFrame:
-        """Guess mappings for the spellings that no version shows, where the letters leave little doubt."""
-        training, rows = self._training, []
-        for form in sorted(training.unspelled):
-            best = self.readings(OldWord(form, form in training.writing.capitals))[0]
-            if best.text != form and best.probability >= NORMALIZE.sure_spelling:
-                rows.append((form, best.text, "letters", training.source_counts.get(form, 0), best.probability, False))
-        return pd.DataFrame(rows, columns=MAPPING_COLUMNS).astype(training.mappings.dtypes)
-
-    @cached_property
-    def mappings(self) -> dict[str, dict[str, float]]:
-        mappings: dict[str, dict[str, float]] = defaultdict(dict)
-        for source, target, count in _rows(self._training.mappings):
-            mappings[source][target] = count
-        return dict(mappings)
-
-    @cached_property
-    def _speller(self) -> Speller:
-        training, mappings = self._training, self._training.mappings
-        if not training.trusted:
-            is_usual = mappings["count"] == mappings.groupby("source")["count"].transform("max")
-            is_usual &= mappings["target"].isin(training.target_counts.keys())
-            mappings = mappings[is_usual & mappings["type"].isin(_LETTER_TYPES) & ~mappings["source"].str.contains(" ")]
-        pairs = {(old, new): count for old, new, count in _rows(mappings)}
-        return train_speller(pairs, training.target_counts, training.writing)
-
-    def _trusting(self, word: OldWord) -> list[Reading]:
-        """Read a form by the counts of trusted pairs, and a rare or unseen one by its letters too."""
-        seen = self.mappings.get(word.key, {})
-        counts, total = dict(seen), sum(seen.values())
-        if total <= NORMALIZE.rare_form and any(map(str.isalpha, word.key)):
-            for text, probability in spell(self._speller, word):
-                counts[text] = counts.get(text, 0) + NORMALIZE.letter_uses * probability
-            total += NORMALIZE.letter_uses
-        return [Reading(text, count / total, text in seen) for text, count in counts.items()]
-
-    def _cautious(self, word: OldWord) -> list[Reading]:
-        """Read a form by its mined pairs, but for stray ones; or else by its letters, unless it is known to stay."""
-        key = word.key
-        seen = self.mappings.get(key, {})
-        if seen.keys() - {key}:
-            least = min(NORMALIZE.stray_count, NORMALIZE.stray_share * max(seen.values()))
-            counts = {text: count for text, count in seen.items() if count > least}
-            counts[key] = seen.get(key, 0) + NORMALIZE.benefit_of_doubt * self.is_word(word)
-            return [Reading(text, count / sum(counts.values()), True) for text, count in counts.items()]
-        is_settled = seen.get(key, 0) > NORMALIZE.kept_unseen or key in self._training.target_counts
-        if is_settled or key in self._language.own_words or not any(map(str.isalpha, key)):
-            return []
-        guesses = self._guesses(word)
-        return [Reading(key, 1 - sum(reading.probability for reading in guesses), False), *guesses]
-
-    def _guesses(self, word: OldWord) -> list[Reading]:
-        """Guess new spellings. Letters cannot tell a possessive from a plural, so none gains an apostrophe."""
-        key, speller = word.key, self._speller
-        if key in self._training.unspelled:  # the target lacks this spelling, so its words are no likelier than others
-            speller = speller._replace(counts={})
-        spellings = {text: share for text, share in spell(speller, word) if text.count("'") <= key.count("'")}
-        words = {text: share for text, share in spellings.items() if self.is_word(OldWord(text, word.is_capital))}
-        # Where the pack's interchangeable letters lead to a word, no other word will do: loueth is not "loved".
-        skeleton = self._language.skeleton(key)
-        alike = {text: share for text, share in words.items() if self._language.skeleton(text) == skeleton}
-        if sum(alike.values()) >= NORMALIZE.min_probability:
-            words = {text: share * sum(words.values()) / sum(alike.values()) for text, share in alike.items()}
-        elif not self.is_word(word):
-            words |= {text: share for text, share in spellings.items() if share >= NORMALIZE.sure_spelling}
-        return [Reading(text, share, False) for text, share in words.items() if text != key]
+        A seen reading has that of the noisy channel, and needs some uses to replace a word of today. Guesses of one
+        skeleton share theirs by frequency once more.
+        """
+        of, weighted, is_rival = owners(self.bounds), probabilities * self.rivalry, self.rivalry > 0
+        shared = weighted * (np.bincount(of, probabilities * is_rival) / (np.bincount(of, weighted) + 1e-300))[of]
+        doubt = self.is_todays * np.where(self.is_word[self.bounds[:-1]], NORMALIZE.word_doubt, NORMALIZE.name_doubt)
+        vouched = self.counts / (self.counts + doubt[of] + 1e-9)
+        return np.where(self.counts > 0, np.minimum(self.at_large, vouched), np.where(is_rival, shared, probabilities))
 
 
-def _rows(mappings: pd.DataFrame) -> Iterator[tuple[str, str, int]]:
-    return zip(mappings["source"].tolist(), mappings["target"].tolist(), mappings["count"].tolist(), strict=True)
+class _Channel(NamedTuple):
+    """The parts of the noisy channel, as log probabilities."""
+
+    letters: Floats  # of a reading's letters, as those of a new word
+    prior: Floats  # of the reading
+    spelling: Floats  # of the form for that reading, by its letters
+    channel: Floats  # the same by the run's counts too
 
 
-class Divisions:
-    """The entries of a dictionary that join several words."""
+def read_forms(reader: Reader, forms: Sequence[Form]) -> Readings:
+    found, vocabulary = list_candidates(reader, forms), reader.vocabulary
+    bounds, texts, counts = found.bounds, found.texts, found.counts
+    of, firsts = owners(bounds), bounds[:-1]
+    read_as = np.array([reader.read_as.get(text, 0) for text in texts], float)
+    new = found.known._replace(counts=np.where([" " in text for text in texts], read_as, found.known.counts))
+    letters, spelling = score_words(vocabulary.letters, texts), score_spellings(reader.channel, found.olds, texts)
+    smoothed = np.logaddexp(np.log(counts + 1e-300), np.log(NORMALIZE.channel_uses) + spelling)
+    channel = smoothed - np.log(read_as + NORMALIZE.channel_uses)
+    channel[bounds[1:] - 1] = _IMPOSSIBLE
+    prior = vocabulary.log_prior(new, letters, NORMALIZE.target_weight)
+    at_large = channel + vocabulary.log_prior(new, letters, NORMALIZE.target_at_large)
+    is_rival = new.is_word & found.has_skeleton
+    is_rival[firsts] = new.is_word[firsts]
+    at_large[~is_rival & (counts == 0)] = _IMPOSSIBLE
+    as_old, as_new, is_todays = np.logaddexp.reduceat(channel + prior, firsts), prior[firsts], new.is_todays[firsts]
+    shares = (counts + NORMALIZE.unseen_count) / (np.bincount(of, counts)[of] + NORMALIZE.unseen_count)
+    return Readings(
+        bounds,
+        texts,
+        _features(reader, found._replace(known=new), _Channel(letters, prior, spelling, channel), shares),
+        counts,
+        shares,
+        softmax(at_large, bounds),
+        new.shares * new.case_shares * is_rival,
+        new.is_word,
+        np.where(is_todays, np.minimum(as_old, as_new + NORMALIZE.max_per_known_word), as_old),
+        as_new,
+        is_todays,
+    )
 
-    def __init__(self, dictionary: pd.DataFrame) -> None:
-        rows = dictionary[dictionary["source"].str.contains(" ")].to_dict("records")
-        self._readings = {tuple(row["source"].split()): Reading(row["target"], row["share"], True) for row in rows}
-        self._firsts, self._seconds = {words[0] for words in self._readings}, {words[1] for words in self._readings}
 
-    def find(self, names: Sequence[str], keys: Ints, joinable: Flags) -> Iterator[tuple[int, tuple[int, Reading]]]:
-        """Find each use: its first token, its length and its reading. A token is `joinable` to the one before it."""
-        starts = np.array([name in self._firsts for name in names], bool)[keys]
-        seconds = np.array([name in self._seconds for name in names], bool)[keys]
-        for at in np.flatnonzero(starts[:-1] & seconds[1:] & joinable[1:]).tolist():
-            for length in range(NORMALIZE.longest_division, 1, -1):
-                words = tuple(names[key] for key in keys[at : at + length])
-                if words in self._readings and joinable[at + 1 : at + length].all():
-                    yield at, (len(words), self._readings[words])
-                    break
+def _features(reader: Reader, found: Candidates, parts: _Channel, shares: Floats) -> dict[str, Floats]:
+    """What letters and word lists say counts the less, the oftener the run has the form. Its counts speak otherwise."""
+    new: Known = found.known
+    counts, of, firsts = found.counts, owners(found.bounds), found.bounds[:-1]
+    stays, is_none = np.zeros((2, len(of)), bool)
+    stays[firsts], is_none[found.bounds[1:] - 1] = True, True
+    changes, uses, joint = ~stays & ~is_none, np.bincount(of, counts)[of], parts.channel + parts.prior
+
+    def below_best(scores: Floats) -> Floats:
+        scores = np.where(is_none, _IMPOSSIBLE, scores)
+        return (scores - np.maximum.reduceat(scores, firsts)[of]).clip(-NORMALIZE.max_deficit)
+
+    posterior = (joint - np.logaddexp.reduceat(joint, firsts)[of]).clip(-NORMALIZE.max_deficit)
+    is_alike, is_found, in_language = changes & found.has_skeleton, new.shares > 0, np.log(new.shares + 1e-9)
+    commonest_alike = np.maximum.reduceat(np.where(is_alike & new.is_word, in_language, _IMPOSSIBLE), firsts)[of]
+    is_phrase = np.array([" " in text for text in found.texts], bool)
+    pairs = [*zip(found.olds, found.texts, strict=True)]
+    growth = np.array([len(text) - len(old) for old, text in pairs], float)
+    by_both = {
+        "noisy channel": posterior,
+        "the same skeleton": is_alike,
+        "a commoner word has that skeleton": changes * (commonest_alike - in_language).clip(0, 3),
+        "unchanged": stays,
+        "unchanged name": stays & new.is_capital & new.is_name & new.is_word,
+    }
+    by_letters = by_both | {
+        "forward": below_best(found.forward),
+        "backward": below_best(found.backward),
+        "spelling": below_best(parts.spelling),
+        "letters of the new words": below_best(parts.letters),
+        "prior": below_best(parts.prior),
+        "letters added": growth.clip(0, 3),
+        "letters dropped": -growth.clip(-3, 0),
+        "in the target": new.counts > 0,
+        "a word": new.is_word,
+        "vouched for": new.standings == Standing.VOUCHED,
+        "found in texts": ~new.is_word & is_found,
+        "a name for a small letter": new.is_name & ~new.is_capital & (new.is_word | is_found),
+        "a name for a capital": changes & new.is_name & new.is_capital & (new.is_word | is_found),
+        "not proposed": changes & (found.forward == NOT_PROPOSED[0]),
+        "another word than one with its skeleton": changes & ~is_alike & (np.bincount(of, is_alike) > 0)[of],
+        "several words": changes & is_phrase,
+        "unchanged capital": stays & new.is_capital,
+        "unchanged word": stays & new.is_word,
+        "unchanged capital, found in texts": stays & new.is_capital & ~new.is_word & is_found,
+    }
+    by_counts = by_both | {
+        "share": np.log(shares),
+        "share in this case": np.log((found.in_case / shares + 1) / (np.bincount(of, found.in_case)[of] + 1)),
+        "never seen": changes & (counts == 0),
+        "seen once": changes & (counts == 1),
+        "log count": changes * np.log1p(counts),
+        "unchanged word of today": stays & new.is_todays,
+        "an apostrophe more": np.array(["'" in text and "'" not in old for old, text in pairs]),
+        "unchanged phrase": stays & is_phrase,
+        "gain over the target": (parts.prior - np.log((new.counts + 1) / reader.vocabulary.size)).clip(-1, 5),
+    }
+    return {
+        **{f"rare: {name}": values / (1 + uses) * ~is_none for name, values in by_letters.items()},
+        **{f"seen: {name}": values * ((uses > 0) & ~is_none) * 1.0 for name, values in by_counts.items()},
+        "none of these, unseen": (is_none & (uses == 0)) * 1.0,
+        "none of these, seen": (is_none & (uses > 0)) * 1.0,
+        "none of these, by log uses": is_none * np.log1p(uses),
+    }

@@ -1,7 +1,6 @@
 """Gather from a run what a normaliser learns from. Its words keep their diacritics, also where the run folds them."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Callable, Collection, Mapping, Set
 from itertools import compress
 from typing import NamedTuple
 
@@ -9,76 +8,99 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ncm.core.arrays import Flags, Ints
+from ncm.core.arrays import Flags, Ints, offsets_of
+from ncm.core.hashing import number_keys, pack_all, text_hashes
 from ncm.errors import NcmError
+from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language
-from ncm.normalize.mappings import KEPT, MAPPING_COLUMNS, barred_pairs, mapping_counts, unspelled_forms
-from ncm.normalize.thresholds import NORMALIZE
+from ncm.normalize.mappings import KEPT, barred_pairs, borrowed_changes, credible_changes, is_modernised
+from ncm.normalize.phrases import find_phrases, phrases_of
+from ncm.normalize.signs import Signs, signs_of
+from ncm.normalize.uses import NO_RULE, Observed, RunningText, Uses, joined_uses, observe_passages, observe_word_pairs
 from ncm.run import Run
 from ncm.store.reader import Store
 from ncm.text.columns import VERSIONS
 from ncm.text.tokenizer import Tokenizer
 from ncm.text.vocabulary import number_strings
-from ncm.variants.listing import REJECTED, as_listed
+from ncm.variants.listing import REJECTED
 
-
-class WordRow(NamedTuple):
-    """Running text, with an empty word after each passage."""
-
-    names: list[str]
-    words: Ints
+PAIR = ["source", "target"]
 
 
 class Writing(NamedTuple):
     """How the versions are written, apart from what becomes of each form."""
 
-    language: Language
+    language: str
     tokenizer: Tokenizer
-    capitals: Set[str]  # old forms that are only found with a capital, if only because they open a sentence
+    signs: Signs
     names: Set[str]  # the words that the lexicon has as capitalised
     apostrophe: str  # the sign that the target uses
+
+    def key(self, text: str) -> str:
+        return self.signs.plain(self.tokenizer.key(text))
 
 
 class TrainingData(NamedTuple):
     writing: Writing
-    mappings: pd.DataFrame  # MAPPING_COLUMNS; a kept form is its own target
+    observed: Observed  # with only those uses that are to be learned
+    changes: pd.DataFrame  # the type and the confidence of each source and target
+    borrowed: pd.DataFrame  # the same with a count, from other versions than the target
     barred: Set[tuple[str, str]]  # rejected pairs, and those of types that were not chosen
-    source_counts: Mapping[str, int]
-    target_counts: Mapping[str, int]
-    target_text: WordRow
-    unspelled: Set[str] = frozenset()  # old forms whose plain spelling the target lacks
-    trusted: bool = False  # people made the pairs, word by word
+    unspelled: Set[str]  # old forms whose plain spelling the target lacks, because it has a newer word
+    trusted: bool  # people made the pairs, as normalisations
+
+    def without(self, is_held: Callable[[Ints], Flags]) -> tuple["TrainingData", Uses]:
+        """Hold back the pairs with some numbers, and give their uses."""
+        seen = self.observed
+        held = is_held(seen.old.pairs[seen.uses.starts])
+        old, new = (text._replace(words=text.words * ~is_held(text.pairs)) for text in (seen.old, seen.new))
+        is_left = (new.words > 0) | (seen.new.words == 0)
+        rest = seen._replace(
+            old=old, new=RunningText(new.words[is_left], new.pairs[is_left]), uses=seen.uses.take(~held)
+        )
+        return self._replace(observed=rest), seen.uses.take(held)
+
+    def mappings(self) -> pd.DataFrame:
+        """Count what becomes of each form, and how often it then has a capital. A kept one is its own target."""
+        (uses, keys), capitals = (self.observed.uses, pd.array(self.observed.keys, "str")), self.observed.capitals
+        kinds, firsts = number_keys(pack_all(uses.olds, uses.news))
+        counted = pd.DataFrame({"source": keys.take(uses.olds[firsts]), "target": keys.take(uses.news[firsts])})
+        counted["count"], counted["capitals"] = np.bincount(kinds), np.bincount(kinds, capitals[uses.starts])
+        counted = counted.merge(self.changes, "left", PAIR).fillna({"type": "rewrite", "confidence": 1.0})
+        counted.loc[counted["source"] == counted["target"], ["type", "confidence"]] = KEPT, 1.0
+        return pd.concat([counted, self.borrowed.assign(capitals=0.0)], ignore_index=True)
+
+
+def word_counts(keys: list[str], text: RunningText) -> dict[str, int]:
+    counts = np.bincount(text.words, None, len(keys)).tolist()
+    return {key: count for key, count in zip(keys, counts, strict=True) if key and count}
 
 
 def read_training_data(
     run: Run, to: str | None, sources: Collection[str], types: Collection[str], language: Language
 ) -> TrainingData:
-    """Gather the changes of some `types` from `sources` (by default all others) to `to` (by default the last)."""
-    store = run.store
-    forward, backward, sideways = _directions(run, to, sources)
-    changes, tokenizer = _changes(store, forward, backward), store.forms.tokenizer.unfolded()
-    pairs = store.tables.read("pairs", ["comparison", "status", "source", "target"])
-    texts, is_paired = store.distinct_texts(pairs), np.array(pc.equal(pairs["status"], "paired"))
-    ahead, back = (is_paired & way[np.array(pairs["comparison"])] for way in (forward, backward))
-    old = np.append(texts.sources[ahead], texts.targets[back])
-    new = np.append(texts.targets[ahead], texts.sources[back])
-    keys, target = [*map(tokenizer.key, store.forms.written)], texts.tokens.take(pd.unique(new))
-    writing = _writing(store, language, keys, texts.tokens.take(pd.unique(old)).forms, target.forms)
-    if store.manifest["settings"]["method"] == "trusted":
-        strings = [*map(tokenizer.key, texts.strings.to_pylist())]
-        return _trusted_data(writing, changes, [strings[text] for text in old], [strings[text] for text in new])
+    """Gather the changes from `sources` (by default all others) to `to` (by default the last).
 
-    numbers: dict[str, int] = {}
-    words = number_strings(numbers, keys)
-    row = WordRow([*numbers], words[texts.tokens.forms])
-    phrases = changes["source"][changes["type"].isin(types) & changes["source"].str.contains(" ")]
-    counts = _count(row, texts.tokens.offsets, old, {*phrases}), _count(row, texts.tokens.offsets, new, ())
-    other_changes = _changes(store, sideways, np.zeros_like(sideways))
-    mappings = mapping_counts(changes, other_changes, types, counts, language)
-    barred = barred_pairs(changes, types) | barred_pairs(other_changes, types)
-    end = target.offsets[target.offsets <= NORMALIZE.max_target_tokens][-1]
-    text = WordRow(row.names, words[target.forms[:end]])
-    return TrainingData(writing, mappings, barred, *counts, text, unspelled_forms(changes, mappings, types))
+    Of a trusted run all count, and of any other those of some `types`.
+    """
+    store, settings = run.store, run.store.manifest["settings"]
+    forward, backward, sideways = _directions(run, to, sources)
+    pairs, tokenizer = store.tables.read("pairs", ["comparison", "status"]), store.forms.tokenizer.unfolded()
+    comparisons = np.array(pairs["comparison"])
+    rows = np.flatnonzero(np.array(pc.equal(pairs["status"], "paired")) & (forward | backward)[comparisons])
+    if not len(rows):
+        raise NcmError("the run has no pair of passages between those versions")
+    are_words = settings["method"] == "trusted"
+    trusted, is_turned = are_words or settings.get("trusted", False), backward[comparisons[rows]]
+    if are_words:
+        observed = observe_word_pairs(store, rows, is_turned, tokenizer.key)
+    else:
+        observed = observe_passages(store, rows, is_turned, tokenizer.key, trusted)
+    writing = _writing(store, language, observed)
+    observed = _in_plain_letters(observed, writing.signs)
+    if trusted:
+        return _trusted_data(store, writing, observed, bool(is_turned.all()))
+    return _mined_data(store, writing, observed, _other_changes(store, sideways, writing), types, language)
 
 
 def _directions(run: Run, to: str | None, sources: Collection[str]) -> tuple[Flags, Flags, Flags]:
@@ -96,75 +118,127 @@ def _directions(run: Run, to: str | None, sources: Collection[str]) -> tuple[Fla
     return forward, backward, from_old & ~to_target
 
 
-def _writing(store: Store, language: Language, keys: list[str], old: Ints, new: Ints) -> Writing:
-    """Find the capitals and the apostrophe of the `old` and `new` tokens. `keys` has the key of each of their forms."""
-    forms = store.forms
-    is_old = np.bincount(old, None, len(keys)) > 0
-    is_small = np.array([not form[:1].isupper() for form in forms.written])
-    capitals = set(compress(keys, is_old)).difference(compress(keys, is_old & is_small))
-    names = set(compress(keys, store.lexicon["capitalized"].to_numpy()[forms.table.keys]))
-    signs = "".join(forms.written[form] for form in new[: NORMALIZE.apostrophe_tokens].tolist())
-    return Writing(
-        language, forms.tokenizer.unfolded(), capitals, names, max("'\N{RIGHT SINGLE QUOTATION MARK}", key=signs.count)
+def _writing(store: Store, language: Language, observed: Observed) -> Writing:
+    forms, tokenizer = store.forms, store.forms.tokenizer.unfolded()
+    counts = [word_counts(observed.keys, text) for text in (observed.old, observed.new)]
+    signs = signs_of(language.pack, *counts)
+    names = compress(forms.written, store.lexicon["capitalized"].to_numpy()[forms.table.keys])
+    new_words = {word for word, count in counts[1].items() if count > counts[0].get(word, 0) / 2}
+    written = "".join(form for form in forms.written if not form.isalpha() and tokenizer.key(form) in new_words)
+    apostrophe = max("'\N{RIGHT SINGLE QUOTATION MARK}", key=written.count)
+    return Writing(language.code, tokenizer, signs, {signs.plain(tokenizer.key(name)) for name in names}, apostrophe)
+
+
+def _in_plain_letters(observed: Observed, signs: Signs) -> Observed:
+    numbers: dict[str, int] = {}
+    plain = number_strings(numbers, [*map(signs.plain, observed.keys)])
+    old, new = (text._replace(words=plain[text.words]) for text in (observed.old, observed.new))
+    uses = observed.uses._replace(olds=plain[observed.uses.olds], news=plain[observed.uses.news])
+    return Observed([*numbers], old, observed.capitals, new, uses)
+
+
+def _trusted_data(store: Store, writing: Writing, observed: Observed, is_turned: bool) -> TrainingData:
+    """Learn every change, whatever its class, unless the user has rejected it."""
+    known = store.candidates.rename(columns={"source": "target", "target": "source"} if is_turned else {})
+    known = known.assign(**{side: known[side].map(writing.key).astype("str") for side in PAIR}, confidence=1.0)
+    barred = barred_pairs(known[known["verdict"] == REJECTED], ())
+    numbers, uses = {key: number for number, key in enumerate(observed.keys)}, observed.uses
+    rejected = [numbers[old] << 32 | numbers[new] for old, new in barred if old in numbers and new in numbers]
+    uses = uses._replace(news=np.where(np.isin(pack_all(uses.olds, uses.news), rejected), uses.olds, uses.news))
+    changes = known[[*PAIR, "type", "confidence"]].drop_duplicates(PAIR)
+    none = changes[:0].assign(count=0)
+    return TrainingData(writing, _with_kept_phrases(observed, uses), changes, none, barred, frozenset(), trusted=True)
+
+
+def _mined_data(
+    store: Store,
+    writing: Writing,
+    observed: Observed,
+    sideways: pd.DataFrame,
+    types: Collection[str],
+    language: Language,
+) -> TrainingData:
+    """Learn the credible changes. A word counts as kept where its change was rejected, or was to a newer word."""
+    keys, uses = pd.array(observed.keys, "str"), observed.uses
+    old_counts, new_counts = (word_counts(observed.keys, text) for text in (observed.old, observed.new))
+    kinds, firsts = number_keys(pack_all(uses.olds, uses.news))
+    sides = {"source": keys.take(uses.olds[firsts]), "target": keys.take(uses.news[firsts])}
+    # A pair goes by the rule of its commonest use, but a place that was judged on its own does not count.
+    is_judged = np.append(_is_judged(store), True)[uses.rules]
+    rules = np.full(len(firsts), NO_RULE)
+    rules[kinds[is_judged]] = uses.rules[is_judged]
+    changes = _judged(store, pd.DataFrame(sides).assign(count=np.bincount(kinds, is_judged)), rules)
+    changes, sideways = (_with_forms(table, old_counts, new_counts, language) for table in (changes, sideways))
+
+    is_credible, is_newer = credible_changes(changes, types, language), is_modernised(changes, types)
+    stays = (
+        (changes["source"] == changes["target"]) | (changes["verdict"] == REJECTED) | (is_newer & changes["is_word"])
+    )
+    uses = uses._replace(news=np.where(stays.to_numpy()[kinds], uses.olds, uses.news))
+    uses = uses.take(stays.to_numpy()[kinds] | (is_credible.to_numpy()[kinds] & is_judged))
+    borrowed = borrowed_changes(sideways, changes[is_credible | stays], types, language)
+    newer = changes.loc[is_newer & ~changes["source"].str.contains(" "), "source"]
+    return TrainingData(
+        writing,
+        _with_kept_phrases(observed, uses),
+        changes.loc[is_credible, [*PAIR, "type", "confidence"]],
+        borrowed[[*PAIR, "type", "confidence", "count"]],
+        (barred_pairs(changes, types) | barred_pairs(sideways, types)).difference(
+            zip(changes["source"][is_credible], changes["target"][is_credible], strict=True)
+        ),
+        frozenset(newer).difference(changes["source"][is_credible | stays], borrowed["source"]),
+        trusted=False,
     )
 
 
-def _changes(store: Store, forward: Flags, backward: Flags) -> pd.DataFrame:
-    """Count the changes of words and phrases in some comparisons, all turned towards the target.
+def _is_judged(store: Store) -> Flags:
+    """Mark the rules that have a candidate, or only change diacritics, which a run that folds them has none for."""
+    return ((store.rules["candidate"] >= 0) | (store.rules["type"] == "diacritics")).to_numpy()
 
-    They are taken from the rules, because candidates lack any diacritics that the run folds.
-    """
-    rules = store.rules[(store.rules["candidate"] >= 0) | (store.rules["type"] == "diacritics")]
-    parts, tokenizer = [], store.forms.tokenizer.unfolded()
-    for comparisons, names in ((forward, {}), (backward, {"source": "target", "target": "source"})):
-        used = rules.assign(count=_uses(store, comparisons)[rules.index]).query("count > 0")
-        sides = {side: as_listed(used[side], np.zeros(len(used), bool), tokenizer) for side in ("source", "target")}
-        parts.append(used.assign(**sides).rename(columns=names))
-    changes = pd.concat(parts).sort_values("count", ascending=False, kind="stable")
-    changes = changes[changes["source"] != changes["target"]]
+
+def _judged(store: Store, changes: pd.DataFrame, rules: Ints) -> pd.DataFrame:
+    """Give each change the type of its rule, and what is known of that rule's candidate."""
+    changes = changes.assign(rule=rules).join(store.rules[["type", "candidate"]], on="rule")
     changes = changes.join(store.candidates[["confidence", "class_probability", "verdict"]], on="candidate")
-    changes.loc[changes["class_probability"] < NORMALIZE.likely, "confidence"] = 0.0
-    summed = {"count": "sum", "type": "first", "confidence": "first", "verdict": "max"}
-    changes = changes.fillna({"confidence": 1.0, "verdict": ""})
-    return changes.groupby(["source", "target"], sort=False, as_index=False).agg(summed)
+    return changes.fillna({"type": "other", "confidence": 1.0, "class_probability": 1.0, "verdict": ""})
 
 
-def _uses(store: Store, comparisons: Flags) -> Ints:
-    """Count each rule in the pairs, since the rules of a shared codebook do not say whose they are."""
-    uses = np.zeros(len(store.rules), np.int64)
+def _with_forms(
+    changes: pd.DataFrame, old: Mapping[str, int], new: Mapping[str, int], language: Language
+) -> pd.DataFrame:
+    def is_word(word: str) -> bool:
+        return word in new or (entry := entry_of(word, language)).is_vouched_for or bool(entry.updates)
+
+    numbers, forms = pd.factorize(changes["source"])
+    words = np.array([all(map(is_word, form.split())) for form in forms.tolist()], bool)
+    return changes.assign(is_word=words[numbers], uses=np.array([old.get(form, 0) for form in forms.tolist()])[numbers])
+
+
+def _other_changes(store: Store, comparisons: Flags, writing: Writing) -> pd.DataFrame:
+    """Count the changes of single words in some comparisons. A shared codebook's rules do not say whose they are."""
+    counts = np.zeros(len(store.rules), np.int64)
     for shard in store.shards(["comparison", "edits.list.element.rule"]) if comparisons.any() else ():
         edits = pc.list_flatten(shard["edits"].filter(comparisons[np.array(shard["comparison"])]))
-        np.add.at(uses, np.array(pc.struct_field(edits, "rule"), np.int64), 1)
-    return uses
+        np.add.at(counts, np.array(pc.struct_field(edits, "rule"), np.int64), 1)
+    rules = store.rules.assign(count=counts)[_is_judged(store) & (counts > 0)]
+    rules = rules[~(rules["source"] + rules["target"]).str.contains(" ")].sort_values(
+        "count", ascending=False, kind="stable"
+    )
+    keys = {form: writing.key(form) for form in pd.concat([rules["source"], rules["target"]]).unique().tolist()}
+    rules = rules.assign(**{side: rules[side].map(keys).astype("str") for side in PAIR}, rule=rules.index)
+    changes = rules.groupby(PAIR, sort=False, as_index=False).agg({"count": "sum", "rule": "first"})
+    changes = changes[changes["source"] != changes["target"]].reset_index(drop=True)
+    return _judged(store, changes, changes.pop("rule").to_numpy())
 
 
-def _count(row: WordRow, offsets: Ints, texts: Ints, phrases: Collection[str]) -> Counter[str]:
-    """Count every word, and the given phrases, in some texts of a row. A text counts as often as it is named."""
-    weights = np.bincount(texts, None, len(offsets) - 1).repeat(np.diff(offsets))
-    counts = Counter(dict(zip(row.names, np.bincount(row.words, weights).astype(int).tolist(), strict=True)))
-    numbers = {name: number for number, name in enumerate(row.names)}
-    split = {phrase: [numbers.get(word, -1) for word in phrase.split()] for phrase in phrases}
-    starts = pd.Series(np.flatnonzero(np.isin(row.words, [words[0] for words in split.values()]) & (weights > 0)))
-    by_first: dict[object, Ints] = {word: own.to_numpy() for word, own in starts.groupby(row.words[starts])}
-    for phrase, (first, *others) in split.items():
-        places = by_first.get(first, texts[:0])
-        for distance, word in enumerate(others, 1):
-            places = places[row.words[places + distance] == word]
-        counts[phrase] = int(weights[places].sum())
-    del counts[""]
-    return +counts
-
-
-def _trusted_data(writing: Writing, changes: pd.DataFrame, old: list[str], new: list[str]) -> TrainingData:
-    """Count every pair, whatever its class, unless the user has rejected it."""
-    known = changes.set_index(["source", "target"])
-    barred, types = frozenset(known.index[known["verdict"] == REJECTED]), known["type"].to_dict()
-    words, numbers = " ".join(new).split(), dict[str, int]()
-    text, target_counts = number_strings(numbers, [*words, ""]), Counter(words)
-    rows = [
-        (form, word, KEPT if form == word else types.get((form, word), "rewrite"), count, 1.0, form in target_counts)
-        for (form, word), count in Counter(zip(old, new, strict=True)).items()
-        if (form, word) not in barred
-    ]
-    mappings = pd.DataFrame(rows, columns=MAPPING_COLUMNS)
-    return TrainingData(writing, mappings, barred, Counter(old), target_counts, WordRow([*numbers], text), trusted=True)
+def _with_kept_phrases(observed: Observed, uses: Uses) -> Observed:
+    """Add the places where the words of a phrase that is elsewhere taken as one go their own ways."""
+    is_phrase = uses.ends - uses.starts > 1
+    olds = np.unique(uses.olds[is_phrase])
+    phrases = phrases_of([observed.keys[old] for old in olds.tolist()])
+    starts, ends, numbers = find_phrases(phrases, text_hashes(observed.keys)[observed.old.words])
+    is_single = np.zeros(len(observed.capitals), np.int64)
+    is_single[uses.starts[~is_phrase]] = 1
+    are_apart = np.diff(offsets_of(is_single)[[starts, ends]], axis=0)[0] == ends - starts
+    kept = Uses(starts, ends, olds[numbers], olds[numbers], np.full(len(starts), NO_RULE), observed.capitals[starts])
+    return observed._replace(uses=joined_uses(uses, kept.take(are_apart)))

@@ -6,68 +6,76 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.core.arrays import Floats, Ints, offsets_of
+from ncm.core.arrays import Floats, Ints, offsets_of, ranges
+from ncm.core.hashing import PrefixSet, has_prefix, mix
 from ncm.core.kernels import kernel, leaf
+from ncm.core.strings import code_points, text_bounds
 from ncm.normalize.ngrams import EDGE, ORDER, NgramModel, find_contexts, log_probability, score_sequences, train_ngrams
 from ncm.normalize.thresholds import NORMALIZE
 from ncm.text.letter_edits import letter_edits
 
-_START = "\0"  # a letter before each word, which becomes what is added in front
+START = "\0"  # a letter before each word, which becomes what is added in front
 _KEPT = 1  # the graphone of a letter that was never seen
 
 Graphone = tuple[str, str]
+
+
+class Graphones(NamedTuple):
+    """Letter 0 is any that was never seen."""
+
+    options: Ints  # those of letter n run from options[n] to options[n + 1], and the first of them keeps it
+    outputs: Ints  # code points, end to end
+    bounds: Ints  # of each one's output
 
 
 class Transducer(NamedTuple):
     forward: NgramModel
     backward: NgramModel
     letters: Mapping[str, int]
-    options: Ints  # the graphones of letter n run from options[n] to options[n + 1]
-    outputs: Sequence[str]  # of each graphone
+    graphones: Graphones
 
 
-class Proposal(NamedTuple):
-    text: str
-    forward: float
-    backward: float
+class Proposals(NamedTuple):
+    """Spellings, with their log probabilities read from the front and from the back. One may come several times."""
+
+    words: Ints
+    texts: list[str]
+    forward: Floats
+    backward: Floats
 
 
-def train_transducer(pairs: Sequence[tuple[str, str]]) -> Transducer:
-    aligned = _align(pairs)
-    by_letter: dict[str, set[str]] = defaultdict(set)
+def train_transducer(aligned: Sequence[Sequence[Graphone]]) -> Transducer:
+    by_letter: dict[str, set[str]] = defaultdict(set, {START: set()})
     for letter, output in {graphone for graphones in aligned for graphone in graphones}:
-        by_letter[letter].update((output, letter.strip(_START)))
-    letters = sorted(by_letter)
-    graphones = [("", ""), ("", ""), *((letter, output) for letter in letters for output in sorted(by_letter[letter]))]
+        by_letter[letter].add(output)
+    own = {letter: dict.fromkeys([letter.strip(START), *sorted(by_letter[letter])]) for letter in sorted(by_letter)}
+    graphones = [("", "\n"), ("", "?"), *((letter, output) for letter in own for output in own[letter])]
     numbers = {graphone: number for number, graphone in enumerate(graphones)}
     sequences = [[numbers[graphone] for graphone in word] for word in aligned]
     forward, backward = train_ngrams(sequences), train_ngrams([sequence[::-1] for sequence in sequences])
-    options = np.append(_KEPT, _KEPT + 1 + offsets_of([len(by_letter[letter]) for letter in letters]))
-    letter_numbers = {letter: number for number, letter in enumerate(letters, 1)}
-    return Transducer(forward, backward, letter_numbers, options, [output for _, output in graphones])
+    options = np.append(_KEPT, _KEPT + 1 + offsets_of([*map(len, own.values())]))
+    outputs = [output for _, output in graphones]
+    table = Graphones(options, code_points("".join(outputs)).copy(), text_bounds(outputs))
+    return Transducer(forward, backward, {letter: number for number, letter in enumerate(own, 1)}, table)
 
 
-def propose(transducer: Transducer, word: str) -> list[Proposal]:
-    """Find the likeliest spellings, each with its log probability read from the front and from the back."""
-    letters = _START + word
-    numbers = np.array([transducer.letters.get(letter, 0) for letter in letters])
-    paths, scores = _search(transducer.forward, transducer.options, numbers, NORMALIZE.beam, NORMALIZE.beam_width)
-    backward = score_sequences(transducer.backward, paths[:, ::-1].flatten(), np.arange(len(paths) + 1) * len(letters))
-    outputs, is_plain = transducer.outputs, numbers.all()
-    found: dict[str, Proposal] = {}
-    for path, score, other_score in zip(paths.tolist(), scores.tolist(), backward.tolist(), strict=True):
-        if is_plain:
-            text = "".join([outputs[graphone] for graphone in path])
-        else:
-            text = "".join(old if step == _KEPT else outputs[step] for old, step in zip(letters, path, strict=True))
-        if (text := text.strip(f" {_START}")) and text not in found:
-            found[text] = Proposal(text, score, other_score)
-            if len(found) == NORMALIZE.proposals:
-                break
-    return [*found.values()]
+def propose(transducer: Transducer, words: Sequence[str], prefixes: PrefixSet) -> Proposals:
+    """Spell each word as it is, in the likeliest ways that `prefixes` has as words, and in the likeliest of all."""
+    text, bounds = "".join(START + word for word in words), offsets_of([len(word) + 1 for word in words])
+    letters, table = np.array([transducer.letters.get(letter, 0) for letter in text], np.int64), transducer.graphones
+    beams = np.array([NORMALIZE.word_beam, NORMALIZE.free_beam])
+    owners, paths = _search_all(transducer.forward, table, prefixes, letters, bounds, beams, NORMALIZE.beam_width)
+    offsets = offsets_of(np.diff(bounds)[owners])
+    backward = score_sequences(transducer.backward, paths[::-1].copy(), offsets[-1] - offsets[::-1])[::-1]
+    steps = np.insert(paths, offsets[1:], EDGE)
+    codes = table.outputs[ranges(table.bounds[steps], table.bounds[steps + 1])]
+    places = offsets_of(np.diff(table.bounds)[steps])[:-1][steps == _KEPT]
+    codes[places] = code_points(text)[ranges(bounds[owners], bounds[owners + 1])][paths == _KEPT]
+    texts = [text.strip() for text in codes.tobytes().decode("utf-32-le").split("\n")[:-1]]
+    return Proposals(owners, texts, score_sequences(transducer.forward, paths, offsets), backward)
 
 
-def _align(pairs: Sequence[tuple[str, str]]) -> list[list[Graphone]]:
+def align_letters(pairs: Sequence[tuple[str, str]]) -> list[list[Graphone]]:
     """Cut each pair into graphones: by plain edits first, then again by the graphones that those made common."""
     counts = Counter(graphone for old, new in pairs for graphone in _edit_graphones(old, new))
     totals: Counter[str] = Counter()
@@ -85,12 +93,12 @@ def _edit_graphones(old: str, new: str) -> list[Graphone]:
             outputs[at + 1] = written
         else:
             added[at] += written
-    return [(letter, output + more) for letter, output, more in zip(_START + old, outputs, added, strict=True)]
+    return [(letter, output + more) for letter, output, more in zip(START + old, outputs, added, strict=True)]
 
 
 def _cheapest_graphones(old: str, new: str, costs: Mapping[Graphone, float]) -> list[Graphone]:
     best: dict[int, tuple[float, list[Graphone]]] = {0: (0.0, [])}
-    for letter in _START + old:
+    for letter in START + old:
         reached: dict[int, tuple[float, list[Graphone]]] = {}
         for at, (cost, graphones) in best.items():
             for end in range(at, min(at + NORMALIZE.longest_output, len(new)) + 1):
@@ -104,29 +112,68 @@ def _cheapest_graphones(old: str, new: str, costs: Mapping[Graphone, float]) -> 
 
 
 @kernel
-def _search(model: NgramModel, options: Ints, letters: Ints, beam: int, width: float) -> tuple[Ints, Floats]:
-    """Find the likeliest paths by beam search. While it runs, a path has its latest graphone first, then edges."""
+def _search_all(
+    model: NgramModel, table: Graphones, prefixes: PrefixSet, letters: Ints, bounds: Ints, beams: Ints, width: float
+) -> tuple[Ints, Ints]:
+    """Find the paths of all words: the word of each, and their graphones end to end."""
+    most = 1 + beams[0] + beams[1]
+    owners, paths = np.empty(most * len(bounds), np.int64), np.empty(most * len(letters), np.int64)
+    count = filled = 0
+    for word in range(len(bounds) - 1):
+        own = letters[bounds[word] : bounds[word + 1]]
+        for letter in own:
+            paths[filled], filled = table.options[letter], filled + 1
+        owners[count], count = word, count + 1
+        for search in range(2):
+            found = _search(model, table, prefixes[:0] if search else prefixes, own, beams[search], width)
+            for row in range(len(found)):
+                for step in range(len(own)):
+                    paths[filled], filled = found[row, len(own) - step], filled + 1
+                owners[count], count = word, count + 1
+    return owners[:count], paths[:filled]
+
+
+@kernel
+def _search(model: NgramModel, table: Graphones, prefixes: PrefixSet, letters: Ints, beam: int, width: float) -> Ints:
+    """Find the likeliest paths by beam search, among the `prefixes` if any. A path runs backwards from its end."""
     length = len(letters)
-    paths, next_paths = np.full((beam, length + 1 + ORDER), EDGE), np.full((beam, length + 1 + ORDER), EDGE)
+    paths, next_paths = np.zeros((beam, length + 1 + ORDER), np.int64), np.zeros((beam, length + 1 + ORDER), np.int64)
     scores, next_scores = np.zeros(beam), np.empty(beam)
+    hashes, next_hashes = np.zeros(beam, np.int64), np.empty(beam, np.int64)
     parents, graphones = np.empty(beam, np.int64), np.empty(beam, np.int64)
     contexts, backoff_masses, alive = np.empty(ORDER, np.int64), np.empty(ORDER), 1
     for step in range(length + 1):
-        first, end = (options[letters[step]], options[letters[step] + 1]) if step < length else (EDGE, EDGE + 1)
+        letter = letters[min(step, length - 1)]
+        first, end = (table.options[letter], table.options[letter + 1]) if step < length else (EDGE, EDGE + 1)
         count = 0
         for parent in range(alive):
             if scores[parent] < scores[0] - width:
                 break
             known = find_contexts(model, paths[parent], contexts, backoff_masses)
             for graphone in range(first, end):
+                if len(prefixes):
+                    extended = _extended(table, hashes[parent], graphone)
+                    if extended != hashes[parent] and not has_prefix(prefixes, extended):
+                        continue
                 score = scores[parent] + log_probability(model, contexts, backoff_masses, known, graphone)
                 count = _insert(next_scores, parents, graphones, count, score, parent, graphone)
         for row in range(count):
-            next_paths[row, 0] = graphones[row]
+            next_paths[row, 0], next_hashes[row] = (
+                graphones[row],
+                _extended(table, hashes[parents[row]], graphones[row]),
+            )
             for back in range(step):
                 next_paths[row, back + 1] = paths[parents[row], back]
         paths, next_paths, scores, next_scores, alive = next_paths, paths, next_scores, scores, count
-    return paths[:alive, length:0:-1].copy(), scores[:alive].copy()
+        hashes, next_hashes = next_hashes, hashes
+    return paths[:alive]
+
+
+@leaf
+def _extended(table: Graphones, prefix: int, graphone: int) -> int:
+    for at in range(table.bounds[graphone], table.bounds[graphone + 1]):
+        prefix = mix(prefix, table.outputs[at])
+    return prefix
 
 
 @leaf

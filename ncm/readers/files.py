@@ -21,7 +21,12 @@ from ncm.readers.thresholds import READERS
 
 _SAMPLE_BYTES = 1 << 25
 _CONTROL = re.compile("[\x80-\x9f]")  # no text has these
-_PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".lz4")
+_BY_SUFFIX: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".lz4": lz4.frame.open,
+}
 _OPENERS: dict[bytes, Callable[[Path], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY": bz2.open,
@@ -57,7 +62,7 @@ def rereadable(path: Path) -> Iterator[Path]:
 
 def unpacked_name(path: Path) -> Path:
     """Give a file's name without the suffix of its compression: kjv.tsv for kjv.tsv.gz."""
-    return Path(path.stem if path.suffix.lower() in _PACKED_SUFFIXES else path.name)
+    return Path(path.stem if path.suffix.lower() in _BY_SUFFIX else path.name)
 
 
 def open_bytes(path: Path) -> BinaryIO:
@@ -65,6 +70,12 @@ def open_bytes(path: Path) -> BinaryIO:
         start = file.read(8)
     opener = next((opener for magic, opener in _OPENERS.items() if re.match(magic, start)), None)
     return io.BufferedReader(_Unpacked(path, opener(path)), 1 << 16) if opener else path.open("rb")
+
+
+def create_packed(path: Path) -> BinaryIO:
+    """Open a file to write, with the compression that its name says."""
+    file: BinaryIO = _BY_SUFFIX.get(path.suffix.lower(), open)(path, "wb")
+    return file
 
 
 class _Unpacked(io.RawIOBase):

@@ -25,7 +25,7 @@ _BY_PROPERTY = (
     (DIGIT, r"\p{Nd}"),
     (CHARACTER, characters.UNSPACED),
     (MARK, rf"[\p{{M}}{characters.INVISIBLES}]"),
-    (HYPHEN, f"[{characters.HYPHENS}]"),
+    (HYPHEN, f"[{characters.HYPHENS}_]"),
     (QUOTE, '["\N{RIGHT DOUBLE QUOTATION MARK}\N{HEBREW PUNCTUATION GERSHAYIM}]'),
     (APOSTROPHE, f"[{characters.APOSTROPHES}]"),
     (BRACKET, characters.BRACKET),

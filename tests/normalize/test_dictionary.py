@@ -48,7 +48,18 @@ def test_a_rare_fate_is_no_entry(tyndale_run):
     variants, found = tyndale_run.variants(), entries(tyndale_run)
     assert ((variants["source"] == "ye") & (variants["target"] == "the")).any()
     assert found.keys().isdisjoint({"me", "then", "ye"})
-    assert ncm.dictionary(tyndale_run)["share"].between(0.5, 1).all()
+
+
+def test_a_share_is_counted_or_empty(tyndale_run):
+    table = ncm.dictionary(tyndale_run)
+    assert table.loc[table["basis"] == "pairs", "share"].between(0.5, 1).all()
+    assert table.loc[table["basis"] == "letter rules", "share"].isna().agg(["all", "size"]).all()
+
+
+def test_nothing_is_contracted_or_abbreviated(tmp_path):
+    old, new = "he cannot go and I do not know vnto whom {}", "he can't go & I don't know unto whom {}"
+    pairs = [(old.format(number), new.format(number)) for number in range(20)]
+    assert entries(ncm.mine_pairs(pairs, tmp_path / "run", ENGLISH)) == {"vnto": "unto"}
 
 
 def test_dictionary_and_normaliser_obey_the_review(own_run, tmp_path):
@@ -108,3 +119,21 @@ def test_mappings_are_the_dictionary_with_its_counts(genesis_run, tmp_path):
     table = pd.read_csv(tmp_path / "out.tsv", sep="\t", keep_default_na=False)
     assert table["count"].min() == 5
     assert table.set_index("source").loc["vnto", "target"] == "unto"
+
+
+def test_what_is_added_changes_a_text_in_modern_spelling(genesis_run):
+    normalizer = ncm.load_normalizer(genesis_run, ncm.Goal(add=("archaic",)))
+    assert normalizer("and then they gave it unto thy friends") == "and then they gave it to your friends"
+
+
+def test_the_spellings_of_a_region_change_though_they_are_words_of_today(mine_words):
+    run = mine_words(["colour/color", "honour/honor", "labour/labor", "neighbour/neighbor", "favour/favor"] * 2)
+    text = "Our neighbour liked the colour and the flavour of four."
+    assert ncm.load_normalizer(run)(text) == "Our neighbor liked the color and the flavor of four."
+
+
+def test_the_words_of_a_region_are_synonyms(mine_words):
+    run = mine_words(["bub/junge", "jänner/januar"] * 8, lang="de")
+    assert {*run.variants()["type"]} == {"regional"}
+    assert entries(run) == {"jänner": "januar"}
+    assert entries(run, add=("synonyms",))["bub"] == "junge"

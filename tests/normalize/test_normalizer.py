@@ -52,3 +52,22 @@ def test_a_lexicon_of_the_target_keeps_its_words(tyndale_run, normalizer, tmp_pa
     with_lexicon = ncm.load_normalizer(tyndale_run, ncm.Goal(lexicons=(tmp_path / "words.txt",)))
     assert normalizer("he sayde it was vnlocked") == "he said it was unlocked"
     assert with_lexicon("he sayde it was vnlocked") == "he said it was vnlocked"
+
+
+def test_the_bar_of_confidence_can_be_set(tyndale_run, command, tmp_path):
+    text = " ".join(verses("tyndale", 1).values())
+    found = {
+        least: ncm.load_normalizer(tyndale_run, ncm.Goal(min_confidence=least)).changes([text])[0]
+        for least in (0.5, 0.95)
+    }
+    assert 0 < len(found[0.95]) < len(found[0.5])
+    assert min(change.confidence for change in found[0.95]) >= 0.95
+    (path := tmp_path / "a.txt").write_text("vnto ſo", encoding="utf-8")
+    assert command("normalize", tyndale_run.folder, path, "--min-confidence", "1").out == "vnto so"
+    with pytest.raises(ncm.NcmError, match="between 0 and 1"):
+        ncm.Goal(min_confidence=80)
+
+
+def test_a_shape_that_the_target_has_stays(tmp_path):
+    normalizer = ncm.load_normalizer(ncm.mine_word_pairs([("vſe", "uſe"), ("ſo", "ſo")] * 3, tmp_path / "run", ENGLISH))
+    assert normalizer("vſe ſo ﬁne") == "uſe ſo fine"

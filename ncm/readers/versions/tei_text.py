@@ -22,7 +22,7 @@ BLOCKS = {
     *("p", "ab", "l", "u", "item", "cell", "stage", "head", "trailer", "speaker", "castItem", "addrLine"),
     *("opener", "closer", "dateline", "salute", "signed", "byline", "titlePart", "docImprint"),
 }
-_CONTAINERS = {"front", "body", "back", "lg", "sp", "list", "table", "row", "titlePage", *DIVISIONS}
+CONTAINERS = {"front", "body", "back", "lg", "sp", "list", "table", "row", "titlePage", *DIVISIONS}
 _WORDS_APART = {"s", "cl", "phr", "q", "quote", "cit", "said", "caesura", "docAuthor", "docDate"}
 _NAMES = {"name", "persName", "placeName", "orgName", "forename", "surname", "roleName", "addName", "rs"}
 _PARATEXT = {
@@ -59,18 +59,18 @@ def flow(element: Element, block: Element, document: Document) -> Iterator[Piece
         if kind and not document.keeps(kind):
             document.leave_out(kind, text_in(child))
             yield "" if chosen is not None or child.tag in _INSIDE_WORDS else " " if child.tag in BLOCKS else BOUNDARY
-        elif child.tag in BLOCKS or child.tag in _CONTAINERS:
+        elif child.tag in BLOCKS or child.tag in CONTAINERS:
             yield Edge(child)
             yield from flow(child, child, document)
             yield Edge(block)
         elif child.tag == "app":
             yield child
-        elif (stand_in := _stand_in(child, element)) is not None:
-            yield stand_in
+        elif (sign := stand_in(child, element)) is not None:
+            yield sign
         else:
-            yield _edge(child, "left", "MF")
+            yield edge_of(child, "left", "MF")
             yield from _inline(child, block, document)
-            yield _edge(child, "right", "IM")
+            yield edge_of(child, "right", "IM")
         if has_text and child.tail:
             yield child.tail
         elif touches_next(child, _NAMES):
@@ -107,7 +107,7 @@ def _paratext(element: Element, document: Document) -> Paratext | None:
     tag, parent = element.tag, element.getparent()
     around = "" if parent is None else parent.tag
     if tag == "bibl" or (tag == "ref" and around == "cit"):  # in a sentence, a title is part of the text
-        return Paratext.REFERENCES if around in ("cit", "epigraph", "quote") or around in _CONTAINERS else None
+        return Paratext.REFERENCES if around in ("cit", "epigraph", "quote") or around in CONTAINERS else None
     if tag == "ref" and "note" in element.get("type", "").lower():
         return Paratext.NOTES
     is_expanded = tag == "am" and next(element.iterancestors("expan"), None) is not None
@@ -130,7 +130,7 @@ def mark_epidoc(body: Element) -> None:
         division.tag = "otherEdition" if division.get("type") == "edition" else "commentary"
 
 
-def _stand_in(element: Element, parent: Element) -> str | None:
+def stand_in(element: Element, parent: Element) -> str | None:
     """Give the sign for an element whose content is no text, such as a break or a gap; None for any other."""
     tag = element.tag
     if tag in ("lb", "pb", "cb", "gb", "milestone"):
@@ -146,7 +146,7 @@ def _stand_in(element: Element, parent: Element) -> str | None:
     return LOST if tag == "gap" else " " if tag == "space" else None
 
 
-def _edge(element: Element, side: str, open_parts: str) -> str:
+def edge_of(element: Element, side: str, open_parts: str) -> str:
     """Give the sign for one side of an element. Tokenised texts often leave out spaces, and say where there is none."""
     if element.get("join") in (side, "both"):
         return NO_SPACE

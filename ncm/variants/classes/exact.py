@@ -42,7 +42,7 @@ def _same_skeleton(old: Entry, new: Entry, share_both: bool) -> Classification:
             or bool(old.language.standard_words)
             or bool(old.group and new.group and not old.family & new.family)
         )
-        is_respelt = not are_words and bool(old.language.pack.skeleton)
+        is_respelt = not are_words and bool(old.language.pack.skeleton_rules)
         return Classification("letters", f"spellings of {new.standard}") if is_respelt else UNTESTED
     may_differ = (
         old.skeleton != new.skeleton
@@ -108,7 +108,7 @@ def _elision(short: Entry, full: Entry) -> Classification | None:
 def _contraction(long: Entry, short: Entry) -> Classification | None:
     """Find a grammatical word with another joined to it by an apostrophe: was't/was, but not king's/king."""
     first, _, last = long.key.partition("'")
-    if last and first in long.language.grammar and long.language.host(long.key) == long.key:
+    if last and first in long.language.grammar and long.language.pack.host(long.key) == long.key:
         if short.key == first:
             return Classification("suffix", f"{long.key} begins with {short.key}")
         if short.key.lstrip("'") == last:

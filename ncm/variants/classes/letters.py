@@ -71,7 +71,7 @@ def measure_letters(pairs: WordPairs) -> dict[str, Any]:
 def _has_lost_stroke(old: Entry, new: Entry) -> bool:
     last = new.letters[-1]
     may_have = last in old.language.pack.suspended_letters and last != old.letters[-1]
-    return may_have and old.language.skeleton(old.cited + last) == new.skeleton
+    return may_have and old.language.pack.skeleton(old.cited + last) == new.skeleton
 
 
 def measure_regularity(pairs: WordPairs, alike: Ints, are_known: Floats) -> dict[str, Floats]:

@@ -69,7 +69,7 @@ def _is_respelt(source: str, target: str, standard: Callable[[str], str], langua
         return {
             form
             for own in spellings
-            for form in ("".join(map(language.skeleton, own)), language.skeleton("".join(own)))
+            for form in ("".join(map(language.pack.skeleton, own)), language.pack.skeleton("".join(own)))
         }
 
     return any(

@@ -1,0 +1,110 @@
+"""How likely a word is in the new spelling: by the target, and by the language at large, of which that is a sample."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import NamedTuple
+
+import numpy as np
+
+from ncm.core.arrays import Flags, Floats, Ints
+from ncm.core.hashing import PrefixSet, prefix_set
+from ncm.lexicon.frequencies import Frequencies, GeneralWords, Standing
+from ncm.lexicon.pack import Pack
+from ncm.lexicon.skeletons import SkeletonIndex, index_skeletons
+from ncm.normalize.ngrams import NgramModel, train_on_words
+from ncm.normalize.thresholds import NORMALIZE
+
+
+class Known(NamedTuple):
+    """What is known of some words."""
+
+    counts: Floats  # in the target
+    shares: Floats  # in the language at large
+    standings: Ints
+    is_name: Flags  # it is only known with a capital
+    is_capital: Flags  # it has one here
+
+    @property
+    def is_word(self) -> Flags:
+        return np.asarray(
+            (self.counts > 0) | (self.standings >= np.where(self.is_capital, Standing.NAME, Standing.LISTED))
+        )
+
+    @property
+    def case_shares(self) -> Floats:
+        """The share of a word's uses that have this case."""
+        with_capital = np.where(self.is_name, 1, NORMALIZE.capital_word)
+        return np.where(self.is_capital, with_capital, np.where(self.is_word, 1, NORMALIZE.small_name))
+
+    @property
+    def is_todays(self) -> Flags:
+        is_known_name = self.is_capital & (self.shares >= NORMALIZE.known_name)
+        return np.asarray((self.counts > 0) | (self.standings == Standing.VOUCHED) | is_known_name)
+
+
+class Vocabulary(NamedTuple):
+    counts: Mapping[str, int]  # of the target's words
+    size: int  # of the target, in words
+    names: Set[str]  # the words that it writes with a capital
+    own: Set[str]  # the words of the user's lists
+    abandoned: Set[str]  # words of today that count as none
+    general: Frequencies
+    prefixes: PrefixSet
+    skeletons: tuple[SkeletonIndex, ...]
+    letters: NgramModel
+    pack: Pack
+
+    def known(self, words: Sequence[str], is_capital: Flags) -> Known:
+        """Look up words. One that no list has may be made of some that it has: sea-rocks, king's, loveth."""
+        counts = np.array([self.counts.get(word, 0) for word in words], float)
+        shares, standings = self.general.look_up(words)
+        if self.own:
+            is_own = np.array([word in self.own for word in words], bool)
+            shares[is_own], standings[is_own] = np.maximum(shares[is_own], NORMALIZE.own_share), Standing.VOUCHED
+        rows = np.flatnonzero(standings < Standing.LISTED).tolist()
+        made = [(row, parts) for row in rows for parts in self._parts(words[row])]
+        if made:
+            bases = [part for _, parts in made for part in parts]
+            starts = np.cumsum([0, *(len(parts) for _, parts in made[:-1])])
+            base_shares, base_standings = self.general.look_up(bases)
+            base_counts = np.array([self.counts.get(base, 0) for base in bases], float)
+            base_standings[(base_counts > 0) | [base in self.own for base in bases]] = Standing.VOUCHED
+            base_shares = np.maximum(base_shares, base_counts / self.size) * (base_standings >= Standing.NAME)
+            owners = [row for row, _ in made]
+            np.maximum.at(shares, owners, NORMALIZE.made_share * np.multiply.reduceat(base_shares, starts))
+            least = np.minimum.reduceat(base_standings, starts)
+            np.maximum.at(standings, owners, np.where(least >= Standing.NAME, least.clip(max=Standing.LISTED), 0))
+        if self.abandoned:
+            is_abandoned = np.array([word in self.abandoned and word not in self.own for word in words], bool)
+            counts[is_abandoned], shares[is_abandoned], standings[is_abandoned] = 0, 0, Standing.NONE
+        is_name = np.where(counts > 0, [word in self.names for word in words], standings < Standing.LISTED)
+        return Known(counts, shares, standings, is_name.astype(bool), is_capital)
+
+    def log_prior(self, known: Known, letters: Floats, target_weight: float) -> Floats:
+        """Mix the target, the language, and unknown words by the log probabilities of their `letters`."""
+        in_target = known.counts / self.size
+        listed = target_weight * in_target + (1 - target_weight) * known.shares
+        listed *= known.case_shares
+        unknown = np.where(known.is_capital, NORMALIZE.unknown_name, NORMALIZE.unknown_word)
+        return np.asarray(np.logaddexp(np.log(listed + 1e-300), np.log(unknown) + letters))
+
+    def with_skeletons(self, skeletons: Sequence[str]) -> list[set[str]]:
+        return [set().union(*found) for found in zip(*(own.look_up(skeletons) for own in self.skeletons), strict=True)]
+
+    def _parts(self, word: str) -> Iterator[list[str]]:
+        if word.isalpha():
+            yield from ([form] for ending in self.pack.archaic_endings for form in ending.results(word))
+            yield from ([form] for form in self.pack.archaic_forms.get(word, ()))
+        elif all(parts := re.split("[- _]", self.pack.host(word))) and parts != [word]:
+            yield parts
+
+
+def vocabulary_of(
+    counts: Mapping[str, int], names: Set[str], own: Set[str], abandoned: Set[str], general: GeneralWords, pack: Pack
+) -> Vocabulary:
+    words = [*counts, *sorted(own)]
+    letters = train_on_words(dict.fromkeys([*words, *general.commonest]))
+    size = sum(counts.values()) + NORMALIZE.min_target_size
+    prefixes = prefix_set(words) | general.prefixes
+    skeletons = index_skeletons(words, pack), general.skeletons
+    return Vocabulary(counts, size, names, own, abandoned, general.frequencies, prefixes, skeletons, letters, pack)

@@ -103,9 +103,10 @@ class Normalizer:
         joinable = np.array([gap in ("", " ") for gap in gaps], bool)[tokens.gaps]
         text = Text(written, tokens.forms, tokens.offsets, joinable, _outside_addresses(texts, tokens))
         passages, changes = owners(tokens.offsets), list[list[Change]]([] for _ in texts)
+        spelt: dict[tuple[str, str, bool], str] = {}  # a text repeats its words
         for found in self._find(text):
             passage, start = passages.item(found.start), tokens.starts.item(found.start)
-            change = self._change(start, texts[passage][start : tokens.ends.item(found.end - 1)], found)
+            change = self._change(start, texts[passage][start : tokens.ends.item(found.end - 1)], found, spelt)
             if apart := _set_apart(change, texts[passage]):
                 changes[passage].append(apart)
         return changes
@@ -123,7 +124,7 @@ class Normalizer:
         changes: list[list[Change]] = [[] for _ in lines]
         for found in self._find(Text([*numbers], tokens, offsets_of(sizes + 1), np.zeros(len(tokens), bool), is_free)):
             line = lines[row := rows.item(found.start)]
-            if (change := self._change(len(line) - len(line.lstrip()), line.strip(), found)).new != change.old:
+            if (change := self._change(len(line) - len(line.lstrip()), line.strip(), found, {})).new != change.old:
                 changes[row].append(change)
         return changes
 
@@ -132,8 +133,9 @@ class Normalizer:
             return iter(())
         return find_changes(text, self._model, self._chooser, self._protected, self._min_confidence)
 
-    def _change(self, start: int, old: str, found: Found) -> Change:
-        new = in_manner_of(old, found.key, found.is_capital, self._writing.apostrophe, self._writing.tokenizer)
+    def _change(self, start: int, old: str, found: Found, spelt: dict[tuple[str, str, bool], str]) -> Change:
+        if (new := spelt.get(form := (old, found.key, found.is_capital))) is None:
+            new = spelt[form] = in_manner_of(*form, self._writing.apostrophe, self._writing.tokenizer)
         return Change(start, start + len(old), old, new, _REASONS[found.reason], found.confidence)
 
 

@@ -170,7 +170,7 @@ class Store:
     def forms(self) -> Forms:
         table, settings = self.tables.frame("forms"), self.manifest["settings"]
         (keys, key_names), (words, word_names) = (pd.factorize(table[name]) for name in ("key", "letters"))
-        numbers = FormTable(table["kind"].to_numpy(), table["plain"].to_numpy(), keys.astype(np.int32), words)
+        numbers = FormTable(table["kind"].to_numpy(), table["plain"].to_numpy(), *np.array([keys, words], np.int32))
         tokenizer = read_tokenizer(self.tables, settings)
         return Forms(numbers, table["form"].tolist(), key_names.tolist(), word_names.tolist(), tokenizer)
 

@@ -135,7 +135,7 @@ def _files_to_normalize(folder: Path, out: Path) -> list[Path]:
         raise file_error(out, "this is part of the input; name another folder to write")
     if out.exists() and not out.is_dir():
         raise file_error(out, "this is a file; name a folder to write")
-    found = (path for path in folder.rglob("*") if path.is_file() or not path.exists())
+    found = (path for path in folder.rglob("*") if path.is_file() or path.is_symlink())
     if files := sorted(path for path in found if not any(p.startswith(".") for p in path.relative_to(folder).parts)):
         return files
     raise file_error(folder, "this folder has no files")

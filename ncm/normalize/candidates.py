@@ -13,6 +13,7 @@ from ncm.normalize.ngrams import NgramModel
 from ncm.normalize.thresholds import NORMALIZE
 from ncm.normalize.transducer import Transducer, propose
 from ncm.normalize.vocabulary import Known, Vocabulary
+from ncm.text.keys import without_diacritics
 
 NONE = ""  # the reading which says that no other is right
 NOT_PROPOSED = -1e3, -1e3
@@ -86,7 +87,9 @@ def _guesses(reader: Reader, keys: Sequence[str], alike: Sequence[Set[str]]) -> 
     found = propose(reader.transducer, [keys[at] for at in words], reader.vocabulary.prefixes)
     guesses: list[dict[str, tuple[float, float]]] = [{} for _ in keys]
     for at in words:
-        guesses[at] = dict.fromkeys(sorted(alike[at]), NOT_PROPOSED)
+        # Dictionaries have some words without their accents too, so only the run can speak for dropping one.
+        others = (word for word in sorted(alike[at]) if not _only_lacks_marks(word, keys[at]))
+        guesses[at] = dict.fromkeys(others, NOT_PROPOSED)
     scores = zip(found.forward.tolist(), found.backward.tolist(), strict=True)
     for word, text, own in zip(found.words.tolist(), found.texts, scores, strict=True):
         guesses[words[word]][text] = max(guesses[words[word]].get(text, own), own)
@@ -94,6 +97,10 @@ def _guesses(reader: Reader, keys: Sequence[str], alike: Sequence[Set[str]]) -> 
         {text: own for text, own in spellings.items() if _may_guess(reader, key, text, text in same)}
         for key, spellings, same in zip(keys, guesses, alike, strict=True)
     ]
+
+
+def _only_lacks_marks(word: str, key: str) -> bool:
+    return not key.isascii() and word == without_diacritics(key)
 
 
 def _may_guess(reader: Reader, key: str, text: str, has_skeleton: bool) -> bool:

@@ -111,14 +111,13 @@ class Chooser:
         reader, signs = self._model.reader, self._model.writing.signs
         found = self._read(forms, any_reading=True)
         variants = [
-            []
-            if own.is_todays or form.key in reader.seen
-            else [form._replace(key=key) for key in signs.variants(form.key)]
+            {} if own.is_todays or form.key in reader.seen else signs.variants(form.key)
             for form, own in zip(forms, found, strict=True)
         ]
-        others = iter(self._read([variant for own in variants for variant in own], any_reading=False))
+        plain = [form._replace(key=key) for form, own in zip(forms, variants, strict=True) for key in own]
+        others = iter(self._read(plain, any_reading=False))
         return [
-            _mixed(own, [next(others) for _ in more]) if more else own
+            _mixed(own, [(next(others), weight) for weight in more.values()]) if more else own
             for own, more in zip(found, variants, strict=True)
         ]
 
@@ -128,14 +127,12 @@ class Chooser:
             return []
         readings = read_forms(self._model.reader, forms)
         probabilities, of = softmax(readings.scores(self._model.weights), readings.bounds), owners(readings.bounds)
+        ceilings = readings.ceilings(probabilities, softmax(readings.scores(self._model.own_weights), readings.bounds))
         is_kept: Flags = (probabilities >= NORMALIZE.min_probability) & (any_reading | readings.is_word)
         is_kept[readings.bounds[1:] - 1] = False
         rows = np.lexsort((-probabilities, of))
         rows = rows[is_kept[rows]]
-        columns = (
-            column[rows].tolist()
-            for column in (probabilities, readings.counts, readings.shares, readings.ceilings(probabilities))
-        )
+        columns = (column[rows].tolist() for column in (probabilities, readings.counts, readings.shares, ceilings))
         found: list[list[Option]] = [[] for _ in forms]
         for form, row, *values in zip(of[rows].tolist(), rows.tolist(), *columns, strict=True):
             found[form].append(Option(readings.texts[row], *values))
@@ -143,9 +140,12 @@ class Chooser:
         return [*map(Options, own, readings.as_old.tolist(), readings.as_new.tolist(), readings.is_todays.tolist())]
 
 
-def _mixed(own: Options, variants: Sequence[Options]) -> Options:
-    variants = [variant for variant in variants if variant.readings]
-    evidence = np.array([own.as_old, *(variant.as_old + np.log(NORMALIZE.variant_share) for variant in variants)])
+def _mixed(own: Options, weighted: Sequence[tuple[Options, float]]) -> Options:
+    variants = [variant for variant, _ in weighted if variant.readings]
+    as_old = (
+        variant.as_old + np.log(NORMALIZE.variant_share * weight) for variant, weight in weighted if variant.readings
+    )
+    evidence = np.array([own.as_old, *as_old])
     total, merged = float(np.logaddexp.reduce(evidence)), dict[str, float]()
     for options, weight in zip([own, *variants], np.exp(evidence - total).tolist(), strict=True):
         for text, probability, *_ in options.readings:

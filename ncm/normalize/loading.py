@@ -69,7 +69,7 @@ def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
     recorded = [run.store.manifest[name] for name in ("files", "settings", "language")]
     model = kept((code_version(), recorded, goal.to, sorted(goal.sources), sorted(types), listed), fit)
     files = [path.resolve() for path in goal.files()]
-    return Normalizer(model, chain(*protected), goal.min_confidence, run.folder.resolve(), files)
+    return Normalizer(model, chain(*protected, *listed), goal.min_confidence, run.folder.resolve(), files)
 
 
 def _word_lists(language: Language, trusted: bool) -> tuple[GeneralWords, list[Frequencies]]:

@@ -43,6 +43,7 @@ class Model(NamedTuple):
     phrases: Phrases
     foreign: Sequence[Frequencies]
     weights: Mapping[str, float]
+    own_weights: Mapping[str, float]  # fitted to the run's own text
     cases: Mapping[Form, bool]  # whether a reading gets a capital, where the pairs say so; the empty one stands for all
     unspelled: Set[str]
     mappings: bytes  # as Parquet, which only a dictionary needs
@@ -51,20 +52,20 @@ class Model(NamedTuple):
 def fit_model(
     training: TrainingData, language: Language, general: GeneralWords, foreign: Sequence[Frequencies]
 ) -> Model:
-    """Learn from all pairs. Trusted ones also fit the weights, to those under which the others predict a part best."""
+    """Learn from all pairs, and fit the weights to the run: to those under which most pairs predict the rest best."""
     weights, mappings, observed = shipped_weights("readings"), training.mappings(), training.observed
-    if training.trusted:
-        rest, held = training.without(_held_back(observed))
-        if len(held.olds) and len(rest.observed.uses.olds):
-            examples = examples_of(*learn(rest, rest.mappings(), language, general), weights, observed, held)
-            weights = examples.fit(weights, NORMALIZE.prior_strength)
+    (rest, held), own = training.without(_held_back(observed)), weights
+    if len(held.olds) and len(rest.observed.uses.olds):
+        examples = examples_of(*learn(rest, rest.mappings(), language, general), weights, observed, held)
+        own = examples.fit(weights, NORMALIZE.prior_strength)
     is_phrase = (mappings["source"] != mappings["target"]) & mappings["source"].str.contains(" ")
     return Model(
         training.writing,
         *learn(training, mappings, language, general),
         phrases_of(mappings.loc[is_phrase, "source"].unique().tolist()),
         foreign,
-        weights,
+        own if training.trusted else weights,
+        own,
         _cases(observed) if training.trusted else {},
         training.unspelled,
         mappings.drop(columns="capitals").to_parquet(),
@@ -124,7 +125,7 @@ def _letter_pairs(mappings: pd.DataFrame, trusted: bool) -> list[tuple[str, str]
 
 def _held_back(observed: Observed) -> Callable[[Ints], Flags]:
     """Choose pairs in stretches, evenly over the text, since neighbouring ones share their rare words."""
-    size, pairs = len(observed.old.words), observed.old.pairs.max() + 1
+    size, pairs = len(observed.old.words), observed.old.places.max() + 1
     stretch = max(1, min(NORMALIZE.held_stretch * pairs // size, pairs // NORMALIZE.min_stretches))
     period = max(NORMALIZE.pairs_per_held, size // NORMALIZE.max_held_back)
     return lambda numbers: numbers // stretch % period == period - 1

@@ -24,8 +24,12 @@ from ncm.text.vocabulary import Tokens, number_strings
 Cell = TypeVar("Cell")
 
 _REASONS = {reason: reason.name.lower().replace("_", " ") for reason in Reason}
-_ADDRESS = regex.compile(r"(?<!\S)\S*?(?:://|www\.|\w@\w+\.\w)\S*")
-_ADDRESS_SIGN = regex.compile(r"://|www\.|@")
+# What is no wording: a Markdown link's target, an address, a tag, an entity.
+_CODE = regex.compile(
+    r"""\]\([^()\s]*[./][^()\s]*\)|(?<![^\s(<"])[^\s(<"]*?(?:://|www\.|\w@\w+\.\w)[^\s<>"]*"""
+    r"|</[\w:]+>|<[\w:]+(?:\s+[\w:]+=[^<>]*|\s*/)>|<(\w+)>(?=.{0,1000}?</\1>)|&\w+;"
+)
+_CODE_SIGN = regex.compile(r"://|www\.|[@<]|\]\(|&\w")
 
 
 class Change(NamedTuple):
@@ -60,7 +64,9 @@ class Normalizer:
     ) -> None:
         self.run, self.files, self.language = run, files, model.writing.language
         self._model, self._writing, self._chooser = model, model.writing, Chooser(model)
-        self._protected = frozenset(map(self._writing.key, [*protect, *self._writing.tokenizer.lacunae]))
+        words = [word for phrase in protect for word in self._writing.key(phrase).split()]
+        hosts = (word + clitic for word in words for clitic in model.reader.vocabulary.pack.clitics)
+        self._protected = frozenset([*words, *hosts, *map(self._writing.key, self._writing.tokenizer.lacunae)])
         self._chosen_confidence = min_confidence
         usual = 0 if model.reader.trusted else NORMALIZE.min_confidence
         self._min_confidence = usual if min_confidence is None else min_confidence
@@ -101,7 +107,7 @@ class Normalizer:
         texts = _texts_of(texts)
         tokens, written, gaps = tokenize(texts, self._writing.tokenizer)
         joinable = np.array([gap in ("", " ") for gap in gaps], bool)[tokens.gaps]
-        text = Text(written, tokens.forms, tokens.offsets, joinable, _outside_addresses(texts, tokens))
+        text = Text(written, tokens.forms, tokens.offsets, joinable, _outside_code(texts, tokens))
         passages, changes = owners(tokens.offsets), list[list[Change]]([] for _ in texts)
         spelt: dict[tuple[str, str, bool], str] = {}  # a text repeats its words
         for found in self._find(text):
@@ -120,7 +126,7 @@ class Normalizer:
         sizes = np.array(passages or [len(lines)])
         words = number_strings(numbers, [line.strip() for line in lines])
         tokens, rows = np.insert(words, sizes.cumsum(), 0), np.insert(np.arange(len(lines)), sizes.cumsum(), -1)
-        is_free = np.array([not _ADDRESS_SIGN.search(word) for word in numbers], bool)[tokens]
+        is_free = np.array([not _CODE.search(word) for word in numbers], bool)[tokens]
         changes: list[list[Change]] = [[] for _ in lines]
         for found in self._find(Text([*numbers], tokens, offsets_of(sizes + 1), np.zeros(len(tokens), bool), is_free)):
             line = lines[row := rows.item(found.start)]
@@ -139,13 +145,17 @@ class Normalizer:
         return Change(start, start + len(old), old, new, _REASONS[found.reason], found.confidence)
 
 
-def _outside_addresses(texts: Sequence[str], tokens: Tokens) -> Flags:
-    """Mark the tokens that are no part of a web or mail address."""
+def _outside_code(texts: Sequence[str], tokens: Tokens) -> Flags:
+    """Mark the tokens that are wording."""
     is_outside = np.ones(len(tokens.forms), bool)
-    for number in (number for number, text in enumerate(texts) if _ADDRESS_SIGN.search(text)):
+    for number in (number for number, text in enumerate(texts) if _CODE_SIGN.search(text)):
         own = slice(*tokens.offsets[number : number + 2])
-        for address in _ADDRESS.finditer(texts[number]):
-            is_outside[own][slice(*np.searchsorted(tokens.starts[own], address.span()))] = False
+        for code in _CODE.finditer(texts[number]):
+            first, end = (
+                np.searchsorted(tokens.ends[own], code.start(), "right"),
+                np.searchsorted(tokens.starts[own], code.end()),
+            )
+            is_outside[own][first:end] = False
     return is_outside
 
 

@@ -24,6 +24,7 @@ class Readings(NamedTuple):
     texts: list[str]
     features: Mapping[str, Floats]  # as in rules/weights/readings.toml
     counts: Floats  # how often the run has read the form so
+    in_case: Floats  # how often when it had this case
     shares: Floats  # that count as a share of its uses, never quite 0
     at_large: Floats  # its probability by the noisy channel, in a text that is not about what the target is about
     rivalry: Floats  # its frequency in the language, if it is a word with the form's skeleton
@@ -31,21 +32,28 @@ class Readings(NamedTuple):
     as_old: Floats  # for each form: its log probability in an old text
     as_new: Floats  # and in the new spelling
     is_todays: Flags
+    is_name: Flags  # it has a capital, and is only known with one
 
     def scores(self, weights: Mapping[str, float]) -> Floats:
         return np.asarray(sum(weights.get(name, 0) * values for name, values in self.features.items()))
 
-    def ceilings(self, probabilities: Floats) -> Floats:
+    def ceilings(self, probabilities: Floats, in_run: Floats) -> Floats:
         """Bound the `probabilities` by what holds outside the target, where deere is likelier "dear" than "deer".
 
         A seen reading has that of the noisy channel, and needs some uses to replace a word of today. Guesses of one
-        skeleton share theirs by frequency once more.
+        skeleton share theirs by frequency once more, and none is surer than it would be `in_run`, the run's own text.
         """
         of, weighted, is_rival = owners(self.bounds), probabilities * self.rivalry, self.rivalry > 0
         shared = weighted * (np.bincount(of, probabilities * is_rival) / (np.bincount(of, weighted) + 1e-300))[of]
-        doubt = self.is_todays * np.where(self.is_word[self.bounds[:-1]], NORMALIZE.word_doubt, NORMALIZE.name_doubt)
-        vouched = self.counts / (self.counts + doubt[of] + 1e-9)
-        return np.where(self.counts > 0, np.minimum(self.at_large, vouched), np.where(is_rival, shared, probabilities))
+        is_word = self.is_word[self.bounds[:-1]]
+        doubt = self.is_todays * np.where(is_word, NORMALIZE.word_doubt, NORMALIZE.name_doubt)
+        uses = np.where((self.is_todays & self.is_name)[of], self.in_case, self.counts)
+        vouched = uses / (uses + doubt[of] + 1e-9)
+        return np.where(
+            self.counts > 0,
+            np.minimum(self.at_large, vouched),
+            np.minimum(np.where(is_rival, shared, probabilities), in_run),
+        )
 
 
 class _Channel(NamedTuple):
@@ -73,19 +81,24 @@ def read_forms(reader: Reader, forms: Sequence[Form]) -> Readings:
     is_rival[firsts] = new.is_word[firsts]
     at_large[~is_rival & (counts == 0)] = _IMPOSSIBLE
     as_old, as_new, is_todays = np.logaddexp.reduceat(channel + prior, firsts), prior[firsts], new.is_todays[firsts]
+    # No single word is to show that its passage is old, unless the run has it as an old one.
+    as_old = np.where(is_todays, np.minimum(as_old, as_new + NORMALIZE.max_per_known_word), as_old)
+    as_new = np.where(np.bincount(of, counts), as_new, np.maximum(as_new, as_old - NORMALIZE.max_per_unseen_word))
     shares = (counts + NORMALIZE.unseen_count) / (np.bincount(of, counts)[of] + NORMALIZE.unseen_count)
     return Readings(
         bounds,
         texts,
         _features(reader, found._replace(known=new), _Channel(letters, prior, spelling, channel), shares),
         counts,
+        found.in_case,
         shares,
         softmax(at_large, bounds),
         new.shares * new.case_shares * is_rival,
         new.is_word,
-        np.where(is_todays, np.minimum(as_old, as_new + NORMALIZE.max_per_known_word), as_old),
+        as_old,
         as_new,
         is_todays,
+        (new.is_name & new.is_capital)[firsts],
     )
 
 

@@ -1,8 +1,9 @@
 """Old shapes of letters and marks of abbreviation, which are resolved whether or not a run has seen them."""
 
+import math
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _SHAPES = "ſẛﬀﬁﬂﬃﬄﬅﬆĳ"  # Unicode gives their plain letters
 class Signs(NamedTuple):
     shapes: Mapping[str, str]  # each with its plain letters, unless the target is written with it
     doubtful: WordMap  # each with what it may stand for
+    own: Set[str]  # the marks and ligatures that the target is written with
     abbreviations: WordMap
     raises_letters: bool  # the target does
 
@@ -36,17 +38,23 @@ class Signs(NamedTuple):
         full = self.abbreviations.get(self.plain(key), ()) if is_short else ()
         return full[0] if len(full) == 1 else None
 
-    def variants(self, word: str) -> list[str]:
-        """List the plain words that one with doubtful signs or accents may be: cōmon gives conmon, common, comon."""
-        letters = unicodedata.normalize("NFD", word)
-        if not any(sign in letters for sign in self.doubtful):
-            return [bare] if (bare := without_diacritics(word)) != word and bare else []
-        parts = regex.split(f"({'|'.join(map(regex.escape, sorted(self.doubtful, key=len, reverse=True)))})", letters)
-        options = (
-            [*self.doubtful[part], without_diacritics(part)] if at % 2 else [part] for at, part in enumerate(parts)
-        )
-        found = (unicodedata.normalize("NFC", "".join(own)) for own in islice(product(*options), NORMALIZE.variants))
-        return [variant for variant in dict.fromkeys(found) if variant and variant != word]
+    def variants(self, word: str) -> dict[str, float]:
+        """List the plain words that one with doubtful signs or accents may be: cōmon gives conmon, common, comon.
+
+        Each comes with its weight, since a mark of abbreviation is seldom there for nothing.
+        """
+        pattern = "|".join(map(regex.escape, sorted(self.doubtful, key=len, reverse=True)))
+        parts = regex.split(f"({pattern}|\\p{{Mn}})" if pattern else r"(\p{Mn})", unicodedata.normalize("NFD", word))
+        options = [self._meanings(part).items() if at % 2 else [(part, 1.0)] for at, part in enumerate(parts)]
+        found = (zip(*own, strict=True) for own in islice(product(*options), NORMALIZE.variants if parts[1:] else 0))
+        variants = {unicodedata.normalize("NFC", "".join(texts)): math.prod(weights) for texts, weights in found}
+        return {variant: weight for variant, weight in variants.items() if variant not in ("", word)}
+
+    def _meanings(self, sign: str) -> dict[str, float]:
+        full, bare = self.doubtful.get(sign, ()), without_diacritics(sign)
+        if sign in self.own:
+            return {sign: 1.0} | dict.fromkeys(full if sign.isalpha() else (), NORMALIZE.idle_mark)
+        return {bare: NORMALIZE.idle_mark if full and len(bare) < len(sign) else 1.0} | dict.fromkeys(full, 1.0)
 
 
 def signs_of(pack: Pack, old: Mapping[str, int], new: Mapping[str, int]) -> Signs:
@@ -62,7 +70,10 @@ def signs_of(pack: Pack, old: Mapping[str, int], new: Mapping[str, int]) -> Sign
     stays = {shape for shape, count in uses[1].items() if count > NORMALIZE.target_shape_share * uses[0][shape]}
     doubtful = {unicodedata.normalize("NFD", sign): letters for sign, letters in pack.signs.items()}
     going = {shape: letters for shape, letters in shapes.items() if shape not in stays}
-    return Signs(going, doubtful, pack.abbreviations, "raised" in stays)
+    marks = Counter(sign for word in new if not word.isascii() for sign in {*unicodedata.normalize("NFD", word)})
+    common = {sign for sign, words in marks.items() if words > NORMALIZE.own_sign * len(new) and not sign.isascii()}
+    in_use = common | {sign for sign in doubtful if common.intersection(sign)}
+    return Signs(going, doubtful, in_use, pack.abbreviations, "raised" in stays)
 
 
 def _lowered(raised: "regex.Match[str]") -> str:

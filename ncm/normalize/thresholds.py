@@ -20,7 +20,7 @@ class NormalizeThresholds(NamedTuple):
 
     # The prior of a new word
     target_weight: float = 0.5  # of the target against the language at large [tuned]
-    target_at_large: float = 0.1  # the same in a text of another kind [tuned]
+    target_at_large: float = 0.05  # the same in a text of another kind [tuned]
     min_target_size: int = 20_000  # words added to its size, so that a short one does not overrate its own [tuned]
     known_name: float = 3e-7  # the frequency from which a form with a capital counts as a name of today [tuned]
     own_share: float = 1e-5  # the frequency of a word in the user's lists [tuned]
@@ -40,6 +40,8 @@ class NormalizeThresholds(NamedTuple):
     max_deficit: float = 15.0  # log probability below the best, beyond which a reading is no worse [tuned]
     min_probability: float = 0.002  # of a reading that its neighbours are asked about [cost]
     variants: int = 16  # ways to resolve the doubtful signs of a word [cost]
+    idle_mark: float = 0.02  # how often a mark stands for nothing, or a letter of the target for others [tuned]
+    own_sign: float = 0.005  # share of the target's words that have a sign, above which it is the target's own [tuned]
     variant_share: float = 0.02  # how often a word is written with such a sign [tuned]
 
     # Stretches
@@ -51,6 +53,7 @@ class NormalizeThresholds(NamedTuple):
     unknown_foreign: float = 0.03  # how much rarer a word is in a language whose list lacks it [tuned]
     modern_shape: float = 0.01  # how much rarer an old shape of a letter is in a modern text [tuned]
     max_per_word: float = 12.0  # log odds that one word can give between two states [tuned]
+    max_per_unseen_word: float = 4.0  # log odds that a word which the run lacks can give for an old text [tuned]
     max_per_known_word: float = 1.0  # log odds that a word of today can give for an old text [tuned]
 
     # Neighbours
@@ -68,7 +71,7 @@ class NormalizeThresholds(NamedTuple):
     min_confidence: float = 0.65  # that a change needs by default, unless the pairs are trusted [tuned]
     sure: float = 0.75  # probability of a reading below which its neighbours are said to decide [tuned]
 
-    # Fitting the weights to trusted pairs
+    # Fitting the weights to a run's own pairs
     pairs_per_held: int = 6  # at most one pair in so many is held back [tuned]
     max_held_back: int = 30_000  # words [cost]
     held_stretch: int = 500  # words that are held back together [tuned]

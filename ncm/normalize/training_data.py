@@ -50,13 +50,13 @@ class TrainingData(NamedTuple):
     trusted: bool  # people made the pairs, as normalisations
 
     def without(self, is_held: Callable[[Ints], Flags]) -> tuple["TrainingData", Uses]:
-        """Hold back the pairs with some numbers, and give their uses."""
+        """Hold back the pairs at some places, and give their uses."""
         seen = self.observed
-        held = is_held(seen.old.pairs[seen.uses.starts])
-        old, new = (text._replace(words=text.words * ~is_held(text.pairs)) for text in (seen.old, seen.new))
+        held = is_held(seen.old.places[seen.uses.starts])
+        old, new = (text._replace(words=text.words * ~is_held(text.places)) for text in (seen.old, seen.new))
         is_left = (new.words > 0) | (seen.new.words == 0)
         rest = seen._replace(
-            old=old, new=RunningText(new.words[is_left], new.pairs[is_left]), uses=seen.uses.take(~held)
+            old=old, new=RunningText(new.words[is_left], new.places[is_left]), uses=seen.uses.take(~held)
         )
         return self._replace(observed=rest), seen.uses.take(held)
 

@@ -36,7 +36,7 @@ class RunningText(NamedTuple):
     """Words in their order, with an empty one after each passage."""
 
     words: Ints
-    pairs: Ints  # of each word
+    places: Ints  # in the work, of each word
 
 
 class Observed(NamedTuple):
@@ -83,7 +83,7 @@ def observe_word_pairs(store: Store, rows: Ints, is_turned: Flags, key: Callable
 def observe_passages(store: Store, rows: Ints, is_turned: Flags, key: Callable[[str], str], trusted: bool) -> Observed:
     """Find the words that some pairs keep and those that they substitute. The target of a turned pair is old."""
     tokens, links = store.take_tokens(np.stack([2 * rows, 2 * rows + 1], axis=1).ravel())
-    pairs = store.tables.read("pairs", ["source", "target", "edits"]).take(rows)
+    pairs = store.tables.read("pairs", ["source", "target", "edits", "place"]).take(rows)
     numbers, written, texts = {"": 0}, store.forms.written, owners(tokens.offsets)
     words = number_strings(numbers, [*map(key, written)])[tokens.forms]
     capitals = np.array([form[:1].isupper() for form in written], bool)[tokens.forms]
@@ -114,12 +114,13 @@ def observe_passages(store: Store, rows: Ints, is_turned: Flags, key: Callable[[
     )
     # A passage that stands against several versions counts once.
     is_first = ~pd.Series(pc.dictionary_encode(new_texts).indices).duplicated().to_numpy() | trusted
+    in_work = pd.factorize(np.array(pairs["place"]))[0].astype(np.int32)[texts // 2]
     is_new = ~is_old & is_first[texts // 2]
     return Observed(
         [*numbers],
-        RunningText(words[is_old], texts[is_old] // 2),
+        RunningText(words[is_old], in_work[is_old]),
         capitals[is_old],
-        RunningText(words[is_new], texts[is_new] // 2),
+        RunningText(words[is_new], in_work[is_new]),
         uses._replace(starts=in_old[uses.starts], ends=in_old[uses.ends]),
     )
 

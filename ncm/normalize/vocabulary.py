@@ -9,10 +9,12 @@ import numpy as np
 from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.hashing import PrefixSet, prefix_set
 from ncm.lexicon.frequencies import Frequencies, GeneralWords, Standing
+from ncm.lexicon.language import with_marks_rewritten
 from ncm.lexicon.pack import Pack
 from ncm.lexicon.skeletons import SkeletonIndex, index_skeletons
 from ncm.normalize.ngrams import NgramModel, train_on_words
 from ncm.normalize.thresholds import NORMALIZE
+from ncm.text.keys import without_diacritics
 
 
 class Known(NamedTuple):
@@ -53,11 +55,12 @@ class Vocabulary(NamedTuple):
     skeletons: tuple[SkeletonIndex, ...]
     letters: NgramModel
     pack: Pack
+    ligatures: Mapping[int, str]  # that the target has and the lists lack
 
     def known(self, words: Sequence[str], is_capital: Flags) -> Known:
         """Look up words. One that no list has may be made of some that it has: sea-rocks, king's, loveth."""
         counts = np.array([self.counts.get(word, 0) for word in words], float)
-        shares, standings = self.general.look_up(words)
+        shares, standings = self.general.look_up([word if word.isascii() else self._cited(word) for word in words])
         if self.own:
             is_own = np.array([word in self.own for word in words], bool)
             shares[is_own], standings[is_own] = np.maximum(shares[is_own], NORMALIZE.own_share), Standing.VOUCHED
@@ -91,6 +94,10 @@ class Vocabulary(NamedTuple):
     def with_skeletons(self, skeletons: Sequence[str]) -> list[set[str]]:
         return [set().union(*found) for found in zip(*(own.look_up(skeletons) for own in self.skeletons), strict=True)]
 
+    def _cited(self, word: str) -> str:
+        """Write a word as the lists would: without the accents that follow from the next, or the target's ligatures."""
+        return with_marks_rewritten(word, self.pack.lookup).translate(self.ligatures)
+
     def _parts(self, word: str) -> Iterator[list[str]]:
         if word.isalpha():
             yield from ([form] for ending in self.pack.archaic_endings for form in ending.results(word))
@@ -107,4 +114,14 @@ def vocabulary_of(
     size = sum(counts.values()) + NORMALIZE.min_target_size
     prefixes = prefix_set(words) | general.prefixes
     skeletons = index_skeletons(words, pack), general.skeletons
-    return Vocabulary(counts, size, names, own, abandoned, general.frequencies, prefixes, skeletons, letters, pack)
+    ligatures: dict[int, str] = {}
+    for sign in (sign for sign in pack.signs if len(sign) == 1 and len(without_diacritics(sign)) > 1):
+        written = [word for word in counts if sign in word]
+        plain = [word.replace(sign, without_diacritics(sign)) for word in written]
+        as_written, as_plain = (
+            np.sum(general.frequencies.look_up(own)[1] >= Standing.LISTED) for own in (written, plain)
+        )
+        ligatures |= {ord(sign): without_diacritics(sign)} if as_plain > 2 * as_written else {}
+    return Vocabulary(
+        counts, size, names, own, abandoned, general.frequencies, prefixes, skeletons, letters, pack, ligatures
+    )

@@ -29,7 +29,8 @@ _TOKEN = re.compile(
     r"|&(?P<entity>[^;]+);|(?P<space>[ \t\r\n]+)|(?P<text>[^<& \t\r\n]+(?: [^<& \t\r\n]+)*+)",
     re.DOTALL,
 )
-_OTHER_NAMESPACE = re.compile(r"""\sxmlns\s*=\s*["'](?!http://www\.tei-c\.org/ns/1\.0["'])""")
+_NAMESPACE = "http://www.tei-c.org/ns/1.0"
+_OTHER_NAMESPACE = re.compile(rf"""\sxmlns\s*=\s*["'](?!{re.escape(_NAMESPACE)}["'])""")
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _UNKNOWN = "0"  # stands for what cannot be read, since a word with a digit stays as it is
 
@@ -146,6 +147,8 @@ class _Writer:
 def read_tei_source(path: Path, encoding: str | None, language: str) -> tuple[str, list[Flow]]:
     """Give a file as it is written, and its flows. Only its main language and this one are free to change."""
     root = read_xml(Document(path, path.stem, Layout(encoding=encoding), alone=True))
+    if (namespace := root.nsmap.get(None, _NAMESPACE)) != _NAMESPACE and _NAMESPACE not in root.nsmap.values():
+        raise file_error(path, f"this XML is not TEI, but has the namespace {namespace}", line_of(root))
     if root.tag == "TEI.2":
         raise file_error(path, "this is TEI P4, which has no <choice>; convert it to P5", line_of(root))
     declared = getattr(root.getroottree().docinfo, "internalDTD", None)
@@ -191,7 +194,7 @@ def _opened(token: re.Match[str], element: Element, parent: Node | None, languag
         )
         node.is_free = parent.is_free
     if _XML_LANG in element.attrib:
-        node.is_free = _language_of(element) in languages
+        node.is_free = _language_of(element) in languages and (not node.word or node.word.is_free)
     if element.tag == "w":
         node.word = node.word or node
         node.is_free &= element.get("part", "N") == "N" and {"reg", "norm"}.isdisjoint(element.attrib)

@@ -11,6 +11,15 @@ import ncm
     [
         ("a.txt", "vnto vs\r\n\r\n  sayde he", "unto us\r\n\r\n  said he", {}),
         ("a.txt", "", "", {}),
+        (
+            "a.txt",
+            "Text, my Lord, text.\nvnto vs, sayde he, vnto vs",
+            "Text, my Lord, text.\nunto us, said he, unto us",
+            {},
+        ),
+        ("a.txt", "<?> vnto vs", "<?> unto us", {}),
+        ("a.txt", "id\ttext\nvnto\tvnto\n", "id\ttext\nvnto\tunto\n", {}),
+        ("a.csv", "text,note\nvnto,<p>vnto</p>\n", "text,note\nunto,<p>vnto</p>\n", {}),
         ("a.txt", "vnto\n\n Sonne \n", "unto\n\n Son \n", {"word_per_line": True}),
         ("a.tsv", 'id\ttext\tnote\nvnto\t"vnto vs\tvnto\n', 'id\ttext\tnote\nvnto\t"unto us\tvnto\n', {}),
         ("a.csv", 'vnto\nID;Text\nvs;"vnto; ""vs""\nsayde"\n', 'vnto\nID;Text\nvs;"unto; ""us""\nsaid"\n', {}),

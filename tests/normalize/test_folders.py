@@ -39,6 +39,11 @@ def test_processes_give_the_same(normalizer, corpus, tmp_path, monkeypatch):
     assert_normalised(tmp_path / "new")
 
 
+def test_a_linked_folder_is_named(normalizer, corpus, tmp_path):
+    (corpus / "more").symlink_to(corpus / "letters")
+    assert "this is a folder" in ncm.normalize_folder(normalizer, corpus, tmp_path / "new")["more"]
+
+
 def test_no_input_is_replaced(normalizer, corpus, tmp_path):
     for out in (corpus, corpus / "new"):
         with pytest.raises(ncm.NcmError, match="part of the input"):

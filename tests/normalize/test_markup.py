@@ -103,6 +103,10 @@ def test_conllu_gets_modern_forms(normalizer, tmp_path):
         ("a.txt", "\\id GEN\n\\v 1 vnto", "usfm"),
         ("a.txt", '{"text": "vnto"}', "JSON"),
         ("a.txt", "\\begin{verse} vnto", "LaTeX"),
+        ("a.vrt", '<text id="a">\nvnto\tvnto\n</text>', "vertical"),
+        ("a.txt", "1\tsayde\tsaye\n2\tvnto\tvnto\n", "no column is named text"),
+        ("a.md", "vnto", "Markdown"),
+        ("a.xml", '<div xmlns="http://www.w3.org/1999/xhtml"><p>vnto</p></div>', "not TEI"),
         ("a.xml", "<TEI.2><text><p>vnto</p></text></TEI.2>", "P4"),
         ("a.xml", "<TEI>\n<p>vnto</TEI>", "line 2: not readable XML"),
     ],
@@ -111,3 +115,10 @@ def test_other_markup_is_refused(normalizer, tmp_path, name, text, says):
     with pytest.raises(ncm.NcmError, match=says):
         normalized(normalizer, tmp_path, name, text)
     assert not (tmp_path / "out").exists()
+
+
+def test_tei_keeps_its_order_of_bytes(normalizer, tmp_path):
+    old = "\ufeff" + TEI.format("UTF-16", "<w>vnto</w>")
+    (tmp_path / "a.xml").write_bytes(old.encode("utf-16-be"))
+    ncm.normalize_file(normalizer, tmp_path / "a.xml", tmp_path / "out")
+    assert (tmp_path / "out").read_bytes() == old.replace("<w>", '<w reg="unto">').encode("utf-16-be")

@@ -48,10 +48,19 @@ def test_word_pairs_are_trusted_whatever_their_class_and_never_chained(tmp_path)
 
 
 def test_a_lexicon_of_the_target_keeps_its_words(tyndale_run, normalizer, tmp_path):
-    (tmp_path / "words.txt").write_text("vnlocked\n", encoding="utf-8")
+    (tmp_path / "words.txt").write_text("vnlocked\nsonne\n", encoding="utf-8")
     with_lexicon = ncm.load_normalizer(tyndale_run, ncm.Goal(lexicons=(tmp_path / "words.txt",)))
     assert normalizer("he sayde it was vnlocked") == "he said it was unlocked"
     assert with_lexicon("he sayde it was vnlocked") == "he said it was vnlocked"
+    assert with_lexicon("he sayde vnto his sonne") == "he said unto his sonne"
+
+
+def test_the_marks_that_the_target_is_written_with_stay(tmp_path):
+    pairs = [
+        (f"καὶ εἶπεν Δαυὶδ τοῖς {word}", f"καὶ εἶπεν Δαυεὶδ τοῖς {word}") for word in ("ὄχλοις", "δούλοις", "φίλοις")
+    ]
+    normalizer = ncm.load_normalizer(ncm.mine_pairs(pairs * 3, tmp_path / "run", ncm.Settings(lang="grc")))
+    assert normalizer("Δαυὶδ τὰς πηγὰς τῶν τράγων") == "Δαυεὶδ τὰς πηγὰς τῶν τράγων"
 
 
 def test_the_bar_of_confidence_can_be_set(tyndale_run, command, tmp_path):

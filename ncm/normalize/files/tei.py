@@ -1,5 +1,6 @@
 """Normalise TEI in place. Markup is only inserted, so taking it out again gives the original, byte for byte."""
 
+import codecs
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,7 @@ from xml.sax.saxutils import escape
 
 from ncm.normalize.files.parts import Part, in_batches
 from ncm.normalize.normalizer import Change, Normalizer, apply_changes
-from ncm.readers.files import encoding_of
+from ncm.readers.files import encoding_of, first_bytes
 from ncm.readers.tei_source import Flow, Node, read_tei_source
 from ncm.text.editors_marks import without_marks
 
@@ -41,6 +42,8 @@ def normalize_tei(normalizer: Normalizer, path: Path, encoding: str | None) -> I
         at = place
     line_ends = [end.start() for end in re.finditer(r"\r\n?|\n", source)]
     rows = [(bisect_left(line_ends, change.start) + 1, change) for change, _ in found]
+    if first_bytes(path, 2) == codecs.BOM_UTF16_BE:  # Python would write this machine's order of bytes
+        parts, encoding = ["\N{BYTE ORDER MARK}", *parts], "utf-16-be"
     yield Part("".join([*parts, source[at:]]).encode(encoding), rows)
 
 

@@ -1,13 +1,11 @@
 """Tell the format of a version from its file."""
 
 import re
-from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
 from ncm.errors import file_error
 from ncm.readers.files import first_bytes, unpacked_name
-from ncm.readers.layout import Layout
 from ncm.readers.pairs.passim import is_passim
 from ncm.readers.tabular.objects import holds_objects, read_objects
 from ncm.readers.versions.document import Document
@@ -78,21 +76,16 @@ def _start(path: Path) -> str:
     return first_bytes(path, _START_BYTES).replace(b"\0", b"").decode("latin-1")
 
 
-def has_table_header(lines: Sequence[str], layout: Layout) -> bool:
-    """Does one separator divide most of a file's first lines, and one of the very first into the names of columns?"""
-    for separator in "\t,;|":
-        is_divided = 2 * sum(separator in line for line in lines) > len(lines)
-        headers = ([cell.strip('"') for cell in line.split(separator)] for line in lines[:_TITLE_LINES])
-        if is_divided and any(has_header(cells, layout) for cells in headers):
-            return True
-    return False
-
-
 def _plain_format(document: Document) -> str:
     path, layout = document.path, document.layout
     lines = [line.strip() for line in own_lines(document.lines())]
     head = [*islice(filter(None, lines), 100)]
-    if has_table_header(head, layout) or (head and 2 * sum(line.count("\t") > 1 for line in head) > len(head)):
+    for separator in "\t,;|":
+        is_divided = 2 * sum(separator in line for line in head) > len(head)
+        headers = ([cell.strip('"') for cell in line.split(separator)] for line in head[:_TITLE_LINES])
+        if is_divided and any(has_header(cells, layout) for cells in headers):
+            return "table"
+    if head and 2 * sum(line.count("\t") > 1 for line in head) > len(head):
         return "table"
     listed = reference_list(path)
     if has_references(lines, layout.books):

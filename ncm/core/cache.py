@@ -33,10 +33,9 @@ def kept(key: object, make: Callable[[], Value]) -> Value:
     path = folder / hashlib.sha256(ascii(key).encode()).hexdigest()
     with suppress(OSError):
         contents = memoryview(path.read_bytes())
-        if contents[:4] == crc32(contents[4:]).to_bytes(4):
+        if len(contents) > 4 and contents[:4] == crc32(contents[4:]).to_bytes(4):
             path.touch()
-            if len(contents) > 4:
-                return cast(Value, pickle.loads(contents[4:]))
+            return cast(Value, pickle.loads(contents[4:]))
     value, partial = make(), folder / uuid4().hex
     with suppress(OSError):  # such as a full disk
         try:

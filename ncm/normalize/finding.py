@@ -40,8 +40,8 @@ def find_changes(text: Text, model: Model, chooser: Chooser, protected: Set[str]
     tokenizer, signs = model.writing.tokenizer, model.writing.signs
     keys = [*map(tokenizer.key, text.written)]
     plain = [
-        Form(signs.expansion(key) or signs.plain(key), tokenizer.plain(written)[:1].isupper())
-        for key, written in zip(keys, text.written, strict=True)
+        Form(_plain(key, model), tokenizer.plain(own)[:1].isupper())
+        for key, own in zip(keys, text.written, strict=True)
     ]
     is_free = text.is_free & np.array([signs.plain(key) not in protected for key in keys], bool)[text.tokens]
     forms, spans = _spans(text._replace(is_free=is_free), plain, model)
@@ -49,9 +49,10 @@ def find_changes(text: Text, model: Model, chooser: Chooser, protected: Set[str]
     choices = chooser.choose(forms, spans, text.offsets, is_reshaped)
 
     is_changed = text_hashes(choices.texts)[choices.rows] != text_hashes([form.key for form in forms])[spans.forms]
-    is_changed &= choices.probabilities >= np.where(spans.ends - spans.starts > 1, max(least, NORMALIZE.likely), least)
+    bar = max(least, NORMALIZE.likely)  # for joining words and for case, where the likeliest reading is one of two
+    is_changed &= choices.probabilities >= np.where(spans.ends - spans.starts > 1, bar, least)
     is_changed &= np.array([form.key not in protected for form in forms], bool)[spans.forms]
-    is_recased = np.array([_has_capital(form.key, form, model) != form.is_capital for form in plain], bool)[text.tokens]
+    is_recased = np.array([_other_case(form.key, form, model) > bar for form in plain], bool)[text.tokens]
     is_touched = is_changed | np.pad(is_reshaped | is_recased, (0, len(is_changed) - len(text.tokens)))
     reasons = np.where(
         is_changed, choices.reasons, np.where(is_reshaped[spans.starts], Reason.LETTER_SHAPES, Reason.DICTIONARY)
@@ -66,7 +67,9 @@ def find_changes(text: Text, model: Model, chooser: Chooser, protected: Set[str]
     for start, end, form, reading, reason, confidence in zip(*columns, strict=True):
         if start >= following:
             key, following = choices.texts[reading] if reading >= 0 else forms[form].key, end
-            yield Found(start, end, key, _has_capital(key, forms[form], model), names[reason], confidence)
+            if is_other_case := (other := _other_case(key, forms[form], model)) > bar:
+                confidence = round(confidence * other, 3)
+            yield Found(start, end, key, forms[form].is_capital != is_other_case, names[reason], confidence)
 
 
 def _spans(text: Text, plain: Sequence[Form], model: Model) -> tuple[list[Form], Spans]:
@@ -76,19 +79,23 @@ def _spans(text: Text, plain: Sequence[Form], model: Model) -> tuple[list[Form],
     may_join = (apart[ends] == apart[starts + 1]) & (fixed[ends] == fixed[starts])
     starts, ends, places = starts[may_join], ends[may_join], np.arange(len(text.tokens))
     found = zip(phrases[may_join].tolist(), text.tokens[starts].tolist(), strict=True)
-    joined, numbers = (
-        [Form(model.phrases.keys[phrase], plain[first].is_capital) for phrase, first in found],
-        dict[Form, int](),
-    )
-    own, others = (
-        np.array([numbers.setdefault(form, len(numbers)) for form in forms], np.int64) for forms in (plain, joined)
-    )
-    return [*numbers], Spans(
-        np.append(places, starts), np.append(places + 1, ends), np.append(own[text.tokens], others)
-    )
+    joined = [Form(model.phrases.keys[phrase], plain[first].is_capital) for phrase, first in found]
+    numbers: dict[Form, int] = {}
+    own = np.array([numbers.setdefault(form, len(numbers)) for form in (*plain, *joined)], np.int64)
+    forms = np.append(own[text.tokens], own[len(plain) :])
+    return [*numbers], Spans(np.append(places, starts), np.append(places + 1, ends), forms)
 
 
-def _has_capital(reading: str, form: Form, model: Model) -> bool:
-    if not (model.cases and form.key[:1].isalpha()):
-        return form.is_capital
-    return model.cases.get(Form(reading, form.is_capital), model.cases[Form("", form.is_capital)])
+def _plain(key: str, model: Model) -> str:
+    """Write a key in plain letters. An abbreviation is written out, unless trusted pairs say what it is."""
+    signs, reader = model.writing.signs, model.reader
+    plain = signs.plain(key)
+    return plain if reader.trusted and plain in reader.seen else signs.expansion(key) or plain
+
+
+def _other_case(reading: str, form: Form, model: Model) -> float:
+    """Give the probability that the first letter of a reading has another case than that of its form."""
+    if not (model.capitals and form.key[:1].isalpha()):
+        return 0.0
+    capital = model.capitals.get(Form(reading, form.is_capital), model.capitals[Form("", form.is_capital)])
+    return 1 - capital if form.is_capital else capital

@@ -17,14 +17,7 @@ from ncm.normalize.candidates import Form, Reader, Seen
 from ncm.normalize.channel import train_channel
 from ncm.normalize.examples import examples_of
 from ncm.normalize.mappings import KEPT, abandoned_words
-from ncm.normalize.neighbours import (
-    WORD,
-    Context,
-    Places,
-    learn_new_neighbours,
-    learn_old_neighbours,
-    word_marks,
-)
+from ncm.normalize.neighbours import WORD, Context, Places, learn_new_neighbours, learn_old_neighbours, word_marks
 from ncm.normalize.phrases import Phrases, phrases_of
 from ncm.normalize.thresholds import NORMALIZE
 from ncm.normalize.training_data import TrainingData, Writing, word_counts
@@ -33,6 +26,7 @@ from ncm.normalize.uses import Observed
 from ncm.normalize.vocabulary import vocabulary_of
 from ncm.resources import shipped_weights
 
+_COUNTED = ("source", "target", "count", "capitals")
 _LETTER_TYPES = (KEPT, *types_that(Is.RESPELLING), "archaic-inflection")
 
 
@@ -44,7 +38,9 @@ class Model(NamedTuple):
     foreign: Sequence[Frequencies]
     weights: Mapping[str, float]
     own_weights: Mapping[str, float]  # fitted to the run's own text
-    cases: Mapping[Form, bool]  # whether a reading gets a capital, where the pairs say so; the empty one stands for all
+    capitals: Mapping[
+        Form, float
+    ]  # how likely trusted pairs make a capital on a reading; the empty one is for any other
     unspelled: Set[str]
     mappings: bytes  # as Parquet, which only a dictionary needs
 
@@ -66,7 +62,7 @@ def fit_model(
         foreign,
         own if training.trusted else weights,
         own,
-        _cases(observed) if training.trusted else {},
+        _capitals(observed) if training.trusted else {},
         training.unspelled,
         mappings.drop(columns="capitals").to_parquet(),
     )
@@ -97,7 +93,10 @@ def learn(
         any(old != new for old, new in pairs),
         training.trusted,
     )
+    return reader, _learn_context(observed, mappings)
 
+
+def _learn_context(observed: Observed, mappings: pd.DataFrame) -> Context:
     shares = mappings["count"] / mappings.groupby("source")["count"].transform("sum")
     doubtful = mappings[(shares.groupby(mappings["source"]).transform("max") < 1 - NORMALIZE.min_doubt)]
     changing = mappings[mappings["source"] != mappings["target"]]
@@ -107,10 +106,7 @@ def learn(
     uses = observed.uses.take(np.isin(hashes, text_hashes(doubtful["source"].tolist()))[observed.uses.olds])
     places = Places(marks[:, observed.old.words], uses.starts, uses.ends)
     old = learn_old_neighbours(places, hashes[uses.olds], hashes[uses.news])
-    return reader, Context(new, old)
-
-
-_COUNTED = ("source", "target", "count", "capitals")
+    return Context(new, old)
 
 
 def _letter_pairs(mappings: pd.DataFrame, trusted: bool) -> list[tuple[str, str]]:
@@ -131,19 +127,15 @@ def _held_back(observed: Observed) -> Callable[[Ints], Flags]:
     return lambda numbers: numbers // stretch % period == period - 1
 
 
-def _cases(observed: Observed) -> dict[Form, bool]:
-    """Find the readings that mostly gain a capital or lose it. The empty one stands for the rare words."""
+def _capitals(observed: Observed) -> dict[Form, float]:
+    """Find how often each reading has a capital, with and without one in the old text. Rare ones tell the rule."""
     uses = observed.uses.take(np.array([key[:1].isalpha() for key in observed.keys], bool)[observed.uses.olds])
-    was_capital = observed.capitals[uses.starts]
-    kinds, firsts = number_keys(pack_all(uses.news, was_capital.astype(np.int64)))
+    was_capital = observed.capitals[uses.starts].astype(np.int64)
+    kinds, firsts = number_keys(pack_all(uses.news, was_capital))
     counts, capitals, olds = np.bincount(kinds), np.bincount(kinds, uses.new_capitals), was_capital[firsts]
-    usual = [
-        (capitals[(counts == 1) & (olds == old)].sum() + old) / (((counts == 1) & (olds == old)).sum() + 1)
-        for old in (0, 1)
-    ]
-    shares = (capitals + NORMALIZE.case_uses * np.take(usual, olds)) / (counts + NORMALIZE.case_uses)
-    found = zip(uses.news[firsts].tolist(), olds.tolist(), (shares > NORMALIZE.likely).tolist(), strict=True)
-    cases = {Form("", bool(old)): bool(usual[old] > NORMALIZE.likely) for old in (0, 1)}
-    return cases | {
-        Form(observed.keys[new], old): capital for new, old, capital in found if capital != cases[Form("", old)]
-    }
+    usual = (np.bincount(olds, capitals * (counts == 1), 2) + np.array([0, 1])) / (
+        np.bincount(olds, counts == 1, 2) + 1
+    )
+    shares = (capitals + NORMALIZE.case_uses * usual[olds]) / (counts + NORMALIZE.case_uses)
+    forms = (Form(observed.keys[new], bool(old)) for new, old in zip(uses.news[firsts].tolist(), olds, strict=True))
+    return dict(zip([Form("", False), Form("", True), *forms], [*usual.tolist(), *shares.tolist()], strict=True))

@@ -1,12 +1,12 @@
 """How likely a word is in the new spelling: by the target, and by the language at large, of which that is a sample."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
 
-from ncm.core.arrays import Flags, Floats, Ints
+from ncm.core.arrays import Flags, Floats, Ints, offsets_of
 from ncm.core.hashing import PrefixSet, prefix_set
 from ncm.lexicon.frequencies import Frequencies, GeneralWords, Standing
 from ncm.lexicon.language import with_marks_rewritten
@@ -64,19 +64,11 @@ class Vocabulary(NamedTuple):
         if self.own:
             is_own = np.array([word in self.own for word in words], bool)
             shares[is_own], standings[is_own] = np.maximum(shares[is_own], NORMALIZE.own_share), Standing.VOUCHED
-        rows = np.flatnonzero(standings < Standing.LISTED).tolist()
-        made = [(row, parts) for row in rows for parts in self._parts(words[row])]
-        if made:
-            bases = [part for _, parts in made for part in parts]
-            starts = np.cumsum([0, *(len(parts) for _, parts in made[:-1])])
-            base_shares, base_standings = self.general.look_up(bases)
-            base_counts = np.array([self.counts.get(base, 0) for base in bases], float)
-            base_standings[(base_counts > 0) | [base in self.own for base in bases]] = Standing.VOUCHED
-            base_shares = np.maximum(base_shares, base_counts / self.size) * (base_standings >= Standing.NAME)
-            owners = [row for row, _ in made]
-            np.maximum.at(shares, owners, NORMALIZE.made_share * np.multiply.reduceat(base_shares, starts))
-            least = np.minimum.reduceat(base_standings, starts)
-            np.maximum.at(standings, owners, np.where(least >= Standing.NAME, least.clip(max=Standing.LISTED), 0))
+        unlisted = np.flatnonzero(standings < Standing.LISTED).tolist()
+        if made := [(row, parts) for row in unlisted for parts in self._parts(words[row])]:
+            rows, (made_shares, made_standings) = [row for row, _ in made], self._made_of([parts for _, parts in made])
+            np.maximum.at(shares, rows, made_shares)
+            np.maximum.at(standings, rows, made_standings)
         if self.abandoned:
             is_abandoned = np.array([word in self.abandoned and word not in self.own for word in words], bool)
             counts[is_abandoned], shares[is_abandoned], standings[is_abandoned] = 0, 0, Standing.NONE
@@ -93,6 +85,17 @@ class Vocabulary(NamedTuple):
 
     def with_skeletons(self, skeletons: Sequence[str]) -> list[set[str]]:
         return [set().union(*found) for found in zip(*(own.look_up(skeletons) for own in self.skeletons), strict=True)]
+
+    def _made_of(self, made: Sequence[Sequence[str]]) -> tuple[Floats, Ints]:
+        """Give the frequency and the standing of words by those of their parts."""
+        parts, starts = [part for own in made for part in own], offsets_of([*map(len, made)])[:-1]
+        shares, standings = self.general.look_up(parts)
+        counts = np.array([self.counts.get(part, 0) for part in parts], float)
+        standings[(counts > 0) | [part in self.own for part in parts]] = Standing.VOUCHED
+        shares = np.maximum(shares, counts / self.size) * (standings >= Standing.NAME)
+        least = np.minimum.reduceat(standings, starts)
+        standing = np.where(least >= Standing.NAME, least.clip(max=Standing.LISTED), Standing.NONE)
+        return NORMALIZE.made_share * np.multiply.reduceat(shares, starts), standing
 
     def _cited(self, word: str) -> str:
         """Write a word as the lists would: without the accents that follow from the next, or the target's ligatures."""
@@ -114,14 +117,19 @@ def vocabulary_of(
     size = sum(counts.values()) + NORMALIZE.min_target_size
     prefixes = prefix_set(words) | general.prefixes
     skeletons = index_skeletons(words, pack), general.skeletons
-    ligatures: dict[int, str] = {}
-    for sign in (sign for sign in pack.signs if len(sign) == 1 and len(without_diacritics(sign)) > 1):
-        written = [word for word in counts if sign in word]
-        plain = [word.replace(sign, without_diacritics(sign)) for word in written]
-        as_written, as_plain = (
-            np.sum(general.frequencies.look_up(own)[1] >= Standing.LISTED) for own in (written, plain)
-        )
-        ligatures |= {ord(sign): without_diacritics(sign)} if as_plain > 2 * as_written else {}
+    ligatures = _unlisted_ligatures(counts, general.frequencies, pack)
     return Vocabulary(
         counts, size, names, own, abandoned, general.frequencies, prefixes, skeletons, letters, pack, ligatures
     )
+
+
+def _unlisted_ligatures(words: Collection[str], general: Frequencies, pack: Pack) -> dict[int, str]:
+    """Find the ligatures of the target that the lists write out, as a Latin dictionary does with æ."""
+    found: dict[int, str] = {}
+    for sign, letters in zip(pack.signs, map(without_diacritics, pack.signs), strict=True):
+        if len(sign) == 1 and len(letters) > 1:
+            written = [word for word in words if sign in word]
+            plain = [word.replace(sign, letters) for word in written]
+            as_written, as_plain = (np.sum(general.look_up(own)[1] >= Standing.LISTED) for own in (written, plain))
+            found |= {ord(sign): letters} if as_plain > 2 * as_written else {}
+    return found

@@ -10,6 +10,8 @@ demo: $(VENV)/.installed fresh-kernels
 # Tests run the kernels with bounds checks, which numba's cache cannot tell from the others, so they have their own.
 test kernels: export NUMBA_BOUNDSCHECK = 1
 test kernels: export NUMBA_CACHE_DIR = $(CURDIR)/build/checked-kernels
+# pip compiles no bytecode for the tests, which use few of its modules; Python keeps what they do import.
+test kernels lint: export PYTHONDONTWRITEBYTECODE =
 
 # The kernels compile while mypy runs, so that the processes of pytest find them cached.
 test: $(VENV)/.installed-dev fresh-kernels

@@ -6,6 +6,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -131,7 +132,8 @@ def rewritten(word: str, rules: Iterable[Rewrite]) -> str:
     return word
 
 
-def load_pack(code: str, own: Sequence[PackSource] = ()) -> Pack:
+@lru_cache(maxsize=8)
+def load_pack(code: str, own: tuple[PackSource, ...] = ()) -> Pack:
     """Merge what holds for any language with the shipped pack of this one, and then with the user's `own`."""
     folders = (shipped_folder("rules") / name for name in dict.fromkeys([UNDETERMINED, later_stage(code), code]))
     return merge_packs([*(read_pack(path) for folder in folders for path in sorted(folder.glob("*.toml"))), *own])

@@ -55,4 +55,4 @@ def fit(options: Options, is_right: Flags, prior: Prior) -> dict[str, dict[str, 
 
 def bounded_log(values: "pd.Series[float]", least: float, most: float) -> Floats:
     """Give the logarithm of how many times `least` a value is, up to `most`."""
-    return np.asarray(np.log(values.clip(least, most) / least))
+    return np.asarray(np.log(np.asarray(values).clip(least, most) / least))

@@ -110,13 +110,13 @@ def normalize_folder(
                 else:
                     yield from (table.assign(file=name)[["file", *_CHANGE_COLUMNS]] for table in done)
 
-    with ExitStack() as stack:
-        write = writer_for(Path(changes)) if changes else None
-        out.mkdir(parents=True, exist_ok=True)
-        if changes and write:
-            write(stack.enter_context(replacing(Path(changes))), tables())
-        else:
-            deque(tables(), maxlen=0)
+    write = writer_for(Path(changes)) if changes else None  # which may refuse the name, so before any folder is made
+    out.mkdir(parents=True, exist_ok=True)
+    if changes and write:
+        with replacing(Path(changes)) as partial:
+            write(partial, tables())
+    else:
+        deque(tables(), maxlen=0)
     return failures
 
 

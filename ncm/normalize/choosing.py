@@ -84,8 +84,9 @@ class Chooser:
         marks, old_marks = word_marks(texts), word_marks(keys)[:, words]
         new_marks, weights = marks[:, firsts[: len(words)]], [model.weights[name] for name in CONTEXT]
         is_doubtful = sizes > 1
-        for part in batches(is_doubtful.sum(), _PLACES_AT_A_TIME):
-            doubtful = np.flatnonzero(is_doubtful)[part]
+        all_doubtful = np.flatnonzero(is_doubtful)
+        for part in batches(len(all_doubtful), _PLACES_AT_A_TIME):
+            doubtful = all_doubtful[part]
             rows, cases = ranges(firsts[doubtful], firsts[doubtful] + sizes[doubtful]), offsets_of(sizes[doubtful])
             choice = Choice(owners(cases), olds[rows], news[rows], marks[:, rows], shares[rows])
             lifts = model.context.lifts(
@@ -141,13 +142,13 @@ class Chooser:
 
 
 def _mixed(own: Options, weighted: Sequence[tuple[Options, float]]) -> Options:
-    variants = [variant for variant, _ in weighted if variant.readings]
-    as_old = (
-        variant.as_old + np.log(NORMALIZE.variant_share * weight) for variant, weight in weighted if variant.readings
-    )
+    variants = [(variant, weight) for variant, weight in weighted if variant.readings]
+    as_old = (variant.as_old + np.log(NORMALIZE.variant_share * weight) for variant, weight in variants)
     evidence = np.array([own.as_old, *as_old])
     total, merged = float(np.logaddexp.reduce(evidence)), dict[str, float]()
-    for options, weight in zip([own, *variants], np.exp(evidence - total).tolist(), strict=True):
+    for options, weight in zip(
+        [own, *(variant for variant, _ in variants)], np.exp(evidence - total).tolist(), strict=True
+    ):
         for text, probability, *_ in options.readings:
             merged[text] = merged.get(text, 0) + weight * probability
     ranked = sorted(

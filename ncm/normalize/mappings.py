@@ -34,7 +34,7 @@ def _is_another_word(old: str, new: str, type_: str) -> bool:
 
 def barred_pairs(changes: pd.DataFrame, types: Collection[str]) -> frozenset[tuple[str, str]]:
     """Collect the pairs that the user has rejected, or that are known to go further than was asked for."""
-    is_further = ~changes["type"].isin([*types, KEPT, "other"]) & (changes["class_probability"] >= NORMALIZE.likely)
+    is_further = ~changes["type"].isin([*types, "other"]) & (changes["class_probability"] >= NORMALIZE.likely)
     barred = changes[is_further | (changes["verdict"] == REJECTED)]
     return frozenset(zip(barred["source"], barred["target"], strict=True))
 

@@ -163,7 +163,7 @@ def _mined_data(
     old_counts, new_counts = (word_counts(observed.keys, text) for text in (observed.old, observed.new))
     kinds, firsts = number_keys(pack_all(uses.olds, uses.news))
     sides = {"source": keys.take(uses.olds[firsts]), "target": keys.take(uses.news[firsts])}
-    # A pair goes by the rule of its commonest use, but a place that was judged on its own does not count.
+    # The rules of a pair share its candidate, so any will do. A place that was judged on its own does not count.
     is_judged = np.append(_is_judged(store), True)[uses.rules]
     rules = np.full(len(firsts), NO_RULE)
     rules[kinds[is_judged]] = uses.rules[is_judged]

@@ -13,7 +13,6 @@ from ncm.readers.tabular.delimited import HEADER_ROWS, dialect_of
 from ncm.readers.tabular.records import positions_in
 from ncm.text.editors_marks import breaks_word
 
-TABLE_SUFFIXES = (".tsv", ".csv")
 _MAX_EXCERPT = 100_000
 
 

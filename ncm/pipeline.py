@@ -13,9 +13,10 @@ from ncm.alignment.model import Model
 from ncm.alignment.phrases import learn_phrases
 from ncm.alignment.shards import align_corpus
 from ncm.alignment.training import train_model
-from ncm.bits.choices import Usage, count_usage
-from ncm.bits.codebook import codebook_bits
+from ncm.bits.code import build_code
 from ncm.bits.pooling import Codebooks, assign_codebooks
+from ncm.bits.usage import Usage, count_usage
+from ncm.conditions.symbols import symbols_of
 from ncm.core.arrays import Flags
 from ncm.core.spool import Spool
 from ncm.core.workers import Workers
@@ -23,6 +24,7 @@ from ncm.edits.programs import Programs, find_programs
 from ncm.lexicon.analysis import Lexicon, build_lexicon, settle_language
 from ncm.lexicon.language import Language
 from ncm.lexicon.pack import PackSource
+from ncm.lexicon.word_classes import word_classes
 from ncm.match.mismatch import mark_mismatches, measure_matches
 from ncm.match.pairing.direction import Directions, check_names
 from ncm.match.pairing.versions import pair_passages
@@ -124,13 +126,14 @@ def mine_corpus_into(
         candidates = rules.candidates(lexicon, names, settings)
         workers.progress.step("Classifying", 1, 1)
 
-        # Price the programs and their rule books in bits, and store it all.
-        shown = candidates.table["edit"].to_numpy()
-        written = write_pairs(
-            folder, corpus, programs, usage, codebooks.numbers, shown[shown >= 0], candidates.least_evidence, workers
-        )
-    bits = codebook_bits(usage, corpus.forms.written, corpus.gaps, len(codebooks.owners))
+        # Find the conditions of the rules, price the programs and their rule books in bits, and store it all.
+        classes, shown = word_classes(lexicon), candidates.table["edit"].to_numpy()
+        symbols = symbols_of(corpus.forms.written, classes, language)
+        with build_code(corpus, programs, usage, codebooks, symbols, workers) as code:
+            written = write_pairs(folder, corpus, programs, code, shown[shown >= 0], candidates.least_evidence, workers)
+    write_table(folder, "conditions", code.conditions)
     comparisons = pd.DataFrame(corpus.comparisons).join(written.comparisons).assign(directed=directed)
-    write_table(folder, "comparisons", comparisons.assign(book_bits=bits[codebooks.numbers] * codebooks.shares))
+    book_bits = code.book_bits[codebooks.numbers] * codebooks.shares
+    write_table(folder, "comparisons", comparisons.assign(book_bits=book_bits))
     write_rules(folder, usage, codebooks, candidates, written, corpus.forms.tokenizer)
-    write_learned(folder, corpus, lexicon, names, candidates.entries, model)
+    write_learned(folder, corpus, lexicon, classes, names, candidates.entries, model)

@@ -119,7 +119,7 @@ class Run:
 
     def edit_parts(self) -> Iterator[pd.DataFrame]:
         """Yield the table of `edits` in parts that fit in memory."""
-        columns = [*VERSIONS, *IDS, "op", "class", "type", "source", "target", *SPANS, "bits"]
+        columns = [*VERSIONS, *IDS, "op", "class", "type", "source", "target", *SPANS, "bits", "condition"]
         for shard in self.store.shards():
             edits = self.store.edits_of(shard)
             yield edits[~edits["lacuna"]][columns].round(_BITS_DIGITS)

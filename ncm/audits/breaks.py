@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
+from ncm.audits.habits import Habits, describe_habits
 from ncm.audits.mined import MinedCorpus
-from ncm.audits.sections import id_ranges
 from ncm.audits.thresholds import AUDIT
-from ncm.audits.trials import Habits, Outcome, Trials, describe_habits
+from ncm.audits.trials import Outcome, Trials
 from ncm.core.arrays import Floats, Ints
+from ncm.text.sections import id_ranges
 
 
 def find_breaks(mined: MinedCorpus, habits: Habits, trials: Trials) -> pd.DataFrame:

@@ -10,13 +10,13 @@ from ncm.audits.concepts import subjects
 from ncm.audits.meanings import Meanings
 from ncm.audits.mined import Batch, MinedCorpus, StoredEdits
 from ncm.audits.positions import moved_pairs
-from ncm.audits.sections import id_ranges
 from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Flags, Floats, Ints, Spans, ranges
 from ncm.core.hashing import number_keys, pack_all
 from ncm.core.matrices import cells_of
 from ncm.lexicon.language import Language
 from ncm.text.passages import Pairing
+from ncm.text.sections import id_ranges
 
 # What the kinds are called when nothing says which version came first.
 _ONE_SIDED = {"addition": "only in target", "omission": "only in source"}
@@ -27,7 +27,7 @@ def find_changes(
     mined: MinedCorpus, language: Language, bits: Floats, concepts: sparse.csr_array, is_policy: Flags
 ) -> pd.DataFrame:
     """List the substantive changes, heaviest first. `bits` and `is_policy` have a value for each edit."""
-    is_substantive = ~mined.is_accidental & ~(is_policy & mined.is_shared)
+    is_substantive = ~mined.is_accidental & ~is_policy
     meanings, parts = Meanings(mined, language), [_moved_passages(mined)]
     for batch in mined.batches():
         rows = batch.edits.start + np.flatnonzero(is_substantive[batch.edits])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -12,15 +13,17 @@ from ncm.audits import changes, concepts, distances, fingerprints, positions, sl
 from ncm.audits.fingerprints import Rates
 from ncm.audits.mined import MinedCorpus, read_mined
 from ncm.audits.policies import Policies, find_policies
+from ncm.audits.program import list_program
 from ncm.audits.shared_readings import shared_readings
-from ncm.audits.trials import Habits, find_habits
 from ncm.core.arrays import Floats
 from ncm.errors import NcmError
 from ncm.lexicon.language import Language
 from ncm.run import Run
 from ncm.store.schema import file_name
+from ncm.text.columns import VERSIONS
 
 _DIGITS = 3
+_MAX_NAMED = 10
 
 Finding = Callable[["Audit"], pd.DataFrame]
 FINDINGS: dict[str, Finding] = {}
@@ -69,18 +72,19 @@ class Audit:
 
     @_finding
     def policies(self) -> pd.DataFrame:
-        """List the rules that a version applies at most of its chances."""
+        """List the rules that a version applies at most of its chances, each with the condition under which it does."""
         return self._followed.policies
 
     @_finding
     def exceptions(self) -> pd.DataFrame:
-        """List each place where a policy was not applied."""
+        """List each place where a policy's condition holds, and it was not applied."""
         return self._followed.exceptions
 
     @_finding
     def changes(self) -> pd.DataFrame:
         """List the substantive changes, heaviest first."""
-        is_policy = np.isin(self._habits.of_edits, self.located("policies")["habit"])
+        is_policy = np.zeros(len(self.mined.prices), bool)
+        is_policy[self._followed.uses] = True
         return changes.find_changes(self.mined, self.language, self._bits, self._concepts, is_policy)
 
     @_finding
@@ -123,6 +127,22 @@ class Audit:
         """Say where the two sides of each link stand, for texts that were not joined by id."""
         return positions.dots(self.mined)
 
+    def program(self, source: str | None = None, target: str | None = None, *, rules: int = 100) -> pd.DataFrame:
+        """List so many `rules` for each pair of versions, in the order of the bits that they save.
+
+        `source` and `target` choose the pairs that have these versions on these sides.
+        """
+        if not isinstance(rules, Integral) or rules < 1:
+            raise NcmError(f"rules must be a whole number above 0, not {rules!r}")
+        names, wanted = self.mined.comparisons, np.ones(len(self.mined.comparisons), bool)
+        for column, name in zip(VERSIONS, (source, target), strict=True):
+            wanted &= name is None or (names[column] == name).to_numpy()
+        if not wanted.any():
+            pairs = ", ".join(names[VERSIONS[0]][:_MAX_NAMED] + " → " + names[VERSIONS[1]][:_MAX_NAMED])
+            more = " and more" if len(names) > _MAX_NAMED else ""
+            raise NcmError(f"the run has no program for {source or '…'} → {target or '…'}; it has {pairs}{more}")
+        return list_program(self.mined, wanted, rules).round({"rate": _DIGITS, "bits": 0})
+
     def table(self, name: str) -> pd.DataFrame:
         """Give a finding by its `name`, which is that of its method."""
         return self.located(name).drop(columns=["pair", "habit", "token"], errors="ignore")
@@ -148,12 +168,8 @@ class Audit:
         return fingerprints.rule_rates(self.mined)
 
     @cached_property
-    def _habits(self) -> Habits:
-        return find_habits(self.mined)
-
-    @cached_property
     def _followed(self) -> Policies:
-        return find_policies(self.mined, self._habits)
+        return find_policies(self.mined)
 
 
 def audit(run: Run) -> Audit:

@@ -10,13 +10,15 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ncm.audits.sections import divide
 from ncm.audits.texts import Texts
+from ncm.conditions.symbols import symbols_of
 from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, ranges
 from ncm.core.hashing import number_keys, pack_all
+from ncm.edits.operations import Op
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.store.reader import Store
 from ncm.text.columns import IDS, SPANS, VERSIONS
+from ncm.text.sections import divide
 
 OTHER_SIDE = {"source": "target", "target": "source"}
 RULE = ["source", "target", "class", "type"]
@@ -64,6 +66,7 @@ class MinedCorpus:
     sections: pd.DataFrame
     rules: pd.DataFrame
     edits: StoredEdits
+    prices: Floats  # of each edit, in the run's code
     texts: Texts
     directed: Flags  # for each comparison: is it known that its source came first?
 
@@ -81,8 +84,13 @@ class MinedCorpus:
         return np.asarray(self.rules["type"].isin(types_that(Is.ACCIDENTAL)))[self.edits.rules]
 
     @cached_property
+    def ops(self) -> Ints:
+        codes = pd.Index([op.name.lower() for op in Op]).get_indexer(pd.Index(self.rules["op"]))
+        return codes.astype(np.int8)[self.edits.rules]
+
+    @cached_property
     def is_move(self) -> Flags:
-        return np.asarray(self.rules["op"] == "move")[self.edits.rules]
+        return np.asarray(self.ops == Op.MOVE)
 
     def column(self, name: str) -> Ints:
         return self.pairs[name].to_numpy()
@@ -113,7 +121,9 @@ def read_mined(store: Store) -> MinedCorpus:
     """Read the pairs and edits of a run. Edits that stand for lost text are left out."""
     stored, comparisons = store.tables.read("pairs"), store.comparisons
     strings, tokens, sources, targets = store.distinct_texts(stored)
-    texts = Texts(strings, tokens, store.forms, store.lexicon[: len(store.forms.keys)])
+    classes = store.tables.read("forms", ["word_class"])["word_class"].to_pylist()
+    symbols = symbols_of(store.forms.written, classes, store.language())
+    texts = Texts(strings, tokens, store.forms, store.lexicon[: len(store.forms.keys)], symbols)
     pairs = stored.select(_PAIR_COLUMNS).to_pandas().assign(source=sources, target=targets)
     pairs = pairs.sort_values("comparison", kind="stable").reset_index(names="row")
     pairs["section"], sections = divide(pairs)
@@ -129,7 +139,8 @@ def read_mined(store: Store) -> MinedCorpus:
     numbers, rules = _own_rules(store.rules, numbers[is_read], pairs["comparison"].to_numpy()[owners])
     edits = StoredEdits(owners, numbers, *map(texts.token_at, holders, characters))
     directed = comparisons["directed"].to_numpy(bool)
-    return MinedCorpus(comparisons[VERSIONS], pairs, sections, rules, edits, texts, directed)
+    prices = np.array(pc.struct_field(flat, "bits"))[rows[is_read]]
+    return MinedCorpus(comparisons[VERSIONS], pairs, sections, rules, edits, prices, texts, directed)
 
 
 def _own_rules(rules: pd.DataFrame, numbers: Ints, comparisons: Ints) -> tuple[Ints, pd.DataFrame]:

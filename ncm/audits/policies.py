@@ -6,51 +6,99 @@ import numpy as np
 import pandas as pd
 
 from ncm.audits.breaks import find_breaks
-from ncm.audits.mined import MinedCorpus
+from ncm.audits.habits import Habits, describe_habits, find_habits
+from ncm.audits.letter_habits import find_letter_policies
+from ncm.audits.mined import RULE, Batch, MinedCorpus
+from ncm.audits.rates import are_policies, count_outcomes
+from ncm.audits.surroundings import Surroundings, surroundings_of
 from ncm.audits.thresholds import AUDIT
-from ncm.audits.trials import Habits, Outcome, Trials, describe_habits, follow_habits
-from ncm.core.arrays import Floats, Ints
+from ncm.audits.trials import Outcome, Trials, follow_habits
+from ncm.core.arrays import Flags, Ints
+from ncm.lexicon.edit_types import Is, types_that
+
+_COUNTS = ["applied", "chances", "rate", "kept", "otherwise"]
 
 
 class Policies(NamedTuple):
     policies: pd.DataFrame  # with the number of the `habit`, and the first `token` of its result
     exceptions: pd.DataFrame  # with the number of the `habit`, and the `token` where it was missed
     breaks: pd.DataFrame
+    uses: Ints  # the edits that do nothing but carry out a policy
 
 
-def find_policies(mined: MinedCorpus, habits: Habits) -> Policies:
+def find_policies(mined: MinedCorpus) -> Policies:
     """Find the policies, their exceptions and the breaks, in one pass over the chances of all habits."""
-    parts = [_batch_policies(mined, habits, trials) for trials in follow_habits(mined, habits)]
-    policies, exceptions, breaks = (pd.concat(tables, ignore_index=True) for tables in zip(*parts, strict=True))
-    comparisons = habits.table["comparison"].to_numpy()[policies["habit"]]
-    policies = policies.iloc[np.lexsort((-policies["applied"], comparisons))]
+    habits = find_habits(mined, AUDIT.min_applied)
+    batches = surroundings_of(mined, habits, np.ones(len(mined.comparisons), bool))
+    parts = [part for own in batches for part in _batch_policies(*own)]
+    policies = pd.concat([part.policies for part in parts], ignore_index=True)
+    exceptions = pd.concat([part.exceptions for part in parts], ignore_index=True)
+    breaks = pd.concat([part.breaks for part in parts], ignore_index=True)
+    policies = policies.iloc[np.lexsort((-policies["applied"], policies.pop("comparison")))]
     ranks = pd.Index(policies["habit"]).get_indexer(pd.Index(exceptions["habit"]))
     exceptions = exceptions.iloc[np.lexsort((exceptions["outcome"] != "kept", ranks))]
-    return Policies(policies, exceptions, breaks.sort_values("bits", ascending=False, kind="stable"))
+    breaks = breaks.sort_values("bits", ascending=False, kind="stable")
+    return Policies(policies, exceptions, breaks, np.concatenate([part.uses for part in parts]))
 
 
-def _batch_policies(mined: MinedCorpus, habits: Habits, trials: Trials) -> Policies:
-    numbers, rows = np.unique(trials.habits, return_inverse=True)
-    applied, kept, other = (np.bincount(rows[trials.outcomes == outcome], None, len(numbers)) for outcome in Outcome)
-    chances = applied + kept + other
-    rates = applied / chances
-    is_policy = (rates >= AUDIT.policy_rate) & (_lower_bound(rates, chances) > AUDIT.sure_rate)
-    counts = {"applied": applied, "chances": chances, "rate": rates, "kept": kept, "otherwise": other}
-    own = habits.table.take(numbers)
-    table = mined.versions_of(own["comparison"].to_numpy(), **describe_habits(mined, habits, numbers), **counts)
-    policies = table.assign(habit=numbers, token=mined.edits.target_starts[own["edit"]])[is_policy]
-    missed = Trials(*(field[is_policy[rows] & (trials.outcomes != Outcome.APPLIED)] for field in trials))
-    return Policies(policies, _exceptions(mined, habits, missed), find_breaks(mined, habits, trials))
+def are_repeats(habits: Habits, uses: Trials, counts: pd.DataFrame) -> Flags:
+    """Tell each habit of insertion whose `uses` are mostly those of a stronger one, by the `counts` of all habits."""
+    ranks = np.argsort(np.argsort(-(counts["applied"] * counts["rate"]).to_numpy(), kind="stable"))
+    uses = uses.take(habits.column("length", uses.habits) == 0)
+    uses = uses.take(np.argsort(ranks[uses.habits], kind="stable"))
+    is_repeat = pd.DataFrame({"edit": uses.edits, "rule": habits.column("result", uses.habits)}).duplicated()
+    return np.asarray(np.bincount(uses.habits, np.where(is_repeat, 1, -1), len(ranks)) > 0)
 
 
-def _lower_bound(rates: Floats, chances: Ints) -> Floats:
-    """Compute the lower end of Wilson's interval for each rate."""
-    spread = AUDIT.z * np.sqrt(rates * (1 - rates) / chances + (AUDIT.z / (2 * chances)) ** 2)
-    return np.asarray((rates + AUDIT.z**2 / (2 * chances) - spread) / (1 + AUDIT.z**2 / chances))
+def _batch_policies(batch: Batch, around: Surroundings) -> tuple[Policies, Policies]:
+    mined, habits, table = around.mined, around.habits, around.habits.table
+    rates = table["count"] / table["chances"]
+    is_common = (rates >= AUDIT.followed_rate).to_numpy()
+    may_hold = is_common | ((table["cheap"] >= AUDIT.min_applied) | (table["chances"] <= AUDIT.few_chances)).to_numpy()
+    may_break = (table["length"] > 0) & (is_common | (rates >= AUDIT.break_rate) & (table["count"] >= AUDIT.break_uses))
+    trials = follow_habits(mined, habits, may_hold | may_break.to_numpy(), batch)
+    breaks = find_breaks(mined, habits, trials.take(may_break.to_numpy()[trials.habits]))
+
+    trials = trials.take(may_hold[trials.habits])
+    stated = around.state(trials, np.full(len(table), AUDIT.policy_rate))
+    trials = trials.take(stated.holds)
+    counts = count_outcomes(trials.habits, trials.outcomes, len(table))
+    is_policy = are_policies(counts)
+    uses = trials.take(is_policy[trials.habits] & (trials.outcomes == Outcome.APPLIED))
+    is_policy &= ~are_repeats(habits, uses, counts)
+    numbers = np.flatnonzero(is_policy)
+    rules = {name: column.array for name, column in describe_habits(mined, habits, numbers).items()}
+    own = counts.take(numbers).assign(**rules).join(stated.rules).join(table[["comparison", "edit"]])
+    missed = trials.take(is_policy[trials.habits] & (trials.outcomes != Outcome.APPLIED))
+    exceptions = _exceptions(mined, own, missed, habits.column("length", missed.habits))
+    shown = mined.edits.take(habits.column("edit", uses.habits))
+    sizes = mined.edits.target_ends[uses.edits] - mined.edits.target_starts[uses.edits]
+    is_whole = (shown.ends == shown.starts) & (sizes == shown.target_ends - shown.target_starts)
+    whole = uses.edits[is_policy[uses.habits] & (is_whole | (habits.of_edits[uses.edits] == uses.habits))]
+    return Policies(_listed(mined, own, "words"), exceptions, breaks, whole), _of_letters(batch, around, breaks[:0])
 
 
-def _exceptions(mined: MinedCorpus, habits: Habits, missed: Trials) -> pd.DataFrame:
-    starts, ends = missed.starts.copy(), missed.starts + habits.table["length"].to_numpy()[missed.habits]
+def _of_letters(batch: Batch, around: Surroundings, no_breaks: pd.DataFrame) -> Policies:
+    mined, found = around.mined, find_letter_policies(around.mined, around.steps)
+    first = len(around.habits.table) + AUDIT.letter_habits * mined.column("comparison")[batch.pairs.start]
+    own, steps = (
+        found.policies.set_index(found.policies.index + first),
+        around.steps.take(found.missed["step"].to_numpy()),
+    )
+    numbers, outcomes = found.missed["policy"].to_numpy() + first, found.missed["outcome"].to_numpy()
+    exceptions = _exceptions(mined, own, Trials(numbers, steps.pairs, steps.starts, steps.edits, outcomes), 1)
+    return Policies(_listed(mined, own, "letters"), exceptions, no_breaks, np.empty(0, np.int64))
+
+
+def _listed(mined: MinedCorpus, policies: pd.DataFrame, scope: str) -> pd.DataFrame:
+    kinds = np.where(policies["type"].isin(types_that(Is.ACCIDENTAL)), "accidental", "substantive")
+    columns = {name: policies[name] for name in (*RULE, *_COUNTS, "condition", "comparison")}
+    table = mined.versions_of(policies["comparison"].to_numpy(), **columns, kind=pd.array(kinds, "str"), scope=scope)
+    return table.assign(habit=policies.index, token=mined.edits.target_starts[policies["edit"]])
+
+
+def _exceptions(mined: MinedCorpus, policies: pd.DataFrame, missed: Trials, lengths: Ints | int) -> pd.DataFrame:
+    starts, ends = missed.starts.copy(), missed.starts + lengths
     is_changed = missed.edits >= 0
     changes = mined.edits.take(missed.edits[is_changed])
     reading_starts, reading_ends = starts.copy(), ends.copy()
@@ -59,5 +107,6 @@ def _exceptions(mined: MinedCorpus, habits: Habits, missed: Trials) -> pd.DataFr
     outcomes = pd.array(np.where(missed.outcomes == Outcome.KEPT, "kept", "otherwise"), "str")
     quoted = mined.texts.context(starts, ends, found=mined.texts.written(starts, ends))
     quoted["reading"] = mined.texts.written(reading_starts, reading_ends)
-    rules = describe_habits(mined, habits, missed.habits)
-    return mined.places_of(missed.pairs, **rules, outcome=outcomes, **quoted, habit=missed.habits, token=missed.starts)
+    own = policies.loc[missed.habits]
+    rules, hidden = {name: own[name] for name in RULE}, {"habit": missed.habits, "token": missed.starts}
+    return mined.places_of(missed.pairs, **rules, outcome=outcomes, **quoted, condition=own["condition"], **hidden)

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from ncm.audits.mined import MinedCorpus
-from ncm.audits.sections import equal_parts, id_ranges
 from ncm.audits.thresholds import AUDIT
 from ncm.collate.loci import id_ranks
 from ncm.core.arrays import Floats, Ints
 from ncm.core.graphs import heaviest_chain
 from ncm.core.hashing import number_keys, pack_all
 from ncm.text.passages import Pairing
+from ncm.text.sections import equal_parts, id_ranges
 
 
 def heat(mined: MinedCorpus, bits: Floats) -> pd.DataFrame:

@@ -25,7 +25,8 @@ _COLUMNS = ["version", "id", "kind", "before", "reading", "after", "expected", "
 def find_slips(mined: MinedCorpus, found: Policies, words: pd.DataFrame) -> pd.DataFrame:
     """List the slips, surest first. `against` is the version that shows a slip; `words` is the run's table of words."""
     swaps = _word_swaps(mined)
-    parts = [_missed(mined, found), _reversed(mined, found.policies, swaps)]
+    policies = found.policies[(found.policies["scope"] == "words") & (found.policies["source"] != "")]
+    parts = [_missed(mined, found._replace(policies=policies)), _reversed(mined, policies, swaps)]
     parts += (_non_words(mined, swaps, words, side) for side in OTHER_SIDE)
     table = pd.concat(parts, ignore_index=True).sort_values(["rank", "pair"], ascending=[False, True], kind="stable")
     return table.drop_duplicates(["version", "id", "reading"], ignore_index=True).drop(columns="rank")

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from ncm.audits.thresholds import AUDIT
 from ncm.bits.information import Information, information_of
+from ncm.conditions.symbols import Symbols
 from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners
 from ncm.core.hashing import pack_all
 from ncm.core.matrices import count_matrix
@@ -28,6 +29,7 @@ class Texts:
     tokens: Tokens
     forms: Forms
     words: pd.DataFrame  # for each key: its lemma and role, and whether it is known
+    symbols: Symbols
 
     @cached_property
     def owners(self) -> Ints:

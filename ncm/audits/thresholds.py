@@ -4,11 +4,7 @@ from typing import NamedTuple
 
 
 class AuditThresholds(NamedTuple):
-    # Sections and places
-    section_words: int = 200  # the fewest that the sections which ids name must have on average [tuned]
-    agreeing: float = 0.9  # share of the pairs whose ids must name a section, and the same on both sides [tuned]
-    part_words: int = 2_500  # in each of the equal parts that are the sections otherwise [tuned]
-    max_parts: int = 40  # of one comparison [cost]
+    # Places
     cell_words: int = 50  # the fewest that the cells of the heat map have on average [tuned]
     max_cells: int = 200  # of the heat map, for each comparison [cost]
     linked_by_content: float = 0.5  # share of a comparison's links, above which it has dots [tuned]
@@ -21,16 +17,25 @@ class AuditThresholds(NamedTuple):
     longest_habit: int = 4  # tokens on each side of such a rule [cost]
     longest_recast: int = 8  # places in another edit's target at which such a rule's words are looked for [cost]
     followed_rate: float = 0.4  # uses for each chance, from which a rule is followed as a possible policy [cost]
+    few_chances: int = 1_000  # up to which any rule is followed, since it may be a policy under some condition [cost]
     break_rate: float = 0.03  # the same for a rule that is followed only for its breaks [cost]
     break_uses: int = 10  # uses that such a rule needs too [cost]
     policy_rate: float = 0.75  # share of its chances at which a policy is applied [tuned]
     sure_rate: float = 0.5  # the lower bound of that rate: five of five pass, and three of four do not [tuned]
     z: float = 1.96  # standard deviations, for an interval of 95% [definition]
+    max_conditions: int = 6  # in each search for a rule's domain, so that it can be read [cost]
+    letter_habits: int = 40  # changes of letters that are followed in one comparison [cost]
     break_passages: int = 10  # the fewest with chances on each side of a break [tuned]
     break_step: float = 0.6  # the least difference between the two rates [tuned]
     step_in_like_places: float = 0.5  # the same among chances that have the same word beside them [tuned]
     break_bits: float = 20.0  # that a break must save; the best cut of a random row hardly ever does [tuned]
     cut_bits: float = 10.0  # that a tentative cut must save; the first beside an inner stretch saves little [tuned]
+
+    # The program
+    program_uses: int = 2  # the fewest of a rule that it lists [definition]
+    ranked_rules: int = 30  # that are ranked even if fewer are asked for, so that the first are always the same [cost]
+    tried_rules: int = 3  # that are followed for each one that is listed, since conditions change their savings [cost]
+    loose_conditions: int = 3  # in each search for the domain of a rule that is no policy [cost]
 
     # Changes
     max_words_between: int = 1  # two edits that are one change [tuned]

@@ -1,18 +1,16 @@
 """Follow rules through the text: each place where one could have been applied, and what happened there."""
 
-from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from ncm.audits.mined import RULE, Batch, MinedCorpus, StoredEdits
-from ncm.audits.texts import Texts
+from ncm.audits.habits import Habits, reading_hashes
+from ncm.audits.mined import Batch, MinedCorpus, StoredEdits
 from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Flags, Ints, ranges
-from ncm.core.hashing import mix_all, number_keys, pack_all, span_hashes
-from ncm.core.matrices import cells_of
+from ncm.core.hashing import pack_all
+from ncm.edits.operations import Op
 
 
 class Outcome(IntEnum):
@@ -21,73 +19,46 @@ class Outcome(IntEnum):
     OTHER = 2
 
 
-class Habits(NamedTuple):
-    """The rules worth following. One habit covers a rule with and without the capital that opens a clause."""
-
-    table: pd.DataFrame  # comparison, count, phrase, its length, is_case, and the edit that shows its commonest form
-    of_edits: Ints  # the habit of each edit, or -1
-    positions: Ints  # of each occurrence of a phrase, in order
-    phrases: Ints  # the phrase at each of these
-
-
 class Trials(NamedTuple):
     """The chances of habits and their outcomes: by habit, and in the order of the text."""
 
     habits: Ints
     pairs: Ints
     starts: Ints
-    edits: Ints  # the one that changes the phrase, or -1
+    edits: Ints  # the one that changes the phrase or inserts there, or -1
     outcomes: Ints
 
-
-def find_habits(mined: MinedCorpus) -> Habits:
-    """Choose the short rules that are applied often enough to be policies or to have breaks."""
-    texts, rules, comparisons = mined.texts, mined.edits.rules, mined.column("comparison")
-    shared = np.flatnonzero(mined.is_shared & ~mined.is_move)
-    numbers, firsts = number_keys(rules[shared].astype(np.int64))
-    shown = mined.edits.take(shared[firsts])
-    lengths, target_lengths = shown.ends - shown.starts, shown.target_ends - shown.target_starts
-    is_short = (lengths > 0) & (np.maximum(lengths, target_lengths) <= AUDIT.longest_habit)
-    table = pd.DataFrame({"edit": shared[firsts], "count": np.bincount(numbers), "length": lengths})[is_short]
-    shown = shown.take(is_short)
-    is_case = np.asarray(mined.rules["type"] == "case")[shown.rules]
-    phrases, results = span_hashes(texts.terms, *shown.source), _hashes(texts, is_case, *shown.target)
-    keys = mix_all(mix_all(phrases, results), comparisons[shown.pairs].astype(np.int64))
-    table = table.assign(comparison=comparisons[shown.pairs], phrase=phrases, is_case=is_case, habit=keys)
-    table = table[_hashes(texts, is_case, *shown.source) != results]
-    habits = table.sort_values("count", ascending=False, kind="stable").drop_duplicates("habit").set_index("habit")
-    habits["count"] = table.groupby("habit")["count"].sum()
-    habits = habits[habits["count"] >= AUDIT.min_applied].sort_values("comparison", kind="stable")
-
-    habits["phrase"], distinct = pd.factorize(habits["phrase"])
-    positions, found = _occurrences(texts, pd.Index(distinct), max(habits["length"], default=0))
-    seen = texts.counts(comparisons[mined.is_paired], mined.column("source")[mined.is_paired], found, positions)
-    rates = habits["count"] / cells_of(seen, habits["comparison"].to_numpy(), habits["phrase"].to_numpy())
-    may_break = (rates >= AUDIT.break_rate) & (habits["count"] >= AUDIT.break_uses)
-    habits = habits[(rates >= AUDIT.followed_rate) | may_break]
-    of_rules = np.full(len(mined.rules), -1, np.int32)
-    of_rules[rules[table["edit"]]] = habits.index.get_indexer(pd.Index(table["habit"]))
-    return Habits(habits.reset_index(drop=True), of_rules[rules], positions, found)
+    def take(self, rows: Ints | Flags | slice) -> "Trials":
+        return Trials(*(field[rows] for field in self))
 
 
-def describe_habits(mined: MinedCorpus, habits: Habits, numbers: Ints) -> dict[str, "pd.Series[str]"]:
-    """Give the source, target, class and type of some habits, as columns."""
-    rules = mined.edits.rules[habits.table["edit"].to_numpy()[numbers]]
-    return {name: mined.rules[name].take(rules) for name in RULE}
+def follow_habits(mined: MinedCorpus, habits: Habits, followed: Flags, batch: Batch) -> Trials:
+    """Find what happened at each chance of the `followed` habits in a batch."""
+    numbers, pairs, places = _chances(mined, habits, followed, batch)
+    rows = batch.edits.start + np.flatnonzero(~mined.is_move[batch.edits])
+    lengths = habits.column("length", numbers)
+    edits = np.append(rows, -1)[covering_edits(mined.edits.take(rows), pairs, places, places + lengths.clip(1))]
+    outcomes = np.where(edits < 0, Outcome.KEPT, Outcome.OTHER).astype(np.int8)
+    changed = np.flatnonzero((edits >= 0) & (lengths > 0))
+    outcomes[changed] = Outcome.APPLIED
+    others = changed[habits.of_edits[edits[changed]] != numbers[changed]]
+    outcomes[others] = _inside_other_edits(mined, habits, numbers[others], edits[others])
 
-
-def follow_habits(mined: MinedCorpus, habits: Habits) -> Iterator[Trials]:
-    """Find what happened at each chance of each habit, a batch of comparisons at a time."""
-    for batch in mined.batches():
-        numbers, pairs, starts = _chances(mined, habits, batch)
-        rows = batch.edits.start + np.flatnonzero(~mined.is_move[batch.edits])
-        ends = starts + habits.table["length"].to_numpy()[numbers]
-        edits = np.append(rows, -1)[covering_edits(mined.edits.take(rows), pairs, starts, ends)]
-        outcomes = np.where(edits < 0, Outcome.KEPT, Outcome.APPLIED).astype(np.int8)
-        changed = np.flatnonzero(edits >= 0)
-        others = changed[habits.of_edits[edits[changed]] != numbers[changed]]
-        outcomes[others] = _inside_other_edits(mined, habits.table.take(numbers[others]), edits[others])
-        yield Trials(numbers, pairs, starts, edits, outcomes)
+    # What stands before a passage's first token is the closing token of its text.
+    gaps = np.flatnonzero(lengths == 0)
+    whole, shifted = mined.texts.spans_of(mined.column("source")[pairs[gaps]]), habits.column("shift", numbers[gaps])
+    places[gaps] = np.where(places[gaps] + shifted < whole.ends, places[gaps] + shifted, whole.starts)
+    insertions = rows[mined.ops[rows] == Op.INSERT]
+    keys, wanted = (
+        pack_all(mined.edits.pairs[insertions], mined.edits.starts[insertions]),
+        pack_all(pairs[gaps], places[gaps]),
+    )
+    low, high = np.searchsorted(keys, wanted, "left"), np.searchsorted(keys, wanted, "right")
+    met, made = gaps.repeat(high - low), insertions[ranges(low, high)]
+    is_applied = _inside_other_edits(mined, habits, numbers[met], made) == Outcome.APPLIED
+    edits[met], outcomes[met] = made, Outcome.OTHER
+    edits[met[is_applied]], outcomes[met[is_applied]] = made[is_applied], Outcome.APPLIED
+    return Trials(numbers, pairs, places, edits, outcomes)
 
 
 def covering_edits(edits: StoredEdits, pairs: Ints, starts: Ints, ends: Ints) -> Ints:
@@ -101,52 +72,40 @@ def covering_edits(edits: StoredEdits, pairs: Ints, starts: Ints, ends: Ints) ->
     return np.where(covers, found, -1)
 
 
-def _hashes(texts: Texts, is_case: Flags, starts: Ints, ends: Ints) -> Ints:
-    """Hash each span by its words, or by its terms where the case is what changes."""
-    hashes = span_hashes(texts.keys, starts, ends)
-    hashes[is_case] = span_hashes(texts.terms, starts[is_case], ends[is_case])
-    return hashes
-
-
-def _occurrences(texts: Texts, phrases: pd.Index, longest: int) -> tuple[Ints, Ints]:
-    """Find where some hashed phrases occur: the positions in order, and the number of the phrase at each."""
-    terms, hashes = texts.terms.astype(np.int64), np.zeros(len(texts.terms) + 1, np.int64)
-    positions, numbers = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-    for length in range(1, longest + 1):
-        hashes = mix_all(hashes[:-1], terms[length - 1 :])
-        found = phrases.get_indexer(pd.Index(hashes))
-        positions.append(np.flatnonzero(found >= 0))
-        numbers.append(found[found >= 0])
-    order = np.argsort(np.concatenate(positions), kind="stable")
-    return np.concatenate(positions)[order], np.concatenate(numbers)[order]
-
-
-def _chances(mined: MinedCorpus, habits: Habits, batch: Batch) -> tuple[Ints, Ints, Ints]:
-    """List the habit, the pair and the first token of each chance in a batch."""
+def _chances(mined: MinedCorpus, habits: Habits, followed: Flags, batch: Batch) -> tuple[Ints, Ints, Ints]:
+    """List the habit, the pair and the first token of the phrase for each chance in a batch."""
     pairs = batch.pairs.start + np.flatnonzero(mined.is_paired[batch.pairs])
     first, last = np.searchsorted(habits.positions, mined.texts.spans_of(mined.column("source")[pairs]))
     found, pairs = ranges(first, last), np.repeat(pairs, last - first)
     keys = pack_all(habits.table["comparison"].to_numpy(), habits.table["phrase"].to_numpy())
     wanted = pack_all(mined.column("comparison")[pairs], habits.phrases[found])
-    order = np.argsort(keys, kind="stable")
+    order = np.flatnonzero(followed)[np.argsort(keys[followed], kind="stable")]
     low, high = np.searchsorted(keys[order], wanted, "left"), np.searchsorted(keys[order], wanted, "right")
     numbers, rows = order[ranges(low, high)], np.repeat(np.arange(len(found)), high - low)
     by_habit = np.argsort(numbers, kind="stable")
     return numbers[by_habit], pairs[rows[by_habit]], habits.positions[found[rows[by_habit]]]
 
 
-def _inside_other_edits(mined: MinedCorpus, habits: pd.DataFrame, edits: Ints) -> Ints:
+def _inside_other_edits(mined: MinedCorpus, habits: Habits, numbers: Ints, edits: Ints) -> Ints:
     """Find the outcome of chances inside other edits, which may carry the rule out: thou shalt → you shall."""
-    texts, is_case = mined.texts, habits["is_case"].to_numpy()
-    shown, covering = mined.edits.take(habits["edit"].to_numpy()), mined.edits.take(edits)
+    texts, is_case = mined.texts, habits.table["is_case"].to_numpy()[numbers]
+    shown, covering = mined.edits.take(habits.column("edit", numbers)), mined.edits.take(edits)
     (starts, ends), (target_starts, target_ends) = covering.source, covering.target
     outcomes = np.full(len(edits), Outcome.OTHER, np.int8)
     is_longer = ends - starts > shown.ends - shown.starts
     for outcome, (first, last) in ((Outcome.KEPT, shown.source), (Outcome.APPLIED, shown.target)):
-        wanted, size = _hashes(texts, is_case, first, last), last - first
+        wanted, size = reading_hashes(texts, is_case, first, last), last - first
         for shift in range(AUDIT.longest_recast):
             rows = np.flatnonzero((size > 0) & (target_starts + shift + size <= target_ends))
             at = target_starts[rows] + shift
-            outcomes[rows[_hashes(texts, is_case[rows], at, at + size[rows]) == wanted[rows]]] = outcome
+            outcomes[rows[reading_hashes(texts, is_case[rows], at, at + size[rows]) == wanted[rows]]] = outcome
     outcomes[(shown.target_ends == shown.target_starts) & (target_ends == target_starts) & is_longer] = Outcome.APPLIED
     return outcomes
+
+
+def shortest_uses(mined: MinedCorpus, uses: Trials) -> tuple[Ints, Ints]:
+    """List the habits that have some uses, and as an example for each the first of its shortest edits."""
+    edits = mined.edits.take(uses.edits)
+    order = np.lexsort((edits.ends - edits.starts + edits.target_ends - edits.target_starts, uses.habits))
+    numbers, firsts = np.unique(uses.habits[order], return_index=True)
+    return numbers, uses.edits[order[firsts]]

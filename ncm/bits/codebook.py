@@ -1,94 +1,106 @@
-"""The first part of the code: the length of each codebook.
-
-The codebook gives a rule's source only by its first form and its length, since the decoder has the source.
-Numbers are in Elias's gamma code. Words, and the letters of new words, come from Pitman-Yor processes,
-whose total length does not depend on the order.
-"""
+"""The whole length of each code: its conditions, its tables, and all that is spelt out when it is first met."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
-from ncm.bits.choices import COPIED_GAP, GAP_BITS, SAME_GAP, Usage, gamma_bits
-from ncm.core.arrays import Floats, Ints, offsets_of, owners, ranges
-from ncm.core.hashing import Tally, add_tallies, look_up_all, pack_all, table_of, tally, unpack_all
-from ncm.core.strings import code_points, text_bounds
+from ncm.bits.choices import Asks, Cells, Coding, split_contexts
+from ncm.bits.lists import Search
+from ncm.bits.spelling import LetterCondition, Spelt, add_respellings, add_spelling
+from ncm.bits.tables import Lengths, gamma_bits
+from ncm.conditions.letters import are_respellings
+from ncm.conditions.lists import Conditions
+from ncm.conditions.steps import COPY
+from ncm.conditions.symbols import Case
+from ncm.core.arrays import Floats, Ints, distinct, ranges
+from ncm.core.hashing import pack_all, unpack_all
 from ncm.edits.operations import Op
 
-DISCOUNT = 0.5
-CODE_POINT_BITS = 21
-END_OF_WORD = (1 << CODE_POINT_BITS) - 1
+LONG_SOURCE = 8  # tokens, from which rules share the table of how many they write
 
 
-def codebook_bits(usage: Usage, forms: Sequence[str], gaps: Sequence[str], codebooks: int) -> Floats:
-    """Measure each codebook. `forms` and `gaps` are the strings of the vocabulary."""
-    owner, contexts = unpack_all(usage.gaps.keys)
-    spaces = contexts & SAME_GAP
-    written = spaces != SAME_GAP
-    in_rules = usage.rules["written"]
-    rule_owners = np.array(usage.rules["codebook"])[np.array(pc.list_parent_indices(in_rules), np.int64)]
-    words = tally(
-        np.concatenate(
-            [
-                pack_all(rule_owners, np.array(pc.list_flatten(in_rules), np.int64)),
-                pack_all(owner[written], len(forms) + spaces[written]),
-            ]
-        )
+class Batch(NamedTuple):
+    """Some whole codebooks."""
+
+    books: Ints
+    cells: Cells
+    sources: Ints  # codebook and form, for each that its sources have
+    conditions: Conditions
+
+
+def measure_codes(batch: Batch, shared: tuple[Coding, Search, Sequence[str]]) -> tuple[Floats, list[LetterCondition]]:
+    """Give the bits of all codebooks, which are 0 outside the batch, and the conditions on changes of letters."""
+    coding, search, gaps = shared
+    lengths, conditions = Lengths(np.zeros(len(search.costs))), batch.conditions
+    owners, _, _ = split_contexts(conditions.contexts)
+    lengths.add(batch.books, gamma_bits(np.bincount(owners, None, len(lengths.bits))[batch.books] + 1))
+    lengths.add(owners, search.costs[owners, conditions.features])
+
+    _, asked, _ = split_contexts(batch.cells.contexts)
+    steps, landings, cases, spaces = (
+        _draw(lengths, batch.cells.take(asked == asks), conditions if asks == Asks.STEP else None) for asks in Asks
     )
-    return _number_bits(usage, codebooks) + _word_bits(words, [*forms, *gaps], codebooks)
+    lengths.add(landings.books, gamma_bits(landings.outcomes + 1))
+    lengths.add(cases.books, np.log2(len(Case)))
+    books, forms = unpack_all(batch.sources)
+    known = distinct(pack_all(books, coding.symbols.bases[forms]))
+    spelt, found = _add_entries(lengths, steps, known, coding)
+    add_spelling(lengths, [*spelt, Spelt(spaces.books, [gaps[gap] for gap in spaces.outcomes.tolist()])])
+    return lengths.bits, found
 
 
-def _number_bits(usage: Usage, codebooks: int) -> Floats:
-    owner, form, count, op, length = (
-        np.array(usage.rules[name]) for name in ("codebook", "form", "count", "op", "length")
-    )
-    target_length = np.array(pc.list_value_length(usage.rules["written"]))
+class _News(NamedTuple):
+    """Outcomes that their contexts meet for the first time."""
 
-    def per_codebook(keys: Ints, bits: Floats | Ints) -> Floats:
-        return np.bincount(keys >> 32, bits, codebooks).astype(np.float64)
-
-    def gamma(counts: Floats | Ints) -> Ints:
-        return gamma_bits(counts.astype(np.int64) + 1)
-
-    contexts, is_insertion = pack_all(owner, form), op == Op.INSERT
-    rule_bits = gamma_bits(count) + np.where(is_insertion, 0, np.log2(3) + gamma_bits(length))
-    rule_bits += np.where(is_insertion | (op == Op.SUBSTITUTE), gamma_bits(target_length), 0)
-    # Each form of the source has a flag, and if it is ever changed three numbers.
-    rules_at = tally(contexts[~is_insertion])
-    changed = add_tallies([rules_at, usage.insertions]).keys
-    form_bits = sum(gamma(look_up_all(table_of(*at), changed)) for at in (rules_at, usage.insertions, usage.copies))
-    # Each context of white space lists its choices; the one between copied tokens has a flag for "the same".
-    gap_choices = tally(usage.gaps.keys >> GAP_BITS << GAP_BITS)
-    is_copied = (usage.gaps.keys & 0xFFFFFFFF) >> GAP_BITS == COPIED_GAP
-    return (
-        per_codebook(contexts, rule_bits)
-        + gamma(np.bincount(owner, is_insertion, codebooks))
-        + per_codebook(changed, np.asarray(form_bits))
-        + np.bincount(usage.sources.keys >> 32, None, codebooks)
-        + (COPIED_GAP + 1)
-        + per_codebook(gap_choices.keys, gamma(gap_choices.sums) - 1)
-        + per_codebook(usage.gaps.keys, gamma(usage.gaps.sums - 1) + is_copied)
-    )
+    books: Ints
+    contexts: Ints
+    outcomes: Ints
 
 
-def _word_bits(words: Tally, strings: Sequence[str], codebooks: int) -> Floats:
-    owner, numbers = unpack_all(words.keys)
-    codes, bounds = code_points("".join(strings)), text_bounds(strings)
-    starts, ends = bounds[numbers], bounds[numbers + 1]
-    spelt = pack_all(owner[owners(offsets_of(ends - starts))], codes[ranges(starts, ends)])
-    letters = tally(np.concatenate([spelt, pack_all(owner, np.full(len(owner), END_OF_WORD))]))
-    new_letters = np.bincount(letters.keys >> 32, None, codebooks)
-    return _process_bits(words, codebooks) + _process_bits(letters, codebooks) + CODE_POINT_BITS * new_letters
+def _draw(lengths: Lengths, cells: Cells, conditions: Conditions | None) -> _News:
+    """Draw from the tables, and what is new to them from their contexts. A step without `conditions` has just one."""
+    books, _, contexts = split_contexts(cells.contexts)
+    tables, outcomes = unpack_all(cells.choices)
+    is_single = np.zeros(len(books), bool) if conditions is None else ~np.isin(cells.contexts, conditions.contexts)
+    news = lengths.draw_in_two(books, contexts, tables, outcomes, is_single, cells.counts)
+    return _News(books[news], contexts[news], outcomes[news])
 
 
-def _process_bits(symbols: Tally, codebooks: int) -> Floats:
-    """Price draws from a Pitman-Yor process: after n, a symbol seen c times has the probability (c - d) / (n + 1)."""
-    owner, counts = symbols.keys >> 32, symbols.sums.astype(np.int64)
-    draws, kinds = np.bincount(owner, counts, codebooks).astype(np.int64), np.bincount(owner, None, codebooks)
+def _add_entries(
+    lengths: Lengths, news: _News, known: Ints, coding: Coding
+) -> tuple[list[Spelt], list[LetterCondition]]:
+    """Say what each new outcome of a step does. A word that is copied or respelt is gone through letter by letter."""
+    (books, contexts, numbers), symbols, outcomes = news, coding.symbols, coding.outcomes
+    ops, read, starts = outcomes.ops[numbers], outcomes.lengths[numbers], outcomes.offsets[numbers]
+    sizes, is_token = outcomes.offsets[numbers + 1] - starts, contexts < len(symbols.strings)
+    forms = symbols.forms[np.where(is_token, contexts, 0)]
+    is_word, classes = is_token & (symbols.is_word[forms] > 0), np.where(is_token, 1 + symbols.base_classes[forms], 0)
+    results, single = contexts.copy(), np.flatnonzero((ops == Op.SUBSTITUTE) & (read == 1) & (sizes == 1))
+    respelt = single[are_respellings(contexts[single], outcomes.written[starts[single]], symbols)]
+    ops[respelt], results[respelt] = COPY, outcomes.written[starts[respelt]]
 
-    def log_products(first: float, step: float, lengths: Ints) -> Floats:
-        return np.append(0, np.cumsum(np.log2(first + step * np.arange(lengths.max(initial=0)))))[lengths]
+    # A token has four operations to choose from, and the question of an insertion two.
+    rows = lengths.draw(books, classes, ops)
+    lengths.add(books[rows], np.where(is_token[rows], 2, 1))
+    rows = np.flatnonzero(is_token & (ops != COPY))
+    lengths.draw_numbers(books[rows], 2 * ops[rows] + is_word[rows], read[rows])
+    rows = np.flatnonzero((ops == Op.SUBSTITUTE) | (ops == Op.INSERT))
+    lengths.draw_numbers(books[rows], read[rows].clip(max=LONG_SOURCE), sizes[rows])
+    places = ranges(starts[rows], starts[rows] + sizes[rows])
+    writers = rows.repeat(sizes[rows])
+    before = np.where(places == starts[writers], len(symbols.strings) + classes[writers], outcomes.written[places - 1])
+    words = _add_words(lengths, books[writers], before, outcomes.written[places], known, symbols.strings)
+    rows = np.flatnonzero(is_word & (ops == COPY))
+    letters, found = add_respellings(lengths, books[rows], contexts[rows], results[rows], known, symbols)
+    return [words, letters], found
 
-    repeats = np.bincount(owner, log_products(1 - DISCOUNT, 1, counts - 1), codebooks)
-    return log_products(1, 1, draws) - log_products(1, DISCOUNT, kinds) - repeats
+
+def _add_words(lengths: Lengths, books: Ints, before: Ints, words: Ints, known: Ints, strings: Sequence[str]) -> Spelt:
+    """Draw each written word after the one `before` it. A new one is named among the source's, or else is spelt."""
+    news = lengths.draw_in_two(books, np.zeros_like(before), before, words)
+    books, words = books[news], words[news]
+    is_known = np.isin(pack_all(books, words), known)
+    lengths.add(books[lengths.draw(books, 0, is_known)], 1)
+    lengths.add(books[is_known], np.log2(np.bincount(known >> 32)[books[is_known]]))
+    return Spelt(books[~is_known], [strings[word] for word in words[~is_known].tolist()])

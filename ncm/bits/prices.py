@@ -1,54 +1,52 @@
-"""The second part of the code: the price of each rule, and of each other choice."""
+"""The price of each choice: its share in its table, as if all counts were known in advance."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ncm.bits.choices import GAP_BITS, Usage, edit_contexts, landing_bits, list_choices
+from ncm.bits.choices import Asks, Cells, Outcomes, ShardChoices, split_contexts
+from ncm.conditions.features import LOOKS_AHEAD
+from ncm.conditions.lists import Conditions
 from ncm.core.arrays import Floats, Ints
-from ncm.core.hashing import Table, Tally, add_tallies, look_up_all, number_keys, pack_all, table_of
-from ncm.edits.operations import Op
-from ncm.edits.programs import Programs
+from ncm.core.hashing import Table, look_up_all, mix_all, number_keys, table_of, unpack_all
 
 
 class Prices(NamedTuple):
-    """The bits of the choices that are no rules."""
+    """By the key of a cell."""
 
-    copies: Table
-    insertions: Table  # for saying that something is inserted here; its rule then says what
-    gaps: Table
+    bits: Table
+    conditions: Table  # one more than the number of the condition that calls for the step, if any does
 
 
 class PricedShard(NamedTuple):
     edit_bits: Floats
+    edit_conditions: Ints
     pair_bits: Floats
 
 
-def set_prices(usage: Usage) -> tuple[Prices, Floats]:
-    """Price each choice by its share in its context. The prices of the rules come apart, in their order."""
-    codebooks, forms, counts, ops = (np.array(usage.rules[name]) for name in ("codebook", "form", "count", "op"))
-    contexts, is_insertion = pack_all(codebooks, forms), ops == Op.INSERT
-    applied = Tally(contexts[~is_insertion], counts[~is_insertion].astype(np.float64))
-    visits = table_of(*add_tallies([usage.copies, usage.insertions, applied]))
-    inserted = np.bincount(codebooks, counts * is_insertion)
-    rule_bits = np.log2(np.where(is_insertion, inserted[codebooks], look_up_all(visits, contexts)) / counts)
-    gap_contexts, _ = number_keys(usage.gaps.keys >> GAP_BITS)
-    gap_visits = np.bincount(gap_contexts, usage.gaps.sums)[gap_contexts]
-    copies, insertions = (
-        table_of(keys, np.log2(look_up_all(visits, keys) / sums)) for keys, sums in (usage.copies, usage.insertions)
-    )
-    return Prices(copies, insertions, table_of(usage.gaps.keys, np.log2(gap_visits / usage.gaps.sums))), rule_bits
+def set_prices(cells: Cells, conditions: Conditions, outcomes: Outcomes) -> tuple[Prices, Floats]:
+    """Price the cells, and give the bits of all choices of each.
+
+    A condition calls for a step that it makes likelier, unless it speaks of words that the step itself reads.
+    """
+
+    def sums(keys: Ints) -> Floats:
+        numbers, _ = number_keys(keys)
+        return np.bincount(numbers, cells.counts).astype(np.float64)[numbers]
+
+    tables, chosen = unpack_all(cells.choices)
+    in_table = sums(mix_all(cells.contexts, tables))
+    is_likelier = cells.counts * sums(cells.contexts) > sums(mix_all(cells.contexts, chosen)) * in_table
+    rows = np.flatnonzero((split_contexts(cells.contexts)[1] == Asks.STEP) & (tables > 0) & is_likelier)
+    rows = rows[(outcomes.lengths[chosen[rows]] <= 1) | ~LOOKS_AHEAD[conditions.features[tables[rows] - 1]]]
+    keys, bits = cells.keys(), np.log2(in_table / cells.counts)
+    return Prices(table_of(keys, bits), table_of(keys[rows], tables[rows].astype(float))), bits * cells.counts
 
 
-def price_shard(programs: Programs, codebooks: Ints, prices: Prices, rule_bits: Floats, kinds: Ints) -> PricedShard:
-    """Price the edits and the pairs of a shard. `rule_bits` has the price of each edit's rule."""
-    choices, pairs = list_choices(programs, codebooks, kinds), len(codebooks)
-    edit_bits = rule_bits + landing_bits(programs)
-    is_insertion = programs.edits.ops == Op.INSERT
-    edit_bits[is_insertion] += look_up_all(prices.insertions, edit_contexts(programs, codebooks)[is_insertion])
-    pair_bits = (
-        np.bincount(programs.pairs, edit_bits, pairs)
-        + np.bincount(choices.copy_pairs, look_up_all(prices.copies, choices.copies), pairs)
-        + np.bincount(choices.gap_pairs, look_up_all(prices.gaps, choices.gaps), pairs)
-    )
-    return PricedShard(edit_bits, pair_bits.astype(np.float64))
+def price_shard(choices: ShardChoices, edits: int, prices: Prices) -> PricedShard:
+    """Price the pairs of a shard, and its so many `edits`: each one's step, its landing and the case of its words."""
+    bits, count = look_up_all(prices.bits, choices.keys)[choices.cells], choices.sizes.shape[1]
+    pairs = np.tile(np.arange(count), len(Asks)).repeat(choices.sizes.ravel())
+    called = look_up_all(prices.conditions, choices.keys[choices.cells[choices.in_edits[:edits]]])
+    edit_bits = np.bincount(choices.edits, bits[choices.in_edits], edits).astype(np.float64)
+    return PricedShard(edit_bits, called.astype(np.int32) - 1, np.bincount(pairs, bits, count).astype(np.float64))

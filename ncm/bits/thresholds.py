@@ -4,6 +4,12 @@ from typing import NamedTuple
 
 
 class BitsThresholds(NamedTuple):
+    # The code
+    searched_tokens: int = 1_200_000  # of one codebook's sources, the most that conditions are learned from [cost]
+    all_searched_tokens: int = 25_000_000  # the same for all codebooks together [cost]
+    batch_tokens: int = 500_000  # of the codebooks that are worked on together [cost]
+    max_conditions: int = 250  # of one context [cost]
+
     # Saved bits
     steps: tuple[float, ...] = (0.02, 0.03, 0.02, 0.45, 0.13, 0.06, 0.03)  # probabilities, from -2 to 4 words [tuned]
     anywhere: float = 0.26  # the probability of a step to anywhere [tuned]

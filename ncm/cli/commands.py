@@ -218,6 +218,22 @@ def audit(run: Path, out: Path | None) -> None:
     click.echo(f"The report is {path}. Any table in full: ncm export {run} --format policies -o FILE", err=True)
 
 
+@cli.command()
+@options.run
+@click.argument("source", required=False)
+@click.argument("target", required=False)
+@click.option("--rules", type=click.IntRange(1), default=30, show_default=True, help="So many for each pair.")
+def program(run: Path, source: str | None, target: str | None, rules: int) -> None:
+    """Print the rules that turn one version into another, with their conditions."""
+    from ncm.cli.program import print_program
+
+    opened = ncm.open_run(run)
+    with progress_bars() as progress:
+        progress.step("Following rules", 0, None)
+        table = ncm.audit(opened).program(source, target, rules=rules)
+    print_program(table, opened.comparisons())
+
+
 @cli.group()
 def evaluate() -> None:
     """Score against your own gold data, or without any. Each prints a TSV table."""

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ncm.audits.findings import Audit
-from ncm.cli.terminal import results_console
+from ncm.cli.terminal import results_console, rule_text, side_text
 from ncm.lexicon.edit_types import CLASS_TYPES
 from ncm.text.columns import VERSIONS
 from ncm.text.passages import Pairing
@@ -36,7 +36,7 @@ def _sections(audit: Audit) -> Iterator[_Section]:
     gaps = audit.gaps().drop_duplicates(["passages", "lacking"])
     yield "Not compared", _lines(gaps, 6, "{lacking} lacks {passages} (passages: {count:,})")
     many = len(audit.mined.comparisons) > 1
-    yield from _policies(audit, 4 if many else 12)
+    yield from _policies(audit, 3 if many else 8)
     yield from _changes(audit, many)
     yield _heading("Likely slips", audit.slips()), [*map(_slip, _first(audit.slips(), 8))]
     yield "Rare readings that only two versions share", [*_shared(audit.shared_readings())]
@@ -66,19 +66,22 @@ def _policies(audit: Audit, most: int) -> Iterator[_Section]:
     directed = pd.Series(audit.mined.directed, pd.MultiIndex.from_frame(audit.mined.comparisons)).to_dict()
     chosen = [*groups] if len(audit.tree()) else sorted(groups, key=lambda names: -groups[names]["applied"].sum())
     for source, target in chosen[:_MAX_COMPARISONS]:
-        own, lines = groups[source, target], []
-        for row in _first(own, most):
-            missed = exceptions[exceptions["habit"] == row["habit"]]
-            places = [
-                f"{verb} in {_some(missed['source_id'][missed['outcome'] == outcome])}"
-                for outcome, verb in (("kept", "kept"), ("otherwise", "changed otherwise"))
-                if row[outcome]
-            ]
-            lines.append("; ".join([f"{_rule(row)}: {row['applied']:,} of {row['chances']:,} chances", *places]))
-        if directed[source, target]:
-            yield _heading(f"Policies of {target} against {source}", own), lines
-        else:
-            yield _heading(f"Regular differences of {source} and {target}", own), lines
+        for kind in ("substantive", "accidental"):
+            own = groups[source, target][groups[source, target]["kind"] == kind]
+            lines = [_policy(row, exceptions[exceptions["habit"] == row["habit"]]) for row in _first(own, most)]
+            if directed[source, target]:
+                yield _heading(f"Policies of {target} against {source}, {kind}", own), lines
+            else:
+                yield _heading(f"Regular differences of {source} and {target}, {kind}", own), lines
+
+
+def _policy(row: _Row, missed: pd.DataFrame) -> str:
+    places = [
+        f"{verb} in {_some(missed['source_id'][missed['outcome'] == outcome])}"
+        for outcome, verb in (("kept", "kept" if row["source"] else "left out"), ("otherwise", "changed otherwise"))
+        if row[outcome]
+    ]
+    return "; ".join([f"{rule_text(row)}: {row['applied']:,} of {row['chances']:,} chances", *places])
 
 
 def _changes(audit: Audit, many: bool) -> Iterator[_Section]:
@@ -115,7 +118,7 @@ def _slip(row: _Row) -> str:
 
 def _break(row: _Row, many: bool) -> str:
     rates = "{rate_before:.0%} of {chances_before:,} chances to {rate_after:.0%} of {chances_after:,}"
-    return f"{_place(row, many)}: {_rule(row)} goes from {rates.format_map(row)}"
+    return f"{_place(row, many)}: {rule_text(row)} goes from {rates.format_map(row)}"
 
 
 def _shared(readings: pd.DataFrame) -> Iterator[str]:
@@ -157,16 +160,8 @@ def _place(row: _Row, many: bool) -> str:
     return f"{ids} ({row['source_version']} → {row['target_version']})" if many else ids
 
 
-def _rule(row: _Row) -> str:
-    return f"{_sign(row['source'])} → {_sign(row['target'])}"
-
-
 def _habit(row: _Row) -> str:
-    return f"{_sign(row['target'])} for {_sign(row['source'])}"
-
-
-def _sign(text: str) -> str:
-    return text if any(character.isalnum() for character in text) else f"‹{text}›" if text else "∅"
+    return f"{side_text(row['target'])} for {side_text(row['source'])}"
 
 
 def _in_context(row: _Row, middle: str) -> str:

@@ -135,15 +135,19 @@ def _change(edit: Edit) -> str:
 
 def _short_edit(edit: Edit) -> Text:
     change = {"insert": "+", "delete": "−", "move": "↷"}.get(edit.op, "") + _change(edit)
-    return Text.assemble((change, _STYLES.get(edit.class_, "dim")), (f" ({edit.bits:.1f}) ", "dim"))
+    return Text.assemble(
+        (change, _STYLES.get(edit.class_, "dim")),
+        (f" ({edit.bits:.1f}{edit.condition and ', '}{edit.condition}) ", "dim"),
+    )
 
 
 def _program_table(pair: MinedPair) -> Table:
     table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
-    for justify in ("left", "left", "left", "right"):
+    for justify in ("left", "left", "left", "right", "left"):
         table.add_column(justify=justify, overflow="fold")
     for edit in pair.program.edits:
-        table.add_row(edit.op, _change(edit), ", ".join(filter(None, (edit.class_, edit.type))), f"{edit.bits:.1f}")
+        kind = ", ".join(filter(None, (edit.class_, edit.type)))
+        table.add_row(edit.op, _change(edit), kind, f"{edit.bits:.1f}", edit.condition)
     rest = pair.bits - sum(edit.bits for edit in pair.program.edits)
     table.add_row("copy", "the rest", "", f"{abs(rest):.1f}")
     return table

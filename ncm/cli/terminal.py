@@ -1,8 +1,8 @@
 """Print progress and messages on standard error, and results on standard output."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
@@ -51,6 +51,17 @@ def print_changes(changes: "pd.DataFrame") -> None:
     for row in changes.head(_MAX_VARIANTS).to_dict("records"):
         what = f"{row['old_type']} is now {row['type']}" if row["change"] == "retyped" else row["change"]
         console.print(f"    {row['source']} → {row['target']} ({row['count']:,}): {what}", soft_wrap=True)
+
+
+def rule_text(row: Mapping[Any, Any]) -> str:
+    """Write the rule in a row of the audit, with any condition."""
+    scope = "the letters " if row.get("scope") == "letters" else ""
+    rule = f"{scope}{side_text(row['source'])} → {side_text(row['target'])}"
+    return f"{rule}, {row['condition']}" if row.get("condition") else rule
+
+
+def side_text(text: str) -> str:
+    return text if any(character.isalnum() for character in text) else f"‹{text}›" if text else "∅"
 
 
 def counted(count: int, noun: str) -> str:

@@ -172,9 +172,13 @@ def span_hashes(numbers: Ints, starts: Ints, ends: Ints) -> Ints:
     return hashes
 
 
+def row_hashes(numbers: Ints, offsets: Ints) -> Ints:
+    """Hash each of some rows that are laid end to end, by mixing its numbers into 0."""
+    return _hash_texts(numbers, offsets, np.empty(0, np.uint8))
+
+
 def text_hashes(texts: Sequence[str]) -> Ints:
-    """Hash each text by mixing its code points into 0."""
-    return _hash_texts(code_points("".join(texts)), text_bounds(texts), np.empty(0, np.uint8))
+    return row_hashes(code_points("".join(texts)), text_bounds(texts))
 
 
 def prefix_set(words: Sequence[str]) -> PrefixSet:

@@ -68,3 +68,15 @@ def _programs_of(linked: tuple[Shard, WordLinks, Floats], shared: tuple[FormTabl
     partners, copies = links.partners.copy(), np.flatnonzero(origins != UNLINKED)
     partners[copies], partners[origins[copies]] = origins[copies], copies
     return Programs(shard, matches, edits, features, pairs, origins, partners)
+
+
+def character_spans(programs: Programs) -> tuple[Ints, Ints, Ints, Ints]:
+    """Locate the edits in their texts. An empty span stands at the start of the next token."""
+    tokens, edits = programs.shard.tokens, programs.edits
+    starts, ends, target_starts, target_ends = edits.starts, edits.ends, edits.target_starts, edits.target_ends
+    return (
+        tokens.starts[starts],
+        np.where(ends > starts, tokens.ends[ends - 1], tokens.starts[starts]),
+        tokens.starts[target_starts],
+        np.where(target_ends > target_starts, tokens.ends[target_ends - 1], tokens.starts[target_starts]),
+    )

@@ -25,6 +25,7 @@ class Edit:
     class_: str
     type: str
     bits: float
+    condition: str = ""  # the one that called for the rule here, in words
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,6 +97,7 @@ EXPORTS = {
     "pharaoh": _table(lambda request: link_parts(request.run)),
     "mappings": _table(lambda request: [_mappings(request)], "goal"),
     **{name: _of_audit(name) for name in FINDINGS},
+    "program": _table(lambda request: [audit(request.run).program()], heading="A table of the audit"),
     "tei": _collation(write_tei, "xml"),
     "collatex": _collation(write_collatex, "json"),
     "dictionary": _PLAIN,

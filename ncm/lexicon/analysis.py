@@ -63,7 +63,7 @@ class Lexicon:
     @cached_property
     def groups(self) -> Ints:
         numbers = grammatical_groups(self.language)
-        groups = np.array([numbers[e.group] if e.group else _content_group(e) for e in self.word_entries], np.int32)
+        groups = np.array([numbers[e.group] if e.group else content_group(e) for e in self.word_entries], np.int32)
         groups[(groups >= CONTENT) & self.is_capitalized] = CAPITALIZED
         if not self.language.grammar:
             groups[self.counts > max(LEXICON.grammatical_count, LEXICON.grammatical_share * self.counts.sum())] = (
@@ -122,7 +122,8 @@ def grammatical_groups(language: Language) -> dict[str, int]:
     return {name: fixed.get(name, min(GRAMMATICAL + n, NUMBER - 1)) for n, name in enumerate(language.pack.grammar)}
 
 
-def _content_group(entry: Entry) -> int:
+def content_group(entry: Entry) -> int:
+    """Give a word that is not grammatical the group of numbers, or of the part of speech with most of its senses."""
     pack, senses = entry.language.pack, entry.language.thesaurus.sense_counts(entry.lemma)
     if entry.standard[:1].isdigit() or entry.standard in pack.numbers:
         return NUMBER

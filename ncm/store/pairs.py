@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.alignment.links import UNLINKED
-from ncm.bits.choices import Usage, character_spans, rule_keys
-from ncm.bits.prices import Prices, price_shard, set_prices
+from ncm.bits.choices import Coding, ShardChoices, rules_of
+from ncm.bits.code import Code
+from ncm.bits.prices import Prices, price_shard
 from ncm.core.arrays import Floats, Ints, offsets_of
-from ncm.core.hashing import Table, look_up_all, table_of
 from ncm.core.spool import Spool
 from ncm.core.workers import Workers
-from ncm.edits.programs import Programs
+from ncm.edits.programs import Programs, character_spans
 from ncm.store.parquet import table_of_columns, writing_table
 from ncm.store.schema import EDIT
 from ncm.text.corpus import STATUS_CODES, Corpus
@@ -40,10 +40,8 @@ class _Tariff(NamedTuple):
     """What a shard needs to be priced and stored."""
 
     forms: FormTable
-    codebooks: Ints  # of each comparison
+    coding: Coding
     prices: Prices
-    rule_rows: Table
-    rule_bits: Floats
     least_evidence: Floats  # an edit with less is stored as one of its rule's twin
     twins: Ints
     example_edits: Ints  # sorted
@@ -61,21 +59,19 @@ def write_pairs(
     folder: Path,
     corpus: Corpus,
     programs: Spool[Programs],
-    usage: Usage,
-    codebooks: Ints,
+    code: Code,
     shown: Ints,
     least_evidence: Floats,
     workers: Workers,
 ) -> Written:
     """Write the tables `pairs` and `tokens`. `shown` are the edits that need an example, numbered over all shards."""
-    prices, rule_bits = set_prices(usage)
-    rule_rows = table_of(np.array(usage.rules["rule"]), np.arange(len(rule_bits), dtype=np.float64))
-    twins = len(rule_bits) - 1 + np.cumsum(least_evidence > 0, dtype=np.int32)
-    tariff = _Tariff(corpus.forms.table, codebooks, prices, rule_rows, rule_bits, least_evidence, twins, np.sort(shown))
-    uses, spent = np.zeros((2, len(rule_bits) + np.count_nonzero(least_evidence)))
+    twins = len(least_evidence) - 1 + np.cumsum(least_evidence > 0, dtype=np.int32)
+    tariff = _Tariff(corpus.forms.table, code.coding, code.prices, least_evidence, twins, np.sort(shown))
+    uses, spent = np.zeros((2, len(least_evidence) + np.count_nonzero(least_evidence)))
+    shards = _numbered(programs, corpus.texts, code.choices)
     sums, found = np.zeros((len(corpus.comparisons), len(Status) + 3)), []
     with writing_table(folder, "pairs") as add_pairs, writing_table(folder, "tokens") as add_tokens:
-        for part in workers.map("Pricing", _price, _numbered(programs, corpus.texts), tariff, len(programs)):
+        for part in workers.map("Pricing", _price, shards, tariff, len(programs)):
             add_pairs(part.pairs)
             add_tokens(part.tokens)
             found.append(part.examples)
@@ -90,21 +86,22 @@ def write_pairs(
     )
 
 
-def _numbered(programs: Iterable[Programs], texts: Iterable[pa.Table]) -> Iterator[tuple[Programs, pa.Table, int]]:
+def _numbered(
+    programs: Iterable[Programs], texts: Iterable[pa.Table], choices: Iterable[ShardChoices]
+) -> Iterator[tuple[Programs, pa.Table, ShardChoices, int]]:
     first_edit = 0
-    for own, table in zip(programs, texts, strict=True):
-        yield own, table, first_edit
-        first_edit += len(own.pairs)
+    for shard in zip(programs, texts, choices, strict=True):
+        yield *shard, first_edit
+        first_edit += len(shard[0].pairs)
 
 
-def _price(shard: tuple[Programs, pa.Table, int], tariff: _Tariff) -> _Stored:
-    programs, texts, first_edit = shard
+def _price(shard: tuple[Programs, pa.Table, ShardChoices, int], tariff: _Tariff) -> _Stored:
+    programs, texts, choices, first_edit = shard
     tokens, labels, _ = programs.shard
-    codebooks = tariff.codebooks[labels.comparisons]
-    rules = look_up_all(tariff.rule_rows, rule_keys(programs, codebooks)).astype(np.int32)
-    edit_bits, pair_bits = price_shard(programs, codebooks, tariff.prices, tariff.rule_bits[rules], tariff.forms.kinds)
+    rules = rules_of(programs, tariff.coding)
+    edit_bits, conditions, pair_bits = price_shard(choices, len(rules), tariff.prices)
     rules = np.where(programs.features.evidence < tariff.least_evidence[rules], tariff.twins[rules], rules)
-    fields = [rules, *character_spans(programs), edit_bits.astype(np.float32), programs.features.evidence]
+    fields = [rules, *character_spans(programs), conditions, edit_bits.astype(np.float32), programs.features.evidence]
     bounds = offsets_of(np.bincount(programs.pairs, None, len(pair_bits))).astype(np.int32)
     pairs = {
         "comparison": labels.comparisons,

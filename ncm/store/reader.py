@@ -125,9 +125,20 @@ class Store:
         for side in ("source", "target"):
             spans = (edits[f"{side}_{edge}"].to_numpy() for edge in ("start", "end"))
             edits[side] = pd.array(substrings(pairs[side], rows, *spans), "str")
+        edits["condition"] = self._conditions_of(edits)
         rules = self._kinds_of(edits["rule"].to_numpy())
         owners = pairs.select(["comparison", "status", *IDS]).take(rows).to_pandas()
         return self.with_versions(pd.concat([owners, rules, edits.astype({"bits": float})], axis=1).assign(pair=rows))
+
+    def _conditions_of(self, edits: pd.DataFrame) -> "pd.Series[str]":
+        """State the condition of each edit. Those of format 1 were priced without any."""
+        if "condition" not in edits:
+            return pd.Series("", edits.index, "str")
+        return self._wordings.take(edits["condition"].to_numpy()).reset_index(drop=True)
+
+    @cached_property
+    def _wordings(self) -> "pd.Series[str]":
+        return pd.Series([*self.tables.read("conditions", ["condition"])["condition"].to_pylist(), ""], dtype="str")
 
     def mined_pairs(self, pairs: pa.Table) -> list[MinedPair]:
         """Complete some stored pairs with their programs."""
@@ -244,5 +255,6 @@ def edit_records(edits: pd.DataFrame, count: int) -> list[list[Edit]]:
     edits = edits.assign(
         **{"class": edits["class"].mask(edits["lacuna"], ""), "type": edits["type"].mask(edits["lacuna"], "lacuna")}
     )
-    flat = [*map(Edit, *(edits[name].tolist() for name in ("op", "source", "target", *SPANS, "class", "type", "bits")))]
+    fields = "op", "source", "target", *SPANS, "class", "type", "bits", "condition"
+    flat = [*map(Edit, *(edits[name].tolist() for name in fields))]
     return [flat[start:end] for start, end in pairwise(np.searchsorted(edits["pair"], np.arange(count + 1)).tolist())]

@@ -14,7 +14,7 @@ def _columns(**types: str) -> pa.Schema:
     return pa.schema((name, pa.type_for_alias(alias)) for alias, names in types.items() for name in names.split())
 
 
-EDIT = pa.struct(_columns(int32=f"rule {' '.join(SPANS)}", float32="bits evidence"))
+EDIT = pa.struct(_columns(int32=f"rule {' '.join(SPANS)} condition", float32="bits evidence"))
 SCHEMAS = {
     # The corpus. A row group of `pairs` and of `tokens` is a shard.
     "pairs": _columns(
@@ -25,7 +25,7 @@ SCHEMAS = {
         float64="bits",
     ).append(pa.field("edits", pa.list_(EDIT))),
     "tokens": _columns(int32="form gap link"),
-    "forms": _columns(large_string="form key letters", int8="kind", int32="plain"),
+    "forms": _columns(large_string="form key letters word_class", int8="kind", int32="plain"),
     "tokenizer": _columns(large_string="kind text replacement", float64="score"),
     "gaps": _columns(large_string="gap"),
     "comparisons": _columns(
@@ -41,6 +41,7 @@ SCHEMAS = {
     "rules": _columns(
         int32="comparison candidate", large_string="op source target type", int64="count", float64="bits", bool="lacuna"
     ),
+    "conditions": _columns(int32="comparison width", large_string="asks context feature value condition"),
     "candidates": _columns(
         large_string="source target type reason versions example",
         int64="count",

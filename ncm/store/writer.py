@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.alignment.model import Model
-from ncm.bits.choices import Usage
 from ncm.bits.pooling import Codebooks
+from ncm.bits.usage import Usage
 from ncm.core.arrays import Flags
 from ncm.core.strings import in_one_line
 from ncm.edits.features import Shape
@@ -30,13 +30,19 @@ from ncm.variants.classes.shapes import BY_SHAPE, classify_typography
 
 
 def write_learned(
-    folder: Path, corpus: Corpus, lexicon: Lexicon, names: Flags, entries: Sequence[Entry], model: Model
+    folder: Path,
+    corpus: Corpus,
+    lexicon: Lexicon,
+    classes: Sequence[str],
+    names: Flags,
+    entries: Sequence[Entry],
+    model: Model,
 ) -> None:
     """Write the vocabulary, the lexicon and the model. `entries` are those of the lexicon after classifying."""
     forms, table, words = corpus.forms, corpus.forms.table, lexicon.words_of_keys
     keys, letters = pa.array(forms.keys).take(table.keys), pa.array(forms.words).take(table.words)
     described = {"form": forms.written, "key": keys, "letters": letters, "kind": table.kinds, "plain": table.plains}
-    write_table(folder, "forms", described)
+    write_table(folder, "forms", described | {"word_class": classes})
     write_table(folder, "tokenizer", tokenizer_table(forms.tokenizer))
     write_table(folder, "gaps", {"gap": corpus.gaps})
     groups, is_word = lexicon.groups[words], np.bincount(table.keys, table.is_word) > 0

@@ -8,6 +8,7 @@ HYPHENS = "-\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{DOUBLE OBLIQUE HYPHEN}"
 BREAKING_HYPHENS = f"{HYPHENS}¬=\N{SOFT HYPHEN}"  # at the end of a line
 INVISIBLES = "\N{SOFT HYPHEN}\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}\N{WORD JOINER}\N{COMBINING GRAPHEME JOINER}"
 WORD_SIGNS = "&%$£\N{TIRONIAN SIGN ET}"
+QUOTATION_MARKS = "\"'«»‘’‚‛“”„‟‹›「」『』"  # the straight ones first
 DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 # The letters between which Unicode finds no word boundaries (UAX 29), because their scripts have no spaces.

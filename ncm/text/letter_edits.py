@@ -23,15 +23,20 @@ def letter_edits(source: str, target: str) -> Iterator[tuple[int, str, str]]:
         yield edit.src_pos, old, "" if edit.tag == "delete" else target[edit.dest_pos]
 
 
-def letter_changes(source: str, target: str) -> list[LetterChange]:
-    """Join neighbouring edits to changes. A doubled letter counts whole: sonne/son has nn → n, and e dropped."""
+def letter_runs(source: str, target: str) -> list[LetterChange]:
+    """Join neighbouring edits, so that an unchanged letter stands between any two changes."""
     changes: list[LetterChange] = []
     for start, old, new in letter_edits(source, target):
         if changes and len(changes[-1].before + changes[-1].old) == start:
             last = changes.pop()
             old, new, start = last.old + old, last.new + new, len(last.before)
         changes.append(LetterChange(old, new, source[:start], source[start + len(old) :]))
-    return [part for change in changes for part in _split_doubling(change)]
+    return changes
+
+
+def letter_changes(source: str, target: str) -> list[LetterChange]:
+    """List the changes as a reader sees them. A doubled letter counts whole: sonne/son has nn → n, and e dropped."""
+    return [part for change in letter_runs(source, target) for part in _split_doubling(change)]
 
 
 def _split_doubling(change: LetterChange) -> list[LetterChange]:

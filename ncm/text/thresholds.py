@@ -1,4 +1,4 @@
-"""The thresholds by which a script without spaces gets its words. docs/architecture.md explains their origins."""
+"""The thresholds for words in unspaced scripts, and for sections. docs/architecture.md explains their origins."""
 
 from typing import NamedTuple
 
@@ -11,4 +11,12 @@ class WordThresholds(NamedTuple):
     word_bits: float = 4.0  # what each boundary costs [tuned]
 
 
+class SectionThresholds(NamedTuple):
+    section_words: int = 200  # the fewest that the sections which ids name must have on average [tuned]
+    agreeing: float = 0.9  # share of the pairs whose ids must name a section, and the same on both sides [tuned]
+    part_words: int = 2_500  # in each of the equal parts that are the sections otherwise [tuned]
+    max_parts: int = 40  # of one comparison [cost]
+
+
 WORDS = WordThresholds()
+SECTIONS = SectionThresholds()

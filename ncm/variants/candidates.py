@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ncm.alignment.model import Model
 from ncm.alignment.similarity import similarity_all
-from ncm.bits.choices import Usage
+from ncm.bits.usage import Usage
 from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.hashing import number_keys, pack_all
 from ncm.edits.features import Shape

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ncm.bits.choices import Usage
+from ncm.bits.usage import Usage
 from ncm.core.arrays import Flags, Floats, Ints, offsets_of
 from ncm.core.hashing import (
     Tally,

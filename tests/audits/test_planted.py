@@ -56,8 +56,10 @@ def rows(table, *columns):
 def test_the_policy_has_its_rate_and_its_exceptions(audit):
     chances = sum(len(re.findall(r"\b[Uu]nto\b", text)) for text in BASE.values())
     missed = [ref for ref in MISSED for _ in re.findall(r"\bunto\b", BASE[ref])]
+    later = sum(len(re.findall(r"\bupon\b", BASE[ref])) for ref in REFS[BREAK:])
     assert rows(audit.policies(), "source", "target", "applied", "chances") == [
-        ("unto", "to", chances - len(missed), chances)
+        ("unto", "to", chances - len(missed), chances),
+        ("upon", "on", later, later),
     ]
     assert rows(audit.exceptions(), "source_id", "outcome", "reading") == [(ref, "kept", "unto") for ref in missed]
 

@@ -35,7 +35,7 @@ def test_sharing_shortens_the_code_of_small_comparisons_alone(runs):
 
 
 def test_pairs_keep_their_versions_and_programs(runs):
-    own, shared = (run.edits().drop(columns=["bits", "class", "type"]) for run in runs)
+    own, shared = (run.edits().drop(columns=["bits", "condition", "class", "type"]) for run in runs)
     assert shared.equals(own)
     assert all(ncm.replay(pair.source, pair.program) == pair.target for pair in mined_pairs(runs[1]))
 
@@ -43,7 +43,9 @@ def test_pairs_keep_their_versions_and_programs(runs):
 def test_dictionary_and_audit_still_tell_the_versions_apart(runs, tmp_path):
     own, shared = (ncm.dictionary(run, ncm.Goal(to="quoter 1")).set_index("source") for run in runs)
     assert shared.loc["vnto", "count"] == own.loc["vnto", "count"]
-    own, shared = (ncm.audit(run).policies().drop(columns=["class", "type"]) for run in runs)
+    # Policies of letters rest on the types of their words, which differ with the book.
+    own, shared = (ncm.audit(run).policies().query("scope == 'words'").reset_index(drop=True) for run in runs)
+    own, shared = (table.drop(columns=["class", "type", "kind"]) for table in (own, shared))
     assert own["target_version"].nunique() > 1
     assert shared.equals(own)
     ncm.write_report(runs[1], tmp_path / "report.html")

@@ -14,7 +14,8 @@ _MAX_ROWS = defaultdict(lambda: 10_000, changes=15_000, exceptions=25_000, dots=
 _GROUPS = {
     "changes": [*VERSIONS, "kind"],
     "exceptions": ["habit"],
-    **dict.fromkeys(("policies", "shared_readings", "breaks"), VERSIONS),
+    "policies": [*VERSIONS, "kind"],
+    **dict.fromkeys(("shared_readings", "breaks"), VERSIONS),
 }
 # These are pictures, so a comparison is in them whole or not at all.
 _MAX_PICTURES = {"heat": 45, "dots": 6}

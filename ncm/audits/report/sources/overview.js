@@ -62,10 +62,13 @@ function firstFindings() {
     showsVersions() ? row.source_id || row.target_id : row,
   );
   const changes = places.slice(0, 5).map(([row]) => row);
-  const policies = [...rowsOf("policies")].sort((a, b) => b.applied - a.applied).slice(0, 8);
+  const policies = [...rowsOf("policies")].sort((a, b) => b.applied - a.applied);
   return [
     changes.length > 0 && panel("Heaviest changes", null, grid(changes, changeColumns())),
-    policies.length > 0 && panel("Commonest policies", null, grid(policies, policyColumns())),
+    ...Object.keys(POLICY_KINDS).map((kind) => {
+      const rows = policies.filter((row) => row.kind === kind).slice(0, 5);
+      return rows.length > 0 && panel(`Commonest ${kind} policies`, null, grid(rows, policyColumns()));
+    }),
   ];
 }
 

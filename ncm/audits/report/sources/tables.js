@@ -71,12 +71,12 @@ function grid(rows, columns, size = 100) {
 }
 
 // Each filter is a label, and a function from a row to its values.
-function searchable(table, columns, filters = {}, rows = rowsOf(table)) {
+function searchable(table, columns, filters = {}, rows = rowsOf(table), part = table) {
   if (!rows.length) return [h("p", { class: "none" }, "None found."), report.tables[table].total > 0 && leftOut(table)];
   const results = h("div");
   const status = h("span", { role: "status", class: "quiet" });
-  const key = (label) => `${table}.${label}`;
-  const searched = ["source", "target", "reading", "term", "about", "section", "source_id", "target_id", "id"];
+  const key = (label) => `${part}.${label}`;
+  const searched = ["source", "target", "condition", "reading", "term", "about", "section", "source_id", "target_id", "id"];
   function update(label, value) {
     if (label) {
       route.set(key(label), value);

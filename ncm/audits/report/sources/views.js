@@ -11,6 +11,9 @@ const meter = (share) => [
   h("span", { class: "share" }, percent(share)),
 ];
 
+// Passages are found by their rules, and those are never letters alone.
+const policyRule = (row) => (row.scope === "letters" ? ["the letters ", change(row.source, row.target)] : ruleLink(row));
+
 function policyColumns() {
   const exceptions = (row) =>
     row.applied === row.chances
@@ -18,13 +21,14 @@ function policyColumns() {
       : link(
           "policies",
           { habit: row.habit },
-          [row.kept && `${count(row.kept)} kept`, row.otherwise && `${count(row.otherwise)} otherwise`]
+          [row.kept && `${count(row.kept)} ${row.source ? "kept" : "left out"}`, row.otherwise && `${count(row.otherwise)} otherwise`]
             .filter(Boolean)
             .join(", "),
         );
   const applied = column("Applied", (row) => `${count(row.applied)} of ${count(row.chances)}`, "figure");
   return [
-    ruleColumn,
+    column("Rule", policyRule),
+    column("Condition", (row) => h("span", { dir: "ltr" }, row.condition)),
     classColumn,
     versionsColumn(),
     applied,
@@ -68,15 +72,24 @@ function changeColumns() {
   ];
 }
 
+const POLICY_KINDS = {
+  substantive: ["Substantive", "These change the wording."],
+  accidental: ["Accidental", "Spelling, dialect, case, word division and punctuation."],
+};
+
 function policiesView() {
   const policy = route.has("habit") && allRows("policies").find((row) => row.habit === Number(route.get("habit")));
   if (policy) return exceptionsView(policy);
   return [
     h("h2", {}, "Policies"),
     lead(
-      "Rules that a version applies at three quarters of its chances or more. At an exception the old reading was kept, or changed otherwise.",
+      "Rules that a version applies at three quarters of its chances or more, wherever their condition holds. ",
+      "At an exception the old reading was kept there, or changed otherwise.",
     ),
-    searchable("policies", policyColumns(), byClass),
+    ...Object.entries(POLICY_KINDS).map(([kind, [heading, about]]) => {
+      const rows = rowsOf("policies").filter((row) => row.kind === kind);
+      return panel(heading, about, searchable("policies", policyColumns(), byClass, rows, kind));
+    }),
   ];
 }
 
@@ -85,12 +98,12 @@ function exceptionsView(policy) {
   const missed = policy.chances - policy.applied;
   const columns = [
     placeColumn,
-    column(name(policy.source_version), (row) => inContext(row, h("mark", {}, row.found)), "wide"),
+    column(name(policy.source_version), (row) => inContext(row, h("mark", {}, row.found || "∅")), "wide"),
     column(name(policy.target_version), (row) => words(row.reading)),
     column("Outcome", (row) => row.outcome),
   ];
   return [
-    h("h2", {}, "Exceptions to ", ruleLink(policy)),
+    h("h2", {}, "Exceptions to ", policyRule(policy), policy.condition && `, ${policy.condition}`),
     lead(
       versionsOf(policy),
       `: applied ${plural(policy.applied, "time")} of ${count(policy.chances)} chances.`,

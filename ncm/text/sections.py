@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Ints
 from ncm.core.hashing import number_keys, pack_all
 from ncm.text.columns import IDS
+from ncm.text.thresholds import SECTIONS
+
+RANGE = " – "
 
 
 def divide(pairs: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
@@ -21,7 +23,7 @@ def divide(pairs: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
 def even_parts(pairs: pd.DataFrame) -> Ints:
     """Cut each comparison into parts of some thousand words, and give each pair's part."""
     comparisons = pairs["comparison"].to_numpy()
-    counts = np.clip(np.bincount(comparisons, _words(pairs)) // AUDIT.part_words, 1, AUDIT.max_parts)
+    counts = np.clip(np.bincount(comparisons, _words(pairs)) // SECTIONS.part_words, 1, SECTIONS.max_parts)
     return equal_parts(comparisons, _words(pairs), counts.astype(np.int64))
 
 
@@ -42,7 +44,7 @@ def id_ranges(pairs: pd.DataFrame, groups: Ints, side: str = "") -> "pd.Series[s
     by_group = ids.mask(ids == "").groupby(groups)
     first = by_group.first().fillna("").str.replace(r"\+.*", "", regex=True)
     last = by_group.last().fillna("").str.replace(r".*\+", "", regex=True)
-    return first.mask(first != last, first + " – " + last)
+    return first.mask(first != last, first + RANGE + last)
 
 
 def _words(pairs: pd.DataFrame) -> Ints:
@@ -56,7 +58,7 @@ def _named_by_ids(pairs: pd.DataFrame) -> "pd.Series[str] | None":
         sources, targets = (pairs[side].str.replace(rf"(?s)^({prefix})\..*$|^.*$", r"\1", regex=True) for side in IDS)
         names = sources.mask(pairs["source_id"] == "", targets)
         sections = len(pd.DataFrame({"comparison": pairs["comparison"], "name": names}).drop_duplicates())
-        agree = (sources == targets)[has_both].mean() >= AUDIT.agreeing and (names != "").mean() >= AUDIT.agreeing
-        if agree and names.nunique() > 1 and _words(pairs).sum() >= AUDIT.section_words * sections:
+        agree = (sources == targets)[has_both].mean() >= SECTIONS.agreeing and (names != "").mean() >= SECTIONS.agreeing
+        if agree and names.nunique() > 1 and _words(pairs).sum() >= SECTIONS.section_words * sections:
             return names.mask(names == "", "other")
     return None

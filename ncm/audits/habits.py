@@ -1,5 +1,6 @@
 """The rules that are applied often enough to be followed through the text."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,24 +13,26 @@ from ncm.core.arrays import Flags, Ints
 from ncm.core.hashing import mix_all, number_keys, span_hashes
 from ncm.core.matrices import cells_of
 
+NO_ANCHOR = -1
+
 
 class Habits(NamedTuple):
     """One habit covers a rule with and without the capital that opens a clause.
 
-    An insertion has nothing to stand for it in the source, so it makes a habit with the token before it, and another
-    with the token after it. The table is in the order of comparisons, and has these columns:
+    An insertion reads nothing, and so has a chance at every token. That is costly to follow, so it also makes habits
+    with an anchor: the token before it, or the token after it. The table is in the order of comparisons, and has:
 
     comparison, count, is_case
     edit: one that shows its commonest form
-    phrase: what it reads, or the token beside an insertion; chances: how often that occurs
+    phrase: what it reads, or its anchor; chances: how often that occurs
     result: a hash of what it writes
     length: the tokens that it reads
-    shift: 1 for an insertion after its phrase
+    anchor: 1 for the token before it, 0 for the one after it, or NO_ANCHOR
     cheap: the uses that cost little in the run's code, which has thus found where to expect them
     """
 
     table: pd.DataFrame
-    of_edits: Ints  # the habit of each edit that is no insertion, or -1
+    of_edits: Ints  # the habit without an anchor of each edit, or -1
     positions: Ints  # of each occurrence of a phrase, in order
     phrases: Ints  # the phrase at each of these
 
@@ -43,12 +46,12 @@ def find_habits(mined: MinedCorpus, least: int) -> Habits:
     lengths = edits.ends - edits.starts
     is_short = np.maximum(lengths, edits.target_ends - edits.target_starts) <= AUDIT.longest_habit
     wanted = mined.is_shared & ~mined.is_move & is_short
-    changes, insertions = np.flatnonzero(wanted & (lengths > 0)), np.flatnonzero(wanted & (lengths == 0))
-    forms = [_forms_of(mined, changes, None), *(_forms_of(mined, insertions, shift) for shift in (0, 1))]
+    insertions = np.flatnonzero(wanted & (lengths == 0))
+    forms = [_forms_of(mined, np.flatnonzero(wanted), NO_ANCHOR), *(_forms_of(mined, insertions, at) for at in (0, 1))]
     table = pd.concat(forms, ignore_index=True)
     habits = table.sort_values("count", ascending=False, kind="stable").drop_duplicates("habit").set_index("habit")
     habits[["count", "cheap"]] = table.groupby("habit")[["count", "cheap"]].sum()
-    habits = habits[habits["count"] >= least].sort_values("comparison", kind="stable")
+    habits = _without_costly(habits[habits["count"] >= least]).sort_values("comparison", kind="stable")
 
     habits["phrase"], distinct = pd.factorize(habits["phrase"])
     positions, found = _occurrences(texts, pd.Index(distinct), max([1, *habits["length"]]))
@@ -72,16 +75,25 @@ def reading_hashes(texts: Texts, is_case: Flags, starts: Ints, ends: Ints) -> In
     return hashes
 
 
-def _forms_of(mined: MinedCorpus, rows: Ints, shift: int | None) -> pd.DataFrame:
-    """Count some edits by their rule and, for insertions, by the term that stands `shift` before their place."""
+def _without_costly(habits: pd.DataFrame) -> pd.DataFrame:
+    """Keep an insertion without an anchor only if the code mostly foresees it, and no anchor has half of its uses."""
+    insertions = habits[habits["length"] == 0]
+    anchored = insertions["count"].where(insertions["anchor"] != NO_ANCHOR, 0)
+    most = anchored.groupby([insertions["comparison"], insertions["result"]]).transform("max")
+    free = insertions[insertions["anchor"] == NO_ANCHOR]
+    kept = free[(2 * most[free.index] < free["count"]) & (free["cheap"] >= AUDIT.foreseen * free["count"])]
+    kept = kept.sort_values("cheap", ascending=False, kind="stable").groupby("comparison").head(AUDIT.free_insertions)
+    return habits.drop(index=free.index.difference(kept.index))
+
+
+def _forms_of(mined: MinedCorpus, rows: Ints, anchor: int) -> pd.DataFrame:
+    """Count some edits by their rule and their anchor."""
     texts, rules = mined.texts, mined.edits.rules[rows].astype(np.int64)
-    beside = rules if shift is None else texts.terms[mined.edits.starts[rows] - shift].astype(np.int64)
+    beside = rules if anchor == NO_ANCHOR else _anchor_hashes(texts, mined.edits.starts[rows] - anchor)
     numbers, firsts = number_keys(mix_all(rules, beside))
     shown = mined.edits.take(rows[firsts])
     is_case = np.asarray(mined.rules["type"] == "case")[shown.rules]
-    phrases = span_hashes(
-        texts.terms, shown.starts - (shift or 0), shown.ends if shift is None else shown.starts + 1 - shift
-    )
+    phrases = span_hashes(texts.terms, *shown.source) if anchor == NO_ANCHOR else beside[firsts]
     results, comparisons = reading_hashes(texts, is_case, *shown.target), mined.column("comparison")[shown.pairs]
     columns = {
         "comparison": comparisons,
@@ -92,19 +104,29 @@ def _forms_of(mined: MinedCorpus, rows: Ints, shift: int | None) -> pd.DataFrame
         "phrase": phrases,
         "result": results,
         "length": shown.ends - shown.starts,
-        "shift": shift or 0,
-        "habit": mix_all(mix_all(phrases, results), 3 * comparisons.astype(np.int64) + (2 if shift is None else shift)),
+        "anchor": anchor,
+        "habit": mix_all(mix_all(phrases, results), 3 * comparisons.astype(np.int64) + anchor + 1),
     }
     return pd.DataFrame(columns).take(np.flatnonzero(reading_hashes(texts, is_case, *shown.source) != results))
 
 
+def _anchor_hashes(texts: Texts, tokens: Ints | slice) -> Ints:
+    """Hash tokens whatever their case, as conditions compare them. No phrase has a negative hash."""
+    return -1 - texts.symbols.bases.astype(np.int64)[texts.tokens.forms[tokens]]
+
+
 def _occurrences(texts: Texts, phrases: pd.Index, longest: int) -> tuple[Ints, Ints]:
     """Find where some hashed phrases occur: the positions in order, and the number of the phrase at each."""
-    terms, hashes = texts.terms.astype(np.int64), np.zeros(len(texts.terms) + 1, np.int64)
-    positions, numbers = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-    for length in range(1, longest + 1):
-        hashes = mix_all(hashes[:-1], terms[length - 1 :])
-        found = phrases.get_indexer(pd.Index(hashes))
+
+    def all_hashes() -> Iterator[Ints]:
+        yield _anchor_hashes(texts, slice(None))
+        terms, hashes = texts.terms.astype(np.int64), np.zeros(len(texts.terms) + 1, np.int64)
+        yield hashes[:-1]
+        for length in range(1, longest + 1):
+            yield (hashes := mix_all(hashes[:-1], terms[length - 1 :]))
+
+    positions, numbers = [], []
+    for found in (phrases.get_indexer(pd.Index(hashes)) for hashes in all_hashes()):
         positions.append(np.flatnonzero(found >= 0))
         numbers.append(found[found >= 0])
     order = np.argsort(np.concatenate(positions), kind="stable")

@@ -89,8 +89,11 @@ def _counterpart(texts: Texts, token: int, other: int) -> int:
 
 
 def _policy_reasons(table: pd.DataFrame) -> "pd.Series[str]":
-    rows = zip(*(table[name] for name in ("source", "target", "applied", "chances")), strict=True)
-    reasons = [f"{old} → {new or '∅'} in {applied:,} of {chances:,} places" for old, new, applied, chances in rows]
+    rows = zip(*(table[name] for name in ("source", "target", "condition", "applied", "chances")), strict=True)
+    reasons = [
+        f"{old} → {new or '∅'}{condition and f', {condition},'} in {applied:,} of {chances:,} places"
+        for old, new, condition, applied, chances in rows
+    ]
     return pd.Series(reasons, table.index, "str")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.audits.domains import find_domains
-from ncm.audits.habits import Habits
+from ncm.audits.habits import NO_ANCHOR, Habits
 from ncm.audits.mined import Batch, MinedCorpus
 from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import Outcome, Trials
@@ -73,10 +73,10 @@ class Surroundings(NamedTuple):
         steps = self.steps.take(rows)._replace(starts=trials.starts, ends=trials.starts + lengths)
         numbers, applied = trials.habits[is_first], trials.outcomes == Outcome.APPLIED
         holds, stated = self.state_steps(steps, np.cumsum(is_first) - 1, applied, bars[numbers], most)
-        conditions, shifts = stated["condition"].tolist(), habits.column("shift", numbers)
-        neighbours = symbols.bases[forms[trials.starts[is_first] - shifts]]
-        for rule in np.flatnonzero(lengths[is_first] == 0).tolist():
-            feature = NUMBERS["word before" if shifts[rule] else "word after"]
+        conditions, anchors = stated["condition"].tolist(), habits.column("anchor", numbers)
+        neighbours = symbols.bases[forms[trials.starts[is_first] - anchors.clip(0)]]
+        for rule in np.flatnonzero(anchors != NO_ANCHOR).tolist():
+            feature = NUMBERS["word before" if anchors[rule] else "word after"]
             beside = in_words(feature, neighbours[rule], neighbours[rule], symbols, ())
             conditions[rule] = ", ".join(filter(None, (beside, conditions[rule])))
         return Stated(holds, stated.assign(condition=conditions))

@@ -18,6 +18,8 @@ class AuditThresholds(NamedTuple):
     longest_recast: int = 8  # places in another edit's target at which such a rule's words are looked for [cost]
     followed_rate: float = 0.4  # uses for each chance, from which a rule is followed as a possible policy [cost]
     few_chances: int = 1_000  # up to which any rule is followed, since it may be a policy under some condition [cost]
+    foreseen: float = 0.6  # share of an insertion's uses that are cheap, for it to be followed at every token [cost]
+    free_insertions: int = 3  # that are followed so in one comparison [cost]
     break_rate: float = 0.03  # the same for a rule that is followed only for its breaks [cost]
     break_uses: int = 10  # uses that such a rule needs too [cost]
     policy_rate: float = 0.75  # share of its chances at which a policy is applied [tuned]

@@ -43,22 +43,29 @@ def follow_habits(mined: MinedCorpus, habits: Habits, followed: Flags, batch: Ba
     outcomes[changed] = Outcome.APPLIED
     others = changed[habits.of_edits[edits[changed]] != numbers[changed]]
     outcomes[others] = _inside_other_edits(mined, habits, numbers[others], edits[others])
+    trials = Trials(numbers, pairs, places, edits, outcomes)
+    _settle_insertions(mined, habits, trials, np.flatnonzero(lengths == 0), rows[mined.ops[rows] == Op.INSERT])
+    return trials
 
+
+def _settle_insertions(mined: MinedCorpus, habits: Habits, trials: Trials, gaps: Ints, insertions: Ints) -> None:
+    """Move the trials in some rows from their anchors to their gaps, and find the `insertions` that are made there."""
+    numbers, pairs, places, edits, outcomes = trials
+    beside = gaps[edits[gaps] >= 0]
+    own = mined.edits.take(edits[beside])
+    swapped = beside[(own.ends - own.starts == 1) & (own.target_ends - own.target_starts == 1)]
+    edits[swapped], outcomes[swapped] = -1, Outcome.KEPT  # one word for another leaves the gap as it was
     # What stands before a passage's first token is the closing token of its text.
-    gaps = np.flatnonzero(lengths == 0)
-    whole, shifted = mined.texts.spans_of(mined.column("source")[pairs[gaps]]), habits.column("shift", numbers[gaps])
-    places[gaps] = np.where(places[gaps] + shifted < whole.ends, places[gaps] + shifted, whole.starts)
-    insertions = rows[mined.ops[rows] == Op.INSERT]
-    keys, wanted = (
-        pack_all(mined.edits.pairs[insertions], mined.edits.starts[insertions]),
-        pack_all(pairs[gaps], places[gaps]),
-    )
+    whole = mined.texts.spans_of(mined.column("source")[pairs[gaps]])
+    moved = places[gaps] + (habits.column("anchor", numbers[gaps]) == 1)
+    places[gaps] = np.where(moved < whole.ends, moved, whole.starts)
+    keys = pack_all(mined.edits.pairs[insertions], mined.edits.starts[insertions])
+    wanted = pack_all(pairs[gaps], places[gaps])
     low, high = np.searchsorted(keys, wanted, "left"), np.searchsorted(keys, wanted, "right")
     met, made = gaps.repeat(high - low), insertions[ranges(low, high)]
     is_applied = _inside_other_edits(mined, habits, numbers[met], made) == Outcome.APPLIED
     edits[met], outcomes[met] = made, Outcome.OTHER
     edits[met[is_applied]], outcomes[met[is_applied]] = made[is_applied], Outcome.APPLIED
-    return Trials(numbers, pairs, places, edits, outcomes)
 
 
 def covering_edits(edits: StoredEdits, pairs: Ints, starts: Ints, ends: Ints) -> Ints:

@@ -14,7 +14,7 @@ def print_program(program: pd.DataFrame, comparisons: pd.DataFrame) -> None:
         heading = f"{source} → {target}: {bits[source, target]:,.0f} bits. The rules that save most:"
         console.print(heading, style="bold", soft_wrap=True)
         for number, row in enumerate(rows.to_dict("records"), 1):
-            rate = f"{row['applied']:,} of {row['chances']:,} chances ({row['rate']:.0%})"
+            rate = f"{row['applied']:,} of {row['chances']:,} chances ({100 * row['applied'] // row['chances']}%)"
             elsewhere = f", and {row['elsewhere']:,} elsewhere" if row["elsewhere"] else ""
             change = f"[{row['found'] or '∅'} → {row['reading'] or '∅'}]"
             example = " ".join(f"{row['source_id']}: {row['before']} {change} {row['after']}".split())

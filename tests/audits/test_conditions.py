@@ -16,6 +16,7 @@ PLANTED = {  # a policy and its condition: what it changes, into what, and the v
     ("upon", "on", "in Matt"): (r"\bupon\b", "on", ["Matt.7.24", "Matt.27.35"]),
     ("unto", "to", "except before “him”"): (r"\b[uU]nto\b(?! him\b)", "to", ["Gen.3.9"]),
     ("", "holy", "before “Abraham”"): (r"(?=\bAbraham\b(?!’))", "holy ", ["Gen.18.6"]),
+    ("", "ah", "before a word that begins with “k”"): (r"\b(?<!-)(?=[kK])", "ah ", ["Gen.3.5"]),
     ("v", "u", "after a vowel"): (r"(?<=[aeiouyAEIOUY])v", "u", ["Gen.1.1"]),
     ("spake", "spoke", ""): (r"\b[sS]pake\b", "spoke", []),
 }

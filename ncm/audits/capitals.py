@@ -22,7 +22,8 @@ def capital_rules(around: Surroundings) -> pd.DataFrame:
     keys, rules = np.unique(keys, return_inverse=True)
     trials = Trials(rules, steps.pairs, steps.starts, steps.edits, np.where(is_applied, Outcome.APPLIED, Outcome.KEPT))
     overall = count_outcomes(rules, trials.outcomes, len(keys))
-    holds, stated = around.state_steps(steps, rules, is_applied, overall["rate"].to_numpy(), AUDIT.loose_conditions)
+    bars, is_presentation = overall["rate"].to_numpy(), np.ones(len(keys), bool)
+    holds, stated = around.state_steps(steps, rules, is_applied, is_presentation, bars, AUDIT.loose_conditions)
     numbers, edits = shortest_uses(mined, trials.take(holds & is_applied))
     written = mined.texts.information.of(mined.edits.take(steps.edits[is_applied]).target)
     table = (

@@ -49,13 +49,20 @@ def find_domains(chances: Choices, costs: Floats, widths: Ints, bars: Floats, mo
     bars = np.minimum(bars, best)
     is_required = (rates >= bars[found.contexts]) & (usual < bars)[found.contexts]
     required = found.take(is_required)
-    holds = (usual >= bars)[rules] | (decision_lists(required).first_holding(rules, values) >= 0)
+    is_everywhere, firsts = (usual >= bars)[rules], decision_lists(required).first_holding(rules, values)
+    holds = is_everywhere | (firsts >= 0)
 
     inside = Choices(rules[holds], applied[holds], values[:, holds])
     found, rates, _ = _search(inside, costs, widths, most)
     halves = _rates(inside.contexts, inside.outcomes, len(costs)) / 2
     excepted = found.take(np.maximum(rates, _literal_rates(found, inside)) < halves[found.contexts])
-    holds &= decision_lists(excepted).first_holding(rules, values) < 0
+    is_left = decision_lists(excepted).first_holding(rules, values) < 0
+    # An exception may take away all uses that a required condition had.
+    is_needed = np.isin(np.arange(len(required.contexts)), firsts[is_left & (applied > 0)])
+    if not is_needed.all():
+        required = required.take(is_needed)
+        holds = is_everywhere | (decision_lists(required).first_holding(rules, values) >= 0)
+    holds &= is_left
     both = Conditions(*map(np.append, required, excepted))
     bits = np.bincount(both.contexts, costs[both.contexts, both.features], len(costs)).astype(np.float64)
     return Domains(holds, required, excepted, bits)

@@ -145,7 +145,7 @@ class Audit:
 
     def table(self, name: str) -> pd.DataFrame:
         """Give a finding by its `name`, which is that of its method."""
-        return self.located(name).drop(columns=["pair", "habit", "token"], errors="ignore")
+        return self.located(name).drop(columns=["pair", "habit", "token", "all_chances"], errors="ignore")
 
     def located(self, name: str) -> pd.DataFrame:
         """Give the finding of this `name` with the numbers of the `pair`, `habit` and `token` that a row is about."""

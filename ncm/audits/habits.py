@@ -45,7 +45,7 @@ def find_habits(mined: MinedCorpus, least: int) -> Habits:
     texts, edits, comparisons = mined.texts, mined.edits, mined.column("comparison")
     lengths = edits.ends - edits.starts
     is_short = np.maximum(lengths, edits.target_ends - edits.target_starts) <= AUDIT.longest_habit
-    wanted = mined.is_shared & ~mined.is_move & is_short
+    wanted = mined.is_shared & ~mined.is_move & ~mined.is_half & is_short
     insertions = np.flatnonzero(wanted & (lengths == 0))
     forms = [_forms_of(mined, np.flatnonzero(wanted), NO_ANCHOR), *(_forms_of(mined, insertions, at) for at in (0, 1))]
     table = pd.concat(forms, ignore_index=True)

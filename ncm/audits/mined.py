@@ -92,6 +92,15 @@ class MinedCorpus:
     def is_move(self) -> Flags:
         return np.asarray(self.ops == Op.MOVE)
 
+    @cached_property
+    def is_half(self) -> Flags:
+        """For each edit: is it half of an exchange of two unrelated words, which is a deletion and an insertion?"""
+        edits, is_word = self.edits, self.texts.is_word
+        meets = (edits.pairs[1:] == edits.pairs[:-1]) & (edits.starts[1:] == edits.ends[:-1])
+        meets &= (self.ops[:-1] == Op.DELETE) & (self.ops[1:] == Op.INSERT)
+        meets &= is_word[edits.starts[:-1]] & is_word[edits.target_starts[1:]]
+        return np.asarray((np.append(meets, False) | np.append(False, meets))[: len(self.ops)])
+
     def column(self, name: str) -> Ints:
         return self.pairs[name].to_numpy()
 

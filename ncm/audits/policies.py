@@ -20,7 +20,7 @@ _COUNTS = ["applied", "chances", "rate", "kept", "otherwise"]
 
 
 class Policies(NamedTuple):
-    policies: pd.DataFrame  # with the number of the `habit`, and the first `token` of its result
+    policies: pd.DataFrame  # with its `habit`, the first `token` of its result, and `all_chances` under any condition
     exceptions: pd.DataFrame  # with the number of the `habit`, and the `token` where it was missed
     breaks: pd.DataFrame
     uses: Ints  # the edits that do nothing but carry out a policy
@@ -41,12 +41,19 @@ def find_policies(mined: MinedCorpus) -> Policies:
     return Policies(policies, exceptions, breaks, np.concatenate([part.uses for part in parts]))
 
 
-def are_repeats(habits: Habits, uses: Trials, counts: pd.DataFrame) -> Flags:
-    """Tell each habit of insertion whose `uses` are mostly those of a stronger one, by the `counts` of all habits."""
+def are_repeats(habits: Habits, uses: Trials, counts: pd.DataFrame, stated: pd.DataFrame) -> Flags:
+    """Tell each habit whose `uses` are mostly another's, given the `counts` of all habits and their conditions.
+
+    For an insertion that is a stronger one with another anchor. For a habit with a condition it is a longer rule, whose
+    other words the condition names: did eat → ate is not also eat → ate after did.
+    """
     ranks = np.argsort(np.argsort(-(counts["applied"] * counts["rate"]).to_numpy(), kind="stable"))
-    uses = uses.take(habits.column("length", uses.habits) == 0)
     uses = uses.take(np.argsort(ranks[uses.habits], kind="stable"))
-    is_repeat = pd.DataFrame({"edit": uses.edits, "rule": habits.column("result", uses.habits)}).duplicated()
+    is_second = pd.DataFrame({"edit": uses.edits, "rule": habits.column("result", uses.habits)}).duplicated()
+    is_inside = (habits.of_edits[uses.edits] != uses.habits) & np.isin(
+        uses.habits, stated.index[stated["condition"] != ""]
+    )
+    is_repeat = np.where(habits.column("length", uses.habits) == 0, is_second, is_inside)
     return np.asarray(np.bincount(uses.habits, np.where(is_repeat, 1, -1), len(ranks)) > 0)
 
 
@@ -65,10 +72,11 @@ def _batch_policies(batch: Batch, around: Surroundings) -> tuple[Policies, Polic
     counts = count_outcomes(trials.habits, trials.outcomes, len(table))
     is_policy = are_policies(counts)
     uses = trials.take(is_policy[trials.habits] & (trials.outcomes == Outcome.APPLIED))
-    is_policy &= ~are_repeats(habits, uses, counts)
+    is_policy &= ~are_repeats(habits, uses, counts, stated.rules)
     numbers = np.flatnonzero(is_policy)
     rules = {name: column.array for name, column in describe_habits(mined, habits, numbers).items()}
     own = counts.take(numbers).assign(**rules).join(stated.rules).join(table[["comparison", "edit"]])
+    own["all_chances"] = table["chances"]
     missed = trials.take(is_policy[trials.habits] & (trials.outcomes != Outcome.APPLIED))
     exceptions = _exceptions(mined, own, missed, habits.column("length", missed.habits))
     shown = mined.edits.take(habits.column("edit", uses.habits))
@@ -87,12 +95,14 @@ def _of_letters(batch: Batch, around: Surroundings, no_breaks: pd.DataFrame) -> 
     )
     numbers, outcomes = found.missed["policy"].to_numpy() + first, found.missed["outcome"].to_numpy()
     exceptions = _exceptions(mined, own, Trials(numbers, steps.pairs, steps.starts, steps.edits, outcomes), 1)
-    return Policies(_listed(mined, own, "letters"), exceptions, no_breaks, np.empty(0, np.int64))
+    return Policies(
+        _listed(mined, own.assign(all_chances=own["chances"]), "letters"), exceptions, no_breaks, np.empty(0, np.int64)
+    )
 
 
 def _listed(mined: MinedCorpus, policies: pd.DataFrame, scope: str) -> pd.DataFrame:
     kinds = np.where(policies["type"].isin(types_that(Is.ACCIDENTAL)), "accidental", "substantive")
-    columns = {name: policies[name] for name in (*RULE, *_COUNTS, "condition", "comparison")}
+    columns = {name: policies[name] for name in (*RULE, *_COUNTS, "condition", "comparison", "all_chances")}
     table = mined.versions_of(policies["comparison"].to_numpy(), **columns, kind=pd.array(kinds, "str"), scope=scope)
     return table.assign(habit=policies.index, token=mined.edits.target_starts[policies["edit"]])
 

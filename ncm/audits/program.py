@@ -100,9 +100,10 @@ def _of_words(
     counts = count_outcomes(trials.habits[holds], trials.outcomes[holds], len(table))
 
     uses = trials.take(holds & (trials.outcomes == Outcome.APPLIED))
-    uses = uses.take(~are_repeats(habits, uses, counts)[uses.habits])
+    stated = pd.concat([stated.drop(index=loosely.index), loosely])
+    uses = uses.take(~are_repeats(habits, uses, counts, stated)[uses.habits])
     numbers, edits = shortest_uses(mined, uses)
     rules = {name: column.array for name, column in describe_habits(mined, habits, numbers).items()}
     totals = overall.add_prefix("all_").assign(written_bits=written * overall["applied"])
     own = counts.take(numbers).assign(**rules, edit=edits, scope="words").join(totals).join(table["comparison"])
-    return own.join(pd.concat([stated.drop(index=loosely.index), loosely]))
+    return own.join(stated)

@@ -119,8 +119,11 @@ def _uses(mined: MinedCorpus, swaps: pd.DataFrame, kind: str, side: str) -> pd.D
 
 
 def _reversed(mined: MinedCorpus, policies: pd.DataFrame, swaps: pd.DataFrame) -> pd.DataFrame:
-    """Find changes that bring in what the edition otherwise takes out: to → unto where unto → to is the policy."""
-    misses = policies["chances"] - policies["applied"]
+    """Find changes that bring in what the edition otherwise takes out: to → unto where unto → to is the policy.
+
+    The policy must be strict in the whole text, and not only under its condition.
+    """
+    misses = policies["all_chances"] - policies["applied"]
     is_strict = (policies["applied"] >= AUDIT.uses_for_each_slip * misses.clip(1)) & policies["source"].str.islower()
     strict = policies.assign(rank=policies["applied"] / (misses + 1))[is_strict]
     backwards = {side: strict[other].str.lower() for side, other in OTHER_SIDE.items()}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.audits.domains import find_domains
-from ncm.audits.habits import NO_ANCHOR, Habits
+from ncm.audits.habits import NO_ANCHOR, Habits, describe_habits
 from ncm.audits.mined import Batch, MinedCorpus
 from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import Outcome, Trials
@@ -45,13 +45,19 @@ class Surroundings(NamedTuple):
             pd.concat([_NONE_STATED, *(part.rules for part in parts)]).set_index(numbers),
         )
 
-    def state_steps(self, steps: Steps, rules: Ints, applied: Flags, bars: Floats, most: int) -> "Stated":
-        """Find the domains of rules that are numbered from 0, given each chance's step and whether it is applied."""
+    def state_steps(
+        self, steps: Steps, rules: Ints, applied: Flags, is_presentation: Flags, bars: Floats, most: int
+    ) -> "Stated":
+        """Find the domains of rules that are numbered from 0, given each chance's step and whether it is applied.
+
+        What was written just before a change of words is mostly a part of it, and explains nothing. So only a rule that
+        `is_presentation`, of signs or capitals, may depend on the target, and only on its signs.
+        """
         mined, symbols = self.mined, self.mined.texts.symbols
         values = values_at(places_of(steps, mined.texts.tokens.forms, self.sections), symbols)
-        # A change just before is mostly a part of the same one, and explains nothing. Only the target's signs count.
         values[NUMBERS["step before"]] = NONE
-        values[NUMBERS["written"], values[NUMBERS["written"]] >= len(SIGNS)] = NONE
+        values[NUMBERS["written"], (values[NUMBERS["written"]] >= len(SIGNS)) | ~is_presentation[rules]] = NONE
+        values[NUMBERS["quotation"], ~is_presentation[rules]] = NONE
         comparisons = mined.column("comparison")[steps.pairs[np.searchsorted(rules, np.arange(len(bars)))]]
         widths, names = widths_of(np.diff(self.first_sections)[comparisons]), mined.sections["section"].tolist()
         domains = find_domains(
@@ -72,13 +78,15 @@ class Surroundings(NamedTuple):
         rows = np.searchsorted(self.places, wanted + (lengths > 0)) - (lengths > 0)
         steps = self.steps.take(rows)._replace(starts=trials.starts, ends=trials.starts + lengths)
         numbers, applied = trials.habits[is_first], trials.outcomes == Outcome.APPLIED
-        holds, stated = self.state_steps(steps, np.cumsum(is_first) - 1, applied, bars[numbers], most)
+        is_presentation = describe_habits(self.mined, habits, numbers)["type"].isin(["punctuation", "case"]).to_numpy()
+        holds, stated = self.state_steps(steps, np.cumsum(is_first) - 1, applied, is_presentation, bars[numbers], most)
         conditions, anchors = stated["condition"].tolist(), habits.column("anchor", numbers)
         neighbours = symbols.bases[forms[trials.starts[is_first] - anchors.clip(0)]]
         for rule in np.flatnonzero(anchors != NO_ANCHOR).tolist():
             feature = NUMBERS["word before" if anchors[rule] else "word after"]
             beside = in_words(feature, neighbours[rule], neighbours[rule], symbols, ())
-            conditions[rule] = ", ".join(filter(None, (beside, conditions[rule])))
+            joint = ", " if conditions[rule].startswith("except") else ", but only "
+            conditions[rule] = joint.join(filter(None, (beside, conditions[rule])))
         return Stated(holds, stated.assign(condition=conditions))
 
 

@@ -45,6 +45,7 @@ def follow_habits(mined: MinedCorpus, habits: Habits, followed: Flags, batch: Ba
     outcomes[others] = _inside_other_edits(mined, habits, numbers[others], edits[others])
     trials = Trials(numbers, pairs, places, edits, outcomes)
     _settle_insertions(mined, habits, trials, np.flatnonzero(lengths == 0), rows[mined.ops[rows] == Op.INSERT])
+    outcomes[(outcomes == Outcome.APPLIED) & np.append(mined.is_half, False)[edits]] = Outcome.OTHER
     return trials
 
 
@@ -84,6 +85,8 @@ def _chances(mined: MinedCorpus, habits: Habits, followed: Flags, batch: Batch) 
     pairs = batch.pairs.start + np.flatnonzero(mined.is_paired[batch.pairs])
     first, last = np.searchsorted(habits.positions, mined.texts.spans_of(mined.column("source")[pairs]))
     found, pairs = ranges(first, last), np.repeat(pairs, last - first)
+    is_followed = np.isin(habits.phrases[found], habits.table["phrase"][followed])
+    found, pairs = found[is_followed], pairs[is_followed]
     keys = pack_all(habits.table["comparison"].to_numpy(), habits.table["phrase"].to_numpy())
     wanted = pack_all(mined.column("comparison")[pairs], habits.phrases[found])
     order = np.flatnonzero(followed)[np.argsort(keys[followed], kind="stable")]

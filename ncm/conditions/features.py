@@ -49,6 +49,10 @@ _OPS = {
     "delete": "after a deletion",
     "move": "at the start of a moved block",
 }
+_QUOTED = {
+    "": "where the target's passage has had no quotation mark",
+    "closed": "where the target has closed its quotation marks",
+}
 _CASES = {"lower": "in lower case", "capital": "with a capital", "upper": "in capitals"}
 # Letters and classes have few values, and so are cheap to name. Their low weights make up for that: where just one word
 # is meant, a condition is to say "before of", and not "before a word that ends in f".
@@ -64,10 +68,17 @@ FEATURES = (
     Feature("ending before", "before", "last_letters", 1, "after a word that ends in {}"),
     Feature("ending after", "after", "last_letters", 1, "before a word that ends in {}"),
     Feature("case after", "after", "word_cases", 8, "", {case: f"before a word {own}" for case, own in _CASES.items()}),
-    Feature("case", "first", "word_cases", 4, "", _CASES),
+    Feature("case", "first", "word_cases", 4, "", {case: f"where it is written {own}" for case, own in _CASES.items()}),
     Feature("step before", "ops_before", "", 1, "", _OPS),
-    Feature("written", "last_written", "base_classes", 1, "after {} in the target", {END: "at the target's start"}),
-    Feature("quotation", "last_marks", "", 16, "where the last quotation mark is {}", {"": "outside quotation marks"}),
+    Feature(
+        "written",
+        "last_written",
+        "base_classes",
+        1,
+        "after {} in the target",
+        {END: "where it comes first in the target"},
+    ),
+    Feature("quotation", "last_marks", "", 16, "where the target's last quotation mark is {}", _QUOTED),
     Feature("section", "sections", "", 1024, "in {}"),
 )
 NUMBERS = {feature.name: number for number, feature in enumerate(FEATURES)}
@@ -78,7 +89,7 @@ _VALUES: dict[str, Sequence[str]] = {
     "sounds": [sound.name.lower() for sound in Sound],
     "word_cases": [case.name.lower() for case in Case],
     "ops_before": [*(op.name.lower() for op in Op), "copy"],
-    "last_marks": ["", *QUOTATION_MARKS],
+    "last_marks": ["", *QUOTATION_MARKS, "closed"],
 }
 _FROM_SOURCE = ("bases", "first_letters", "last_letters")
 

@@ -42,7 +42,7 @@ WINDOWS = (
     Window("letters after", 0, _PADDING),
 )
 NAMES = (*(window.name for window in WINDOWS), "syllable", "class")
-_SYLLABLE, _CLASS = len(WINDOWS), len(WINDOWS) + 1
+_SYLLABLE, CLASS = len(WINDOWS), len(WINDOWS) + 1
 _SYLLABLES = "the first syllable", "a later syllable"
 
 
@@ -82,7 +82,7 @@ class Spellings(NamedTuple):
             for places in (*(starts - 1 - n for n in range(window.before)), *(ends + n for n in range(window.after))):
                 keys = keys << 21 | codes[places]
             row[:] = number_keys(keys)[0]
-        values[_SYLLABLE], values[_CLASS] = self.syllables[starts], self.classes[starts]
+        values[_SYLLABLE], values[CLASS] = self.syllables[starts], self.classes[starts]
         return values
 
     def seen(self, feature: int, start: int, end: int, class_names: Sequence[str]) -> tuple[str, str]:

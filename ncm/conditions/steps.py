@@ -16,6 +16,7 @@ from ncm.edits.operations import Edits, Op
 from ncm.text.characters import QUOTATION_MARKS
 
 COPY = len(Op)
+_CLOSED = len(QUOTATION_MARKS) + 1
 _STRAIGHT_MARKS = QUOTATION_MARKS.index("'") + 1  # so many come first
 
 
@@ -26,7 +27,9 @@ class Steps(NamedTuple):
     edits: Ints  # NONE for a copy, and for no insertion
     ops_before: Ints
     last_written: Ints  # a form; the closing token at the start of a passage
-    last_marks: Ints  # the passage's last quotation mark, as in Symbols
+    last_marks: (
+        Ints  # the passage's last quotation mark, as in Symbols; one more than the last there for a straight pair
+    )
 
     def take(self, rows: Ints) -> "Steps":
         return Steps(*(field[rows] for field in self))
@@ -78,4 +81,4 @@ def _walk(forms: Ints, bounds: Ints, edits: Ints, marks: Ints, rows: Ints) -> in
 @leaf
 def _mark_after(last: int, mark: int) -> int:
     """Note a quotation mark. A straight one closes its like."""
-    return 0 if mark == last <= _STRAIGHT_MARKS else mark or last
+    return _CLOSED if 0 < mark == last <= _STRAIGHT_MARKS else mark or last

@@ -11,6 +11,7 @@ import numpy as np
 from ncm.conditions.lists import NONE
 from ncm.core.arrays import Ints
 from ncm.lexicon.language import Language
+from ncm.lexicon.pack import Pack
 from ncm.lexicon.word_classes import CAPITALIZED, SIGNS, class_names, content_classes
 from ncm.text.characters import QUOTATION_MARKS
 from ncm.text.keys import without_diacritics
@@ -39,13 +40,14 @@ class Symbols(NamedTuple):
     classes: Ints  # with capitalized content words as one of their own
     first_letters: Ints
     last_letters: Ints
-    sounds: Ints  # of the first letter
+    sounds: Ints  # with which it begins
     marks: Ints  # one more than its place among the quotation marks, or 0
     forms: Ints  # by base: its form with the fewest capitals
     strings: list[str]  # of the bases
     shown: list[str]  # of those forms
     letters: list[str]
     class_names: list[str]
+    unknown_class: int  # of a word that nothing is known of; the parts of speech follow
     vowels: str
 
 
@@ -58,11 +60,12 @@ def symbols_of(written: Sequence[str], classes: Sequence[str], language: Languag
     forms = ranked[np.unique(bases[ranked], return_index=True)[1]]
     names = {name: number for number, name in enumerate(class_names(language))}
     base_classes = number_strings(names, classes)[forms][bases]
-    is_word = base_classes >= len(SIGNS)
-    is_capitalized = (cases != Case.LOWER) & (base_classes >= names[content_classes(language)[0]])
+    is_word, unknown = base_classes >= len(SIGNS), names[content_classes(language)[0]]
+    is_capitalized = (cases != Case.LOWER) & (base_classes >= unknown)
     letters: dict[str, int] = {}
     firsts, lasts = (number_strings(letters, (base[at] if base else "" for base in strings))[bases] for at in (0, -1))
-    sounds = np.array([sound_of(letter, language.pack.vowels) for letter in letters], np.int32)[firsts]
+    openings = number_strings(heads := dict[str, int](), (base[:2] for base in strings))[bases]
+    sounds = np.array([_first_sound(head, language.pack) for head in heads], np.int32)[openings]
     marks = {mark: number for number, mark in enumerate(QUOTATION_MARKS, 1)}
     return Symbols(
         bases,
@@ -80,6 +83,7 @@ def symbols_of(written: Sequence[str], classes: Sequence[str], language: Languag
         [written[form] for form in forms.tolist()],
         [*letters],
         [*names],
+        unknown,
         language.pack.vowels,
     )
 
@@ -91,6 +95,11 @@ def sound_of(letter: str, vowels: str) -> int:
     if not bare.isalpha() or _script(bare) not in map(_script, vowels):
         return NONE
     return Sound.VOWEL if bare in vowels else Sound.CONSONANT
+
+
+def _first_sound(word: str, pack: Pack) -> int:
+    is_glide = word[:1] in [*pack.glides] and sound_of(word[1:2], pack.vowels) == Sound.VOWEL
+    return Sound.CONSONANT if is_glide else sound_of(word[:1], pack.vowels)
 
 
 def _script(letter: str) -> str:

@@ -36,7 +36,7 @@ _LAYOUT: dict[Any, Any] = {
         "reach": int,
         **dict.fromkeys(("marks", "clitics", "nominal", "derivational"), str),
     },
-    "letters": dict.fromkeys(("vowels", "points", "silent", "suspended"), str),
+    "letters": dict.fromkeys(("vowels", "glides", "points", "silent", "suspended"), str),
     "spelling": {"skeleton": [[str]], "lookup": [[str]], "positional": [[str]], "words": {str: str}},
     "abbreviations": {str: str},
     "shapes": {str: str},
@@ -84,6 +84,7 @@ class Pack:
     nominal_endings: tuple[str, ...]
     derivational_endings: tuple[str, ...]
     vowels: str
+    glides: str  # vowels that are consonants where they open a word before a vowel
     points: str  # marks that write vowels, and stay in a skeleton
     silent_letters: str
     suspended_letters: str
@@ -212,6 +213,7 @@ def merge_packs(sources: Sequence[PackSource]) -> Pack:
         nominal_endings=listed("inflection", "nominal"),
         derivational_endings=listed("inflection", "derivational"),
         vowels="".join(listed("letters", "vowels")),
+        glides="".join(listed("letters", "glides")),
         points="".join(listed("letters", "points")),
         silent_letters="".join(listed("letters", "silent")),
         suspended_letters="".join(listed("letters", "suspended")),

@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import cycle
 
 import pytest
 
@@ -97,3 +98,16 @@ def test_accidental_and_substantive_policies_stand_apart(audit, capsys):
     print_findings(audit)
     _, substantive, accidental = capsys.readouterr().out.split("Policies of new against old")
     assert "∅ → holy, before “Abraham”" in substantive and "the letters v → u, after a vowel" in accidental
+
+
+def test_a_condition_makes_no_slip_and_hides_no_exchange(tmp_path):
+    """One rule is strict only under its condition, and goes backwards elsewhere. Another swaps unrelated words."""
+    old = verses("kjv", 24)
+    new = {ref: re.sub(r"\bthe(?= land\b)", "that", text) for ref, text in old.items()}
+    new["Gen.2.19"] = new["Gen.2.19"].replace("creature, that was", "creature, the was")
+    for ref, word in zip([ref for ref in old if " years" in old[ref]], cycle(["lamps", "quickly", "sing", "blue"])):
+        new[ref] = new[ref].replace("hundred years", f"hundred {word}")
+    audit = ncm.audit(ncm.mine([version("old", old), version("new", new)], tmp_path / "run", ENGLISH))
+    assert rules(audit.policies()) == [("the", "that", "before “land”")]
+    assert audit.slips().empty
+    assert (audit.changes()["source"] == "years").sum() == sum(text.count("hundred years") for text in old.values())

@@ -104,7 +104,7 @@ class Channel:
             for number, written in enumerate((base,) if op == "copy" else step.written):
                 out.append((written, at if op == "copy" else None, at if step.length and not number else None))
                 if written in [*QUOTATION_MARKS]:
-                    mark = "" if written == mark and mark in "'\"" else written
+                    mark = "closed" if written == mark and mark in "'\"" else written
             at += step.length
         staying.append(("", at, at))
         for landing, block in sorted(blocks):

@@ -31,6 +31,7 @@ class Knowledge(NamedTuple):
     classes: dict  # of any base
     class_names: list  # the last, from "a capitalized word" on, are those of content words
     vowels: str
+    glides: str
 
     def is_word(self, base):
         return self.classes[base] not in SIGNS
@@ -68,6 +69,7 @@ def first_holding(conditions, context, values):
 def step_values(known, before, first, after, section, history):
     """`history` has the step before, the last base written, and the last quotation mark."""
     left, own, right = (split_case(form)[0] for form in (before, first, after))
+    is_glide = right[:1] in [*known.glides] and known.sound(right[1:2]) == "vowel"
     return {
         "opens a clause": "word" if known.is_word(left) else "sign",
         "closes a clause": "word" if known.is_word(right) else "sign",
@@ -75,7 +77,7 @@ def step_values(known, before, first, after, section, history):
         "word after": right,
         "class before": known.class_of(before),
         "class after": known.class_of(after),
-        "next sound": known.sound(right[:1]),
+        "next sound": "consonant" if is_glide else known.sound(right[:1]),
         "next letter": known.is_word(right) and right[0],
         "ending before": known.is_word(left) and left[-1],
         "ending after": known.is_word(right) and right[-1],
@@ -101,7 +103,7 @@ def send_step_conditions(coder, known, bases, sections, conditions):
         "next letter": [word[0] for word in words],
         **dict.fromkeys(("case", "case after"), CASES),
         "step before": ("copy", "substitute", "insert", "delete", "move"),
-        "quotation": ["", *QUOTATION_MARKS],
+        "quotation": ["", *QUOTATION_MARKS, "closed"],
         "section": sections,
     }
 

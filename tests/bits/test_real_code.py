@@ -29,7 +29,7 @@ ODD_PAIRS = [
 def knowledge(run):
     forms, language = run.store.tables.frame("forms"), run.store.language()
     classes = {split_case(form)[0]: class_ for form, class_ in zip(forms["form"], forms["word_class"], strict=True)}
-    return Knowledge(classes, class_names(language), language.pack.vowels)
+    return Knowledge(classes, class_names(language), language.pack.vowels, language.pack.glides)
 
 
 def stored_conditions(run, comparison, sections):

@@ -17,6 +17,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # with the dictionaries in memory, each full collection is slow
 
 
 class Outcome(NamedTuple):

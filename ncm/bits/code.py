@@ -25,6 +25,7 @@ from ncm.edits.programs import Programs
 from ncm.text.corpus import STATUS_CODES, Corpus
 from ncm.text.passages import Status
 from ncm.text.sections import divide
+from ncm.text.thresholds import SECTIONS
 
 _COLUMNS = ["book", "asks", "context", "feature", "value", "width", "condition"]
 
@@ -85,7 +86,7 @@ def _source_sections(corpus: Corpus, codebooks: Codebooks) -> tuple[Ints, list[l
     )
     rows = rows[np.argsort(books[rows], kind="stable")]
     sections, names = np.full(len(books), NONE, np.int32), [list[str]() for _ in codebooks.owners]
-    if len(rows):
+    if words.sum() >= 2 * SECTIONS.section_words and len(rows):
         own = pd.array(ids.take(rows), "str")
         columns = {"comparison": books[rows], "source_id": own, "target_id": own, "source_words": words[rows]}
         numbers, table = divide(pd.DataFrame(columns).assign(target_words=0))

@@ -26,6 +26,9 @@ def _compiled(function: Function, **options: bool) -> Function:
 
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     if not numba.config.DISABLE_JIT:
+        # numba would compile a kernel anew for each constant that another passes to it, such as a counter's first 0.
+        typed = compiled.get_call_template
+        compiled.get_call_template = lambda args, kws: typed((*map(numba.types.unliteral, args),), kws)
         with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
             compiled.enable_caching()
     return cast(Function, compiled)

@@ -53,6 +53,11 @@ def fit(options: Options, is_right: Flags, prior: Prior) -> dict[str, dict[str, 
     return {option: {name: weight for (own, name), weight in weights.items() if own == option} for option in options}
 
 
-def bounded_log(values: "pd.Series[float]", least: float, most: float) -> Floats:
+def arrays_of(table: pd.DataFrame) -> Evidence:
+    """Take the numbers and flags of a table as arrays, whose arithmetic costs a small table far less than pandas'."""
+    return {str(name): column.to_numpy() for name, column in table.select_dtypes(["number", bool]).items()}
+
+
+def bounded_log(values: "pd.Series[float] | Floats", least: float, most: float) -> Floats:
     """Give the logarithm of how many times `least` a value is, up to `most`."""
     return np.asarray(np.log(np.asarray(values).clip(least, most) / least))

@@ -7,7 +7,8 @@ Counts enter as logarithms and shares as roots, and each is bounded where more o
 import numpy as np
 import pandas as pd
 
-from ncm.variants.regression import Evidence, Options, bounded_log
+from ncm.core.arrays import Flags
+from ncm.variants.regression import Evidence, Options, arrays_of, bounded_log
 
 # How a reason words the evidence that weighed most. Evidence without words is never named.
 WORDS = {
@@ -41,7 +42,8 @@ WORDS = {
 
 def sameness(table: pd.DataFrame) -> Options:
     """Weigh for another spelling, an older ending and an older grammatical word; and against those, an inflection."""
-    t, are_known = table, table["old_known"] & table["new_known"]
+    t = arrays_of(table)
+    are_known = t["old_known"] & t["new_known"]
     trust = t["coverage"] ** 2  # in what the dictionary says
     two_lemmas = (are_known & ~t["same_lemma"] & (t["written_is_listed_form"] == 0)) * trust
     age = bounded_log(t["respelt"], 0.002, 0.2)
@@ -135,7 +137,7 @@ def sameness(table: pd.DataFrame) -> Options:
 
 def relation(table: pd.DataFrame) -> Options:
     """Weigh for an inflection, a derivation and a synonym."""
-    t, same_lemma = table, table["lemma"] != ""
+    t, same_lemma = arrays_of(table), (table["lemma"] != "").to_numpy()
     grammatical = t["old_grammatical"].astype(int) + t["new_grammatical"]
     two_lemmas = (t["are_lemmatised"] & ~same_lemma) * t["coverage"] ** 2
     return {
@@ -149,13 +151,13 @@ def relation(table: pd.DataFrame) -> Options:
         },
         "derivation": {
             "stem": t["stem"].clip(0, 5) * (t["beginning"] == 0),
-            "inner_stem": t["stem"].clip(0, 5) * t["beginning"].between(1, 2),
+            "inner_stem": t["stem"].clip(0, 5) * (t["beginning"] >= 1) * (t["beginning"] <= 2),
             "later_stem": t["stem"].clip(0, 5) * (t["beginning"] > 2) * t["is_nested"],
             "consonants": -t["standard_consonants"].clip(0, 4),
             "unrelated": -1 * (t["have_senses"] & ~t["is_tied"]),
             "nested": t["is_nested"],
             "related_senses": t["is_tied"] & ~t["same_sense"],
-            "affixed": t["relation"].isin(["prefix", "suffix"]),
+            "affixed": table["relation"].isin(["prefix", "suffix"]),
             "beginnings": np.log1p(t["beginning_stems"]),
             "grammatical_words": -grammatical,
             "only_an_ending": -t["is_within_reach"],
@@ -179,13 +181,13 @@ def relation(table: pd.DataFrame) -> Options:
             "languages": t["is_foreign"],
             "closeness": -t["closeness"] * ~t["same_sense"],
             "lemmatised": t["are_lemmatised"],
-            "compounds": t["relation"] == "composition",
+            "compounds": table["relation"] == "composition",
             "unspaced": t["is_unspaced"],
         },
     }
 
 
-def _affixes(t: pd.DataFrame, prefix: str, same_lemma: "pd.Series[bool]", is_unsettled: "pd.Series[bool]") -> Evidence:
+def _affixes(t: Evidence, prefix: str, same_lemma: Flags, is_unsettled: Flags) -> Evidence:
     """Weigh what two words have around their stem, unless the dictionary has them as forms of one lemma."""
     is_listed = t[f"{prefix}is_listed_form"]
     evidence = {

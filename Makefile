@@ -2,21 +2,29 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test kernels lint fresh-kernels
+.PHONY: demo test kernels early-tests lint fresh-kernels
 
 demo: $(VENV)/.installed fresh-kernels
 	$(BIN)/ncm demo
 
 # Tests run the kernels with bounds checks, which numba's cache cannot tell from the others, so they have their own.
-test kernels: export NUMBA_BOUNDSCHECK = 1
-test kernels: export NUMBA_CACHE_DIR = $(CURDIR)/build/checked-kernels
+test kernels early-tests: export NUMBA_BOUNDSCHECK = 1
+test kernels early-tests: export NUMBA_CACHE_DIR = $(CURDIR)/build/checked-kernels
 # pip compiles no bytecode for the tests, which use few of its modules; Python keeps what they do import.
-test kernels lint: export PYTHONDONTWRITEBYTECODE =
+test kernels early-tests lint: export PYTHONDONTWRITEBYTECODE =
 
-# The kernels compile while mypy runs, so that the processes of pytest find them cached.
+# These mine nothing, and so need not wait for the kernels of mining.
+EARLY := tests/conditions tests/normalize/test_kernels.py tests/normalize/test_ngrams.py tests/core/test_graphs.py \
+	tests/core/test_loglinear.py tests/readers/test_damaged_files.py
+
+# The kernels compile while mypy and the early tests run, so that the other processes of pytest find them cached.
 test: $(VENV)/.installed-dev fresh-kernels
-	$(MAKE) --no-print-directory -j 2 lint kernels
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(MAKE) --no-print-directory -j 2 early-tests kernels
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(addprefix --ignore=,$(EARLY))
+
+early-tests: lint
+	$(BIN)/python -m pytest $(EARLY)
+	$(BIN)/python -c 'import dask.cli, distributed, playwright.sync_api'  # for their bytecode
 
 kernels: $(VENV)/.installed-dev
 	rm -rf build/warm

@@ -94,6 +94,6 @@ def _either(conditions: list[str]) -> str:
     """Join conditions, and say once how several begin: before “city” or “town” or at the end of a clause."""
     groups: dict[str, list[str]] = defaultdict(list)
     for condition in conditions:
-        opening = re.split(r"(?<= )(?=[“‹])", condition, maxsplit=1)[0]
+        opening = re.split(r"(?<= )(?=[“‹]\S*$)", condition, maxsplit=1)[0]
         groups[opening].append(condition.removeprefix(opening))
     return " or ".join(opening + " or ".join(values) for opening, values in groups.items())

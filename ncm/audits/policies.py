@@ -76,7 +76,7 @@ def _batch_policies(batch: Batch, around: Surroundings) -> tuple[Policies, Polic
     numbers = np.flatnonzero(is_policy)
     rules = {name: column.array for name, column in describe_habits(mined, habits, numbers).items()}
     own = counts.take(numbers).assign(**rules).join(stated.rules).join(table[["comparison", "edit"]])
-    own["all_chances"] = table["chances"]
+    own = own.join(table["chances"].rename("all_chances"))
     missed = trials.take(is_policy[trials.habits] & (trials.outcomes != Outcome.APPLIED))
     exceptions = _exceptions(mined, own, missed, habits.column("length", missed.habits))
     shown = mined.edits.take(habits.column("edit", uses.habits))

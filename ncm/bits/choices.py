@@ -149,6 +149,14 @@ def step_choices(programs: Programs, wanted: Flags, sections: Ints, coding: Codi
     return steps, StepChoices(keys, outcomes, places)
 
 
+def describe_context(context: int, symbols: Symbols) -> tuple[str, str]:
+    """Say what the context of a step asks about, and give its token or sign."""
+    kind, base = divmod(context, len(symbols.strings))
+    if kind < 2:
+        return ("token", "insertion after a sign")[kind], symbols.strings[base]
+    return "insertion after a word" if context == 2 * len(symbols.strings) else "further insertion", ""
+
+
 def list_choices(shard: tuple[Programs, Ints], shared: tuple[Coding, DecisionLists]) -> tuple[Cells, ShardChoices]:
     """Count all choices of a shard, whose pairs have these sections. A step's table is that of its condition."""
     (programs, sections), (coding, lists) = shard, shared

@@ -8,7 +8,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ncm.bits.choices import Cells, Coding, ShardChoices, add_cells, coding_of, list_choices, split_contexts
+from ncm.bits.choices import (
+    Cells,
+    Coding,
+    ShardChoices,
+    add_cells,
+    coding_of,
+    describe_context,
+    list_choices,
+    split_contexts,
+)
 from ncm.bits.codebook import Batch, measure_codes
 from ncm.bits.lists import learn_conditions, plan_search
 from ncm.bits.pooling import SHARED, Codebooks
@@ -104,15 +113,18 @@ def _batches(batches: Ints, cells: Cells, sources: Ints, conditions: Conditions)
 
 
 def _described(conditions: Conditions, symbols: Symbols, sections: Sequence[Sequence[str]]) -> list[tuple[object, ...]]:
-    (books, _, contexts), size, rows = split_contexts(conditions.contexts), len(symbols.strings), []
-    for book, context, feature, low, high in np.column_stack([books, contexts, *conditions[1:]]).tolist():
-        asks = ("token", "insertion after a sign", "insertion after a word", "further insertion")
-        kind = context // size if context < 2 * size else context - 2 * size + 2
-        value = (sections[book] if feature == SECTION else value_names(FEATURES[feature], symbols))[low]
-        base = symbols.strings[context % size] if context < 2 * size else ""
-        wording = in_words(feature, low, high, symbols, sections[book])
-        rows.append((book, asks[kind], base, FEATURES[feature].name, value, high + 1 - low, wording))
-    return [*rows]
+    books, _, contexts = split_contexts(conditions.contexts)
+    return [
+        (
+            book,
+            *describe_context(context, symbols),
+            FEATURES[feature].name,
+            (sections[book] if feature == SECTION else value_names(FEATURES[feature], symbols))[low],
+            high + 1 - low,
+            in_words(feature, low, high, symbols, sections[book]),
+        )
+        for book, context, feature, low, high in np.column_stack([books, contexts, *conditions[1:]]).tolist()
+    ]
 
 
 def _letter_row(condition: LetterCondition) -> tuple[object, ...]:

@@ -225,9 +225,11 @@ def audit(run: Path, out: Path | None) -> None:
 @click.option("--rules", type=click.IntRange(1), default=30, show_default=True, help="So many for each pair.")
 def program(run: Path, source: str | None, target: str | None, rules: int) -> None:
     """Print the rules that turn one version into another, with their conditions."""
-    from ncm.cli.program import print_program
+    from ncm.cli.program import MAX_PROGRAMS, print_program
 
     opened = ncm.open_run(run)
+    if not source and (count := len(opened.comparisons())) > MAX_PROGRAMS:
+        raise click.UsageError(f"the run has {count:,} pairs of versions; name a SOURCE and a TARGET")
     with progress_bars() as progress:
         progress.step("Following rules", 0, None)
         table = ncm.audit(opened).program(source, target, rules=rules)

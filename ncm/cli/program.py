@@ -5,6 +5,8 @@ import pandas as pd
 from ncm.cli.terminal import results_console, rule_text
 from ncm.text.columns import VERSIONS
 
+MAX_PROGRAMS = 21  # that are printed without being named
+
 
 def print_program(program: pd.DataFrame, comparisons: pd.DataFrame) -> None:
     console, bits = results_console(), comparisons.set_index(VERSIONS)["bits"].to_dict()

@@ -100,6 +100,13 @@ def test_accidental_and_substantive_policies_stand_apart(audit, capsys):
     assert "∅ → holy, before “Abraham”" in substantive and "the letters v → u, after a vowel" in accidental
 
 
+def test_rules_without_any_policy_leave_the_table_empty(tmp_path):
+    old, turns = verses("kjv", 4), cycle(["upon", "on"])
+    new = {ref: re.sub(r"\bupon\b", lambda _: next(turns), text) for ref, text in old.items()}
+    audit = ncm.audit(ncm.mine([version("old", old), version("new", new)], tmp_path / "run", ENGLISH))
+    assert audit.policies().empty and rules(audit.program()) == [("upon", "on", "")]
+
+
 def test_a_condition_makes_no_slip_and_hides_no_exchange(tmp_path):
     """One rule is strict only under its condition, and goes backwards elsewhere. Another swaps unrelated words."""
     old = verses("kjv", 24)

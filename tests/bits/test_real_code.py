@@ -1,3 +1,6 @@
+import re
+from math import log2
+
 import numpy as np
 import pytest
 
@@ -98,3 +101,19 @@ def test_a_frequent_rule_is_cheaper_than_a_rare_one(tmp_path):
     pairs = [("the kyng spake", "the king spake")] * 8 + [("the kyng spake", "the kinge spake")] * 2
     rules = ncm.mine_pairs(pairs, tmp_path / "run", ENGLISH).rules()
     assert dict(zip(rules["target"], rules["bits"], strict=True)) == {"king": 0.322, "kinge": 2.322}
+
+
+def test_a_general_rule_is_paid_once_and_a_single_change_costs_little_more_than_its_word(tmp_path):
+    old = verses("kjv", 6)
+
+    def bits(change):
+        new = {ref: change(text) for ref, text in old.items()}
+        return ncm.mine([version("a", old), version("b", new)], tmp_path / "run", ENGLISH).comparisons()["bits"][0]
+
+    unchanged, words = bits(str), re.findall(r"\w+", " ".join(old.values()))
+    respelt = {word.lower() for word in words if "v" in word}
+    assert len(respelt) > 30 and bits(lambda text: text.replace("v", "u")) - unchanged < 3 * len(respelt)
+    once = bits(lambda text: text.replace("gopher wood", "gopher stone"))
+    twice = bits(lambda text: text.replace("gopher wood", "gopher stone").replace("living soul", "living dust"))
+    # It takes a place and a word of the source, and a few bits for the kind of edit.
+    assert 0 < twice - once < log2(len(words)) + log2(len(set(words))) + 8

@@ -1,5 +1,6 @@
 """The rules that an edition applies systematically, and the places where it did not."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from ncm.audits.surroundings import Surroundings, surroundings_of
 from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import Outcome, Trials, follow_habits
 from ncm.core.arrays import Flags, Ints
+from ncm.core.workers import start_workers
 from ncm.lexicon.edit_types import Is, types_that
 
 _COUNTS = ["applied", "chances", "rate", "kept", "otherwise"]
@@ -30,7 +32,8 @@ def find_policies(mined: MinedCorpus) -> Policies:
     """Find the policies, their exceptions and the breaks, in one pass over the chances of all habits."""
     habits = find_habits(mined, AUDIT.min_applied)
     batches = surroundings_of(mined, habits, np.ones(len(mined.comparisons), bool))
-    parts = [part for own in batches for part in _batch_policies(*own)]
+    with start_workers() as workers:
+        parts = [*chain.from_iterable(workers.map("Following rules", _batch_policies, batches, None))]
     policies = pd.concat([part.policies for part in parts], ignore_index=True)
     exceptions = pd.concat([part.exceptions for part in parts], ignore_index=True)
     breaks = pd.concat([part.breaks for part in parts], ignore_index=True)
@@ -57,7 +60,8 @@ def are_repeats(habits: Habits, uses: Trials, counts: pd.DataFrame, stated: pd.D
     return np.asarray(np.bincount(uses.habits, np.where(is_repeat, 1, -1), len(ranks)) > 0)
 
 
-def _batch_policies(batch: Batch, around: Surroundings) -> tuple[Policies, Policies]:
+def _batch_policies(walked: tuple[Batch, Surroundings], _: None) -> tuple[Policies, Policies]:
+    batch, around = walked
     mined, habits, table = around.mined, around.habits, around.habits.table
     rates = table["count"] / table["chances"]
     is_common = (rates >= AUDIT.followed_rate).to_numpy()

@@ -85,15 +85,12 @@ def _chances(mined: MinedCorpus, habits: Habits, followed: Flags, batch: Batch) 
     pairs = batch.pairs.start + np.flatnonzero(mined.is_paired[batch.pairs])
     first, last = np.searchsorted(habits.positions, mined.texts.spans_of(mined.column("source")[pairs]))
     found, pairs = ranges(first, last), np.repeat(pairs, last - first)
-    is_followed = np.isin(habits.phrases[found], habits.table["phrase"][followed])
-    found, pairs = found[is_followed], pairs[is_followed]
-    keys = pack_all(habits.table["comparison"].to_numpy(), habits.table["phrase"].to_numpy())
-    wanted = pack_all(mined.column("comparison")[pairs], habits.phrases[found])
-    order = np.flatnonzero(followed)[np.argsort(keys[followed], kind="stable")]
-    low, high = np.searchsorted(keys[order], wanted, "left"), np.searchsorted(keys[order], wanted, "right")
-    numbers, rows = order[ranges(low, high)], np.repeat(np.arange(len(found)), high - low)
-    by_habit = np.argsort(numbers, kind="stable")
-    return numbers[by_habit], pairs[rows[by_habit]], habits.positions[found[rows[by_habit]]]
+    keys = pack_all(mined.column("comparison")[pairs], habits.phrases[found])
+    order, numbers = np.argsort(keys, kind="stable"), np.flatnonzero(followed).astype(np.int32)
+    wanted = pack_all(habits.column("comparison", numbers), habits.column("phrase", numbers))
+    low, high = np.searchsorted(keys[order], [wanted, wanted + 1])
+    rows = ranges(low, high)
+    return numbers.repeat(high - low), pairs[order][rows], habits.positions[found[order]][rows]
 
 
 def _inside_other_edits(mined: MinedCorpus, habits: Habits, numbers: Ints, edits: Ints) -> Ints:

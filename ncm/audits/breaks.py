@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.special import xlogy
 
 from ncm.audits.habits import Habits, describe_habits
 from ncm.audits.mined import MinedCorpus
+from ncm.audits.rates import choosing_bits
 from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import Outcome, Trials
 from ncm.core.arrays import Floats, Ints
@@ -61,9 +61,7 @@ def _holds_in_like_places(mined: MinedCorpus, habits: Habits, trials: Trials, st
 
 def _bits(shares: Floats, starts: Ints | int, ends: Ints | int) -> Floats:
     """Price stretches of passages at one rate each. `shares` is the running sum of the passages' own rates."""
-    count, applied = ends - starts, (shares[ends] - shares[starts]).clip(0)
-    rest = (count - applied).clip(0)
-    return np.asarray(-(xlogy(applied, applied / count) + xlogy(rest, rest / count)) / np.log(2))
+    return choosing_bits((shares[ends] - shares[starts]).clip(0), ends - starts)
 
 
 def _saving(shares: Floats, starts: Ints | int, cuts: Ints, ends: Ints | int) -> Floats:

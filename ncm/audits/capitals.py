@@ -39,7 +39,7 @@ def _chances(around: Surroundings) -> tuple[Steps, Ints, Flags]:
     mined, texts, steps = around.mined, around.mined.texts, around.steps
     cases, is_applied = texts.symbols.word_cases[texts.tokens.forms], steps.edits != NONE
     edits = mined.edits.take(steps.edits[is_applied])
-    is_recased = np.asarray(mined.rules["type"] == "case")[edits.rules]
+    is_recased = mined.is_case_rule[edits.rules]
     is_applied[is_applied] = is_recased & (texts.terms[edits.starts] == texts.terms[edits.target_starts])
     is_small = (np.bincount(texts.terms, cases == Case.LOWER) > 0)[texts.terms[steps.starts]]
     keys = 2 * mined.column("comparison")[steps.pairs] + (cases[steps.starts] == Case.CAPITAL)

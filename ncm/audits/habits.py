@@ -64,7 +64,7 @@ def find_habits(mined: MinedCorpus, least: int) -> Habits:
 
 def describe_habits(mined: MinedCorpus, habits: Habits, numbers: Ints) -> dict[str, "pd.Series[str]"]:
     """Give the source, target, class and type of some habits, as columns."""
-    rules = mined.edits.rules[habits.table["edit"].to_numpy()[numbers]]
+    rules = mined.edits.rules[habits.column("edit", numbers)]
     return {name: mined.rules[name].take(rules) for name in RULE}
 
 
@@ -92,7 +92,7 @@ def _forms_of(mined: MinedCorpus, rows: Ints, anchor: int) -> pd.DataFrame:
     beside = rules if anchor == NO_ANCHOR else _anchor_hashes(texts, mined.edits.starts[rows] - anchor)
     numbers, firsts = number_keys(mix_all(rules, beside))
     shown = mined.edits.take(rows[firsts])
-    is_case = np.asarray(mined.rules["type"] == "case")[shown.rules]
+    is_case = mined.is_case_rule[shown.rules]
     phrases = span_hashes(texts.terms, *shown.source) if anchor == NO_ANCHOR else beside[firsts]
     results, comparisons = reading_hashes(texts, is_case, *shown.target), mined.column("comparison")[shown.pairs]
     columns = {

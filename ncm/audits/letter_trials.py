@@ -12,7 +12,7 @@ from ncm.audits.mined import MinedCorpus
 from ncm.audits.trials import Outcome
 from ncm.conditions.letters import LetterChanges, Spellings, are_respellings, spellings_of
 from ncm.conditions.steps import Steps
-from ncm.core.arrays import Ints, offsets_of, owners, ranges
+from ncm.core.arrays import Ints
 from ncm.core.hashing import mix_all, number_keys, pack_all, text_hashes
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.letter_edits import letter_changes
@@ -38,27 +38,26 @@ def words_of(mined: MinedCorpus, steps: Steps) -> Words:
     targets, changed = sources.copy(), np.flatnonzero(steps.edits[rows] >= 0)
     own = edits.take(steps.edits[rows[changed]])
     is_one_word = np.asarray(mined.rules["type"].isin(types_that(Is.ACCIDENTAL | Is.OTHER_FORM)))[own.rules]
-    is_one_word &= (own.ends - own.starts == 1) & (own.target_ends - own.target_starts == 1)
+    is_one_word &= own.is_one_for_one
     targets[changed] = np.where(is_one_word, symbols.bases[forms[own.target_starts]], -1)
-    is_recased = np.asarray(mined.rules["type"] == "case")[own.rules] & (targets[changed] != sources[changed])
+    is_recased = mined.is_case_rule[own.rules] & (targets[changed] != sources[changed])
     targets[changed[is_recased]] = -1
     rows, sources, targets = rows[targets >= 0], sources[targets >= 0], targets[targets >= 0]
     comparisons = mined.column("comparison")[steps.pairs[rows]]
     numbers, firsts = number_keys(mix_all(pack_all(comparisons, sources), targets.astype(np.int64)))
     is_kept = are_respellings(sources[firsts], targets[firsts], symbols)
     rows, firsts, numbers = rows[is_kept[numbers]], firsts[is_kept], (np.cumsum(is_kept) - 1)[numbers[is_kept[numbers]]]
-    old, new = ([symbols.strings[base] for base in side[firsts].tolist()] for side in (sources, targets))
     row, shown = spellings_of(sources[firsts], symbols), np.full(len(firsts), -1)
     shown[numbers[::-1]] = steps.edits[rows[::-1]]
     shown[sources[firsts] == targets[firsts]] = -1
-    changes = row.changes(old, new, letter_changes)
+    changes = row.changes(targets[firsts], symbols, letter_changes)
     return Words(comparisons[firsts], sources[firsts], np.bincount(numbers), shown, row, changes, rows, numbers)
 
 
 def letter_chances(words: Words, habits: pd.DataFrame) -> tuple[Ints, Ints, Ints, Ints]:
     """List the habit, the word and the span of each chance, in the order of the habits."""
     row, found = words.row, [np.empty((4, 0), np.int64)]
-    places, holders = ranges(row.starts, row.ends + 1), owners(offsets_of(row.ends + 1 - row.starts))
+    places, holders = row.places()
     for number, (comparison, old) in enumerate(
         zip(habits["comparison"].tolist(), habits["source"].tolist(), strict=True)
     ):

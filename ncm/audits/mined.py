@@ -44,6 +44,10 @@ class StoredEdits(NamedTuple):
     def target(self) -> Spans:
         return Spans(self.target_starts, self.target_ends)
 
+    @property
+    def is_one_for_one(self) -> Flags:
+        return np.asarray((self.ends - self.starts == 1) & (self.target_ends - self.target_starts == 1))
+
     def take(self, rows: Ints | Flags | slice) -> "StoredEdits":
         return StoredEdits(*(field[rows] for field in self))
 
@@ -82,6 +86,10 @@ class MinedCorpus:
     @cached_property
     def is_accidental(self) -> Flags:
         return np.asarray(self.rules["type"].isin(types_that(Is.ACCIDENTAL)))[self.edits.rules]
+
+    @cached_property
+    def is_case_rule(self) -> Flags:
+        return np.asarray(self.rules["type"] == "case")
 
     @cached_property
     def ops(self) -> Ints:

@@ -7,14 +7,13 @@ each chance whether it is applied.
 
 import numpy as np
 import pandas as pd
-from scipy.special import xlogy
 
 from ncm.audits.capitals import capital_rules
 from ncm.audits.habits import describe_habits, find_habits
 from ncm.audits.letter_habits import find_letter_policies
 from ncm.audits.mined import RULE, Batch, MinedCorpus
 from ncm.audits.policies import are_repeats
-from ncm.audits.rates import are_policies, count_outcomes
+from ncm.audits.rates import are_policies, choosing_bits, count_outcomes
 from ncm.audits.surroundings import Surroundings, surroundings_of
 from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import Outcome, follow_habits, shortest_uses
@@ -51,12 +50,7 @@ def _marking_bits(mined: MinedCorpus) -> Floats:
     sizes = np.diff(mined.texts.tokens.offsets)[mined.column("source")] * mined.is_paired
     cells = len(Op) * comparisons[mined.edits.pairs] + mined.ops
     edits = np.bincount(cells, mined.is_shared, len(Op) * count).reshape(count, len(Op))
-    return np.asarray(_choosing_bits(edits, np.bincount(comparisons, sizes, count)[:, None]) / edits.clip(1))
-
-
-def _choosing_bits(applied: Floats | Ints, chances: Floats | Ints) -> Floats:
-    rest = (chances - applied).clip(0)
-    return np.asarray((xlogy(applied + rest, applied + rest) - xlogy(applied, applied) - xlogy(rest, rest)) / np.log(2))
+    return np.asarray(choosing_bits(edits, np.bincount(comparisons, sizes, count)[:, None]) / edits.clip(1))
 
 
 def _saved(mined: MinedCorpus, rules: pd.DataFrame, marks: Floats) -> Floats:
@@ -67,7 +61,7 @@ def _saved(mined: MinedCorpus, rules: pd.DataFrame, marks: Floats) -> Floats:
     )
     edits = rules["edit"].to_numpy(np.int64)
     unforetold = all_applied * marks[rules["comparison"].to_numpy(np.int64), mined.ops[edits]] + written
-    choosing = _choosing_bits(applied, chances) + _choosing_bits(all_applied - applied, all_chances - chances)
+    choosing = choosing_bits(applied, chances) + choosing_bits(all_applied - applied, all_chances - chances)
     return np.asarray(unforetold - choosing - conditions - mined.written_bits(mined.edits.take(edits)))
 
 

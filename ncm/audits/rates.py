@@ -1,11 +1,12 @@
-"""Count what happens at the chances of rules, and tell which of them are policies."""
+"""Count what happens at the chances of rules, price it, and tell which of them are policies."""
 
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
 
 from ncm.audits.thresholds import AUDIT
 from ncm.audits.trials import Outcome
-from ncm.core.arrays import Flags, Ints
+from ncm.core.arrays import Flags, Floats, Ints
 
 
 def count_outcomes(rules: Ints, outcomes: Ints, count: int, weights: Ints | None = None) -> pd.DataFrame:
@@ -25,3 +26,9 @@ def are_policies(counts: pd.DataFrame) -> Flags:
     return np.array(
         (counts["applied"] >= AUDIT.min_applied) & (rates >= AUDIT.policy_rate) & (lowest > AUDIT.sure_rate)
     )
+
+
+def choosing_bits(applied: Floats | Ints, chances: Floats | Ints | int) -> Floats:
+    """Price saying at each chance whether a rule is applied, if its rate is known."""
+    rest, total = (chances - applied).clip(0), np.maximum(chances, 1)
+    return np.asarray(-(xlogy(applied, applied / total) + xlogy(rest, rest / total)) / np.log(2))

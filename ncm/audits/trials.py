@@ -53,8 +53,7 @@ def _settle_insertions(mined: MinedCorpus, habits: Habits, trials: Trials, gaps:
     """Move the trials in some rows from their anchors to their gaps, and find the `insertions` that are made there."""
     numbers, pairs, places, edits, outcomes = trials
     beside = gaps[edits[gaps] >= 0]
-    own = mined.edits.take(edits[beside])
-    swapped = beside[(own.ends - own.starts == 1) & (own.target_ends - own.target_starts == 1)]
+    swapped = beside[mined.edits.take(edits[beside]).is_one_for_one]
     edits[swapped], outcomes[swapped] = -1, Outcome.KEPT  # one word for another leaves the gap as it was
     # What stands before a passage's first token is the closing token of its text.
     whole = mined.texts.spans_of(mined.column("source")[pairs[gaps]])

@@ -12,7 +12,7 @@ from ncm.conditions.letters import EDGE, NAMES, naming_bits, spellings_of
 from ncm.conditions.lists import Choices, decision_lists
 from ncm.conditions.search import find_conditions
 from ncm.conditions.symbols import Symbols
-from ncm.core.arrays import Ints, distinct, offsets_of, owners, ranges
+from ncm.core.arrays import Ints, distinct, ranges
 from ncm.core.hashing import number_keys, pack_all, unpack_all
 from ncm.core.strings import code_points, text_bounds
 from ncm.text.letter_edits import letter_runs
@@ -50,14 +50,13 @@ def add_respellings(
 
     The letter after a change is always copied. Each letter has a decision list, and `known` has the codebooks' words.
     """
-    old, new = ([symbols.strings[base] for base in side.tolist()] for side in (sources, targets))
     row = spellings_of(sources, symbols)
-    changes = row.changes(old, new, letter_runs)
+    changes = row.changes(targets, symbols, letter_runs)
     written = {"": 0}
     outcomes, is_asked = np.zeros(len(row.codes), np.int64), np.ones(len(row.codes), bool)
     outcomes[changes.starts] = pack_all(changes.ends - changes.starts, number_strings(written, changes.news))
     is_asked[ranges(changes.starts + 1, changes.ends + 1)] = False
-    places, words = ranges(row.starts, row.ends + 1), owners(offsets_of(row.ends + 1 - row.starts))
+    places, words = row.places()
     places, words = places[is_asked[places]], words[is_asked[places]]
     books, outcomes = books[words], outcomes[places]
 

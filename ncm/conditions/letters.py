@@ -11,7 +11,7 @@ from ncm.conditions.features import quoted
 from ncm.conditions.lists import NONE
 from ncm.conditions.symbols import Sound, Symbols, sound_of
 from ncm.conditions.thresholds import CONDITIONS
-from ncm.core.arrays import Flags, Floats, Ints
+from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, ranges
 from ncm.core.hashing import number_keys
 from ncm.core.strings import code_points, text_bounds
 from ncm.text.letter_edits import LetterChange
@@ -57,6 +57,7 @@ class LetterChanges(NamedTuple):
 class Spellings(NamedTuple):
     """Some words in one row, with edges between them."""
 
+    words: list[str]
     codes: Ints
     sounds: Ints  # code points too
     syllables: Ints  # 1 from the first consonant after a vowel of the word, and 0 before it
@@ -64,11 +65,13 @@ class Spellings(NamedTuple):
     starts: Ints
     ends: Ints  # at the first edge after each word
 
-    def changes(
-        self, sources: Sequence[str], targets: Sequence[str], find: Callable[[str, str], list[LetterChange]]
-    ) -> LetterChanges:
-        """List the changes that `find` sees between these words, which are the `sources`, and the `targets`."""
-        pairs = enumerate(zip(sources, targets, strict=True))
+    def places(self) -> tuple[Ints, Ints]:
+        """List where a change may begin, at each letter and each word's end; and the word of each place."""
+        return ranges(self.starts, self.ends + 1), owners(offsets_of(self.ends + 1 - self.starts))
+
+    def changes(self, targets: Ints, symbols: Symbols, find: Callable[[str, str], list[LetterChange]]) -> LetterChanges:
+        """List the changes that `find` sees between these words and some bases, their `targets`."""
+        pairs = enumerate(zip(self.words, (symbols.strings[base] for base in targets.tolist()), strict=True))
         found = [(word, run) for word, (old, new) in pairs if old != new for run in find(old, new)]
         words, places = np.array([(word, len(run.before)) for word, run in found], np.int64).reshape(-1, 2).T
         starts, olds = self.starts[words] + places, [run.old for _, run in found]
@@ -106,7 +109,7 @@ def spellings_of(bases: Ints, symbols: Symbols) -> Spellings:
     sizes = np.diff([0, *starts, len(codes)])
     syllables = closed > np.append(0, closed[starts]).repeat(sizes)
     classes = np.append(0, symbols.base_classes[symbols.forms[bases]]).repeat(sizes)
-    return Spellings(codes, sounds, syllables.astype(np.int8), classes, starts, starts + np.diff(bounds))
+    return Spellings(words, codes, sounds, syllables.astype(np.int8), classes, starts, starts + np.diff(bounds))
 
 
 def are_respellings(sources: Ints, targets: Ints, symbols: Symbols) -> Flags:

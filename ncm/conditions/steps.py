@@ -27,9 +27,7 @@ class Steps(NamedTuple):
     edits: Ints  # NONE for a copy, and for no insertion
     ops_before: Ints
     last_written: Ints  # a form; the closing token at the start of a passage
-    last_marks: (
-        Ints  # the passage's last quotation mark, as in Symbols; one more than the last there for a straight pair
-    )
+    last_marks: Ints  # the passage's last quotation mark, as in Symbols; or _CLOSED after a straight pair
 
     def take(self, rows: Ints) -> "Steps":
         return Steps(*(field[rows] for field in self))

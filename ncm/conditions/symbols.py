@@ -53,7 +53,7 @@ class Symbols(NamedTuple):
 
 def symbols_of(written: Sequence[str], classes: Sequence[str], language: Language) -> Symbols:
     """Describe the forms of a vocabulary, given their classes."""
-    split = [*map(_without_case, written)]
+    split = [*map(_split_case, written)]
     strings: dict[str, int] = {}
     bases, cases = number_strings(strings, (base for base, _ in split)), np.array([case for _, case in split], np.int32)
     ranked = np.argsort(cases, kind="stable")
@@ -106,7 +106,7 @@ def _script(letter: str) -> str:
     return unicodedata.name(letter, "").partition(" ")[0]
 
 
-def _without_case(form: str) -> tuple[str, int]:
+def _split_case(form: str) -> tuple[str, int]:
     base = form.lower()
     if form == base:
         return form, Case.LOWER

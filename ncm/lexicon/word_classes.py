@@ -10,12 +10,8 @@ from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import Language
 from ncm.lexicon.thesaurus import PARTS_OF_SPEECH
 
-END, SENTENCE_END, QUOTATION_MARK, OTHER_SIGN = SIGNS = (
-    "the end of the passage",
-    "the end of a sentence",
-    "a quotation mark",
-    "punctuation inside a sentence",
-)
+END, OTHER_SIGN = "the end of the passage", "punctuation inside a sentence"
+SIGNS = END, "the end of a sentence", "a quotation mark", OTHER_SIGN
 NUMERAL, CAPITALIZED = "a number", "a capitalized word"
 _SIGN = regex.compile(r"($)|(\p{Sentence_Terminal})|(\p{Quotation_Mark})|(.)", regex.DOTALL)
 

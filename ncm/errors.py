@@ -1,10 +1,14 @@
-"""The one error that ncm raises on purpose."""
+"""The errors that ncm raises on purpose."""
 
 from os import PathLike
 
 
 class NcmError(Exception):
     """A problem that the user can fix. Its message is one line that names the cause."""
+
+
+class NothingInCommonError(NcmError):
+    """Two versions share no passage, which two fragments need not."""
 
 
 def file_error(path: str | PathLike[str], cause: str, line: int | None = None) -> NcmError:

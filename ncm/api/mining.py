@@ -13,7 +13,7 @@ from ncm.api.inputs import AnyPath, Pairs, linked_texts, numbered_links, reading
 from ncm.core.workers import Execution, start_workers
 from ncm.errors import NcmError
 from ncm.exports.run_tables import finish_run
-from ncm.match.pairing.direction import Directions
+from ncm.match.pairing.direction import Directions, oldest_of
 from ncm.pipeline import mine_texts
 from ncm.readers.files import rereadable
 from ncm.readers.pairs.tracer import read_tracer
@@ -51,7 +51,8 @@ def mine(
         read = versions_to_mine([item if isinstance(item, Version) else next(paths) for item in given], settings)
         if any(version.has_lacunae for version in read) and LACUNA not in settings.lacunae:
             settings = replace(settings, lacunae=(*settings.lacunae, LACUNA))
-        return _write_run(read, inputs, Path(out), settings, execution)
+        # The order inside one file may be that of the alphabet.
+        return _write_run(read, inputs, Path(out), settings, execution, oldest_of(read, len(given) > 1))
 
 
 def mine_pairs(pairs: Pairs, out: AnyPath, settings: Settings | None = None, **execution: Unpack[Execution]) -> Run:
@@ -101,7 +102,12 @@ def _input_paths(given: Iterable[object]) -> Iterator[list[Path]]:
 
 
 def _write_run(
-    texts: list[Version] | Iterator[LinkedTexts], files: list[Path], out: Path, settings: Settings, execution: Execution
+    texts: list[Version] | Iterator[LinkedTexts],
+    files: list[Path],
+    out: Path,
+    settings: Settings,
+    execution: Execution,
+    oldest: tuple[str, str] | None = None,
 ) -> Run:
     with (
         _input_paths(settings.packs) as packs,
@@ -113,6 +119,7 @@ def _write_run(
         verdicts = verdict_table(stored_verdicts(out))
         manifest = mine_texts(folder, texts, settings, workers)
         manifest["inputs"] = [describe_input(path) for path in (*files, *settings.files())]
+        manifest["oldest"] = oldest
         manifest["reading"] = reading_notes(texts) if isinstance(texts, list) else []
         workers.progress.step("Writing tables", 0, None)
         finish_run(folder, verdicts, manifest)

@@ -42,6 +42,8 @@ class MatchThresholds(NamedTuple):
     decoy_steps: int = 30  # the most refinements of the estimate [cost]
 
     # Pairing by id, and its check by the similarity of sketches
+    all_pairs: int = 32  # the most versions that are all compared with each other, each pair with a codebook [cost]
+    max_hubs: int = 3  # that more versions are compared with, unless some would then be compared with none [cost]
     shortest_gap: int = 100  # passages in a row that one version lacks, to be a gap and no omission [tuned]
     sketch_characters: int = 800  # of a passage; more would set every bit [tuned]
     low_similarity: float = 0.3  # of the way from chance to the better pairs; two in a row below it are doubted [tuned]

@@ -47,7 +47,7 @@ def write_manifest(folder: Path, contents: Mapping[str, Any], hashes: Mapping[st
 
 def _checksum(manifest: Mapping[str, Any]) -> str:
     """Hash the entries on which results depend, and which no review changes."""
-    entries = [manifest[name] for name in sorted(_ENTRIES - {"files"})]
+    entries = [*(manifest[name] for name in sorted(_ENTRIES - {"files"})), *(manifest.get("oldest") or ())]
     return hashlib.sha256(json.dumps(entries).encode()).hexdigest()[:16]
 
 

@@ -116,6 +116,7 @@ def _price(shard: tuple[Programs, pa.Table, ShardChoices, int], tariff: _Tariff)
     for number, side in enumerate(("source", "target")):
         own = texts.take(np.arange(number, len(texts), 2))
         pairs |= {side: own["text"], f"{side}_id": own["id"], f"{side}_words": words[number::2]}
+        pairs[f"{side}_continues"] = own["continues"]
     firsts = tokens.offsets[np.arange(len(texts)) ^ 1].astype(np.int32).repeat(np.diff(tokens.offsets))
     links = np.where(programs.partners == UNLINKED, UNLINKED, programs.partners - firsts)
     low, high = np.searchsorted(tariff.example_edits, [first_edit, first_edit + len(rules)])

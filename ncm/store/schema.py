@@ -23,6 +23,7 @@ SCHEMAS = {
         string="status pairing source_id target_id source target",
         float32="match",
         float64="bits",
+        bool="source_continues target_continues",
     ).append(pa.field("edits", pa.list_(EDIT))),
     "tokens": _columns(int32="form gap link"),
     "forms": _columns(large_string="form key letters word_class", int8="kind", int32="plain"),

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache, lru_cache
 from types import MappingProxyType
 
@@ -51,6 +51,11 @@ def book_named(name: str, is_scripture: bool = True, own: BookNames = NO_NAMES) 
         if is_scripture or (len(folded) > 2 and folded not in language_tables()["not_only_books"])
         else None
     )
+
+
+def names_for(books: Collection[str]) -> dict[str, str]:
+    """Give the folded names that the shipped packs have for some books, each with its OSIS id."""
+    return {name: book for name, book in _shipped_names().items() if book in books}
 
 
 def book_names(tables: Iterable[Mapping[str, str]]) -> dict[str, str]:

@@ -14,7 +14,7 @@ from ncm.core.graphs import components
 from ncm.core.hashing import mix_all, number_keys
 from ncm.core.spool import Spool
 from ncm.core.workers import Workers
-from ncm.text.passages import Pair, Pairing, Status, side_id, side_text
+from ncm.text.passages import Continuation, Pair, Pairing, Status, side_id, side_text
 from ncm.text.tokenizer import Tokenizer
 from ncm.text.tokens import Tokenized, add_tokens, tokenize
 from ncm.text.vocabulary import Forms, Tokens, Vocabulary, describe_forms, number_strings
@@ -52,7 +52,7 @@ class Shard(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Corpus:
     tokens: Spool[Tokens]  # of each shard
-    texts: Spool[pa.Table]  # for each shard, the id and the text of each side
+    texts: Spool[pa.Table]  # for each shard, the id and the text of each side, and whether it continues a paragraph
     bounds: list[int]  # the first pair of each shard, and the end
     labels: Labels
     comparisons: list[Comparison]
@@ -93,7 +93,9 @@ def read_corpus(shards: Iterable[Sequence[Pair]], tokenizer: Tokenizer, workers:
         def sides_of(pairs: Sequence[Pair]) -> pa.Table:
             labels.append(_labels_of(pairs, comparisons))
             sides = [side for pair in pairs for side in (pair.source, pair.target)]
-            texts.append(table := pa.table({"id": [*map(side_id, sides)], "text": [*map(side_text, sides)]}))
+            continues = [bool(side) and isinstance(side[0], Continuation) for side in sides]
+            table = pa.table({"id": [*map(side_id, sides)], "text": [*map(side_text, sides)], "continues": continues})
+            texts.append(table)
             return table
 
         vocabulary = _fill(tokens, map(sides_of, shards), tokenizer, workers)

@@ -19,6 +19,12 @@ class Passage:
     text: str
 
 
+class Continuation(Passage):
+    """A piece that was cut from a passage, and is not its first."""
+
+    __slots__ = ()
+
+
 class Period(NamedTuple):
     """The first and the last day on which something may have been written, as numbers such as 16110502."""
 

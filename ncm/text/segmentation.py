@@ -14,7 +14,7 @@ import regex
 from ncm.resources import language_tables
 from ncm.text.characters import UNSPACED
 from ncm.text.editors_marks import unwrapped
-from ncm.text.passages import Passage, Version, side_text
+from ncm.text.passages import Continuation, Passage, Version, side_text
 from ncm.text.tokenizer import Tokenizer
 from ncm.text.tokens import tokenize_all
 
@@ -82,10 +82,11 @@ def _pieces(passage: Passage, spans: Sequence[tuple[int, int]]) -> list[Passage]
         for piece, (start, _) in enumerate(spans):
             line, at = line + text.count("\n", at, start), start
             places[piece] = f"L{line}"
-    totals, seen, pieces = Counter(places), Counter[str](), []
+    totals, seen, pieces = Counter(places), Counter[str](), list[Passage]()
     for place, (start, end) in zip(places, spans, strict=True):
         seen[place] += 1
-        pieces.append(Passage(place if totals[place] == 1 else f"{place}:{seen[place]}", unwrapped(text[start:end])))
+        name = place if totals[place] == 1 else f"{place}:{seen[place]}"
+        pieces.append((Continuation if pieces else Passage)(name, unwrapped(text[start:end])))
     return pieces
 
 

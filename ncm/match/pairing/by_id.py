@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ncm.core.graphs import components
-from ncm.errors import NcmError
+from ncm.errors import NothingInCommonError
 from ncm.match.thresholds import MATCH
 from ncm.text.passages import Pairing, Side, Status, Version, side_text
 from ncm.text.references import verses_in
@@ -32,7 +32,7 @@ def join_by_id(source: Version, target: Version) -> list[Counterparts]:
     if keys := _bridge_keys(sources.keys() ^ targets.keys()):
         sources, targets = _sides(source, keys), _sides(target, keys)
     if sources.keys().isdisjoint(targets):
-        raise NcmError(
+        raise NothingInCommonError(
             f"{source.name} and {target.name} have no id in common: their first are {source.passages[0].id!r}"
             f" and {target.passages[0].id!r}; --ignore-ids pairs them by content"
         )

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
 from ncm.errors import NcmError
+from ncm.match.pairing.hubs import choose_hubs
+from ncm.match.thresholds import MATCH
 from ncm.text.bible_books import NO_NAMES
 from ncm.text.passages import LinkedTexts, Pair, Passage, Period, Status, Version, Work
 from ncm.text.references import REFERENCE, reference_of
@@ -31,15 +32,19 @@ class Directions:
     undirected: set[tuple[str, str]] = field(default_factory=set)
 
     def compare(self, versions: Sequence[Version]) -> list[tuple[Version, Version]]:
-        """Pair each source with its target. Versions come oldest first, but witnesses in no order."""
+        """Pair each source with its target. Versions come oldest first, but witnesses in no order.
+
+        Without a base, each is compared with each other one; if there are many, only with a few hubs.
+        """
         named = {version.name: version for version in versions}
         check_names(self.order, named)
         named = {name: named[name] for name in self.order} or named
         check_names([self.base] if self.base else [], named)
+        hubs = (
+            {self.base} if self.base else choose_hubs([*named.values()]) if len(named) > MATCH.all_pairs else {*named}
+        )
         compared = []
-        for first, second in combinations(named.values(), 2):
-            if self.base and self.base not in (first.name, second.name):
-                continue
+        for first, second in _with_hubs([*named.values()], hubs):
             if not (first.is_witness and second.is_witness):
                 compared.append((first, second))
             elif {passage.id for passage in first.passages} & {passage.id for passage in second.passages}:
@@ -79,6 +84,24 @@ class Directions:
             raise NcmError("there is no pair to mine")
         known = dict.fromkeys(name for version in ranks for name in _names_of(version))
         check_names([*self.order, *filter(None, [self.base])], known)
+
+
+def _with_hubs(versions: Sequence[Version], hubs: Collection[str]) -> Iterator[tuple[Version, Version]]:
+    """List each two versions, in their order, of which at least one is a hub."""
+    places = [at for at, version in enumerate(versions) if version.name in hubs]
+    for at, first in enumerate(versions):
+        later = range(at + 1, len(versions)) if first.name in hubs else (place for place in places if place > at)
+        yield from ((first, versions[place]) for place in later)
+
+
+def oldest_of(versions: Sequence[Version], are_in_order: bool) -> tuple[str, str] | None:
+    """Name the version that is known to be the oldest, and say how that is known."""
+    if are_in_order and not any(version.is_witness for version in versions):
+        return versions[0].name, "the first of the versions given"
+    first = min(versions, key=lambda version: version.date.earliest if version.date else inf)
+    dated = [version.date for version in versions if version.date and version is not first]
+    is_oldest = len(dated) == len(versions) - 1 and all(_dated(first.date, date) for date in dated)
+    return (first.name, "the oldest by its date") if is_oldest else None
 
 
 def pair_of(source_work: Work, target_work: Work, source: Passage, target: Passage) -> Pair:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.core.workers import Workers
-from ncm.errors import NcmError
+from ncm.errors import NothingInCommonError
 from ncm.match.pairing.blocks import Block, holes, in_order, single, with_leftovers
 from ncm.match.pairing.by_content import Hints, bare_units, pair_by_content
 from ncm.match.pairing.by_id import Counterparts
@@ -102,7 +102,7 @@ def _pair_reuse(source: Version, target: Version, tokenizer: Tokenizer, workers:
     hints = Hints(closed=np.flatnonzero(~np.concatenate(reused)), alone=MATCH.alone_in_reuse)
     blocks = pair_by_content(units, hints, workers) if any(reused[0]) else []
     if not blocks:
-        raise NcmError(f"{source.name} and {target.name} do not match: they have no passage in common")
+        raise NothingInCommonError(f"{source.name} and {target.name} do not match: they have no passage in common")
     return [
         Counterparts(left, right, Status.PAIRED if left and right else Status.GAP, Pairing.REUSED)
         for _, left, right in _by_paragraph(blocks, texts)

@@ -1,14 +1,18 @@
 """Pair the passages of every two versions: by id where that holds, and by content elsewhere."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
+from ncm.core.graphs import components
 from ncm.core.workers import Workers
+from ncm.errors import NcmError, NothingInCommonError
 from ncm.match.pairing.by_id import Counterparts, join_by_id, join_witnesses, lacking_books, with_gaps
 from ncm.match.pairing.renumbering import Survey, renumber, survey
 from ncm.match.pairing.running_text import pair_running_text
 from ncm.text.passages import Pair, Version
 from ncm.text.tokenizer import Tokenizer
+from ncm.text.vocabulary import number_strings
 
 Compared = Sequence[tuple[Version, Version]]
 
@@ -29,10 +33,14 @@ def pair_passages(compared: Compared, ignore_ids: bool, tokenizer: Tokenizer, wo
         return with_gaps(renumber(first, second, joined, tokenizer, workers), lacking_books(first.books, second.books))
 
     places: dict[str, dict[str, int]] = defaultdict(dict)
-    count = 0
+    count, failures = 0, dict[tuple[str, str], NothingInCommonError]()
     for source, target in compared:
         in_source, in_target = places[source.name], places[target.name]
-        for found in counterparts(source, target):
+        try:
+            all_found = counterparts(source, target)
+        except NothingInCommonError as error:
+            failures[source.name, target.name], all_found = error, ()
+        for found in all_found:
             count += 1
             left, right = found.source, found.target
             place = (left and in_source.get(left[0].id)) or (right and in_target.get(right[0].id)) or count
@@ -41,3 +49,15 @@ def pair_passages(compared: Compared, ignore_ids: bool, tokenizer: Tokenizer, wo
             if right:
                 in_target.setdefault(right[0].id, place)
             yield Pair(source.name, target.name, left, right, place, found.status, found.pairing)
+    _check_joined([(source.name, target.name) for source, target in compared], failures)
+
+
+def _check_joined(compared: Sequence[tuple[str, str]], failures: Mapping[tuple[str, str], NcmError]) -> None:
+    """Let two versions have nothing in common only if others join them, as a whole text joins its fragments."""
+    if failures:
+        numbers: dict[str, int] = {}
+        edges = number_strings(numbers, chain(*compared)).reshape(-1, 2)[[names not in failures for names in compared]]
+        groups = components(edges[:, 0], edges[:, 1], len(numbers))
+        for (source, target), error in failures.items():
+            if groups[numbers[source]] != groups[numbers[target]]:
+                raise error

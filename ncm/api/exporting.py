@@ -8,6 +8,7 @@ from ncm.core.output import replacing
 from ncm.errors import NcmError
 from ncm.exports.registry import EXPORTS, Request
 from ncm.exports.spreadsheets import check_suffix
+from ncm.match.pairing.direction import check_names
 from ncm.normalize.loading import Goal
 from ncm.run import Run
 from ncm.variants.selection import Selection
@@ -21,13 +22,15 @@ def export(
     *,
     references: bool = False,
     goal: Goal | None = None,
+    base: str | None = None,
 ) -> str:
     """Write a table, a collation or a dictionary of `run` to the file `out`, and return a note on anything left out.
 
     `name` is a format that `ncm export --help` lists; a file type as `name` gives the variants. `selection` chooses the
     rows. With `references`, the variants have a column with every place of each pair. A dictionary follows `goal`.
+    `base` is the version whose text an apparatus prints.
     """
-    path, request = Path(out), Request(run, selection or Selection(), goal or Goal(), references)
+    path, request = Path(out), Request(run, selection or Selection(), goal or Goal(), references, base)
     check_output(path, run, request.goal.files())
     if name not in EXPORTS:
         raise NcmError(f"no format is named {name!r}; there are {', '.join(EXPORTS)}")
@@ -38,6 +41,10 @@ def export(
     if request.goal != Goal() and "goal" not in chosen.takes:
         raise NcmError("only a dictionary takes a version to map to, additions, protected words or a lexicon")
     if request.selection != Selection() and "selection" not in chosen.takes:
-        raise NcmError("a collation holds the whole text, so nothing can be chosen from it")
+        raise NcmError(f"nothing can be chosen from the format {name}; tei and apparatus take filters")
+    if base is not None:
+        if "base" not in chosen.takes:
+            raise NcmError("only the formats apparatus and tei take a base")
+        check_names([base], run.versions())
     with replacing(path) as partial:
         return chosen.write(request, partial) or ""

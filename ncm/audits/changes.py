@@ -34,7 +34,7 @@ def find_changes(
         parts += _batch_changes(mined, meanings, concepts, batch, rows, bits[rows])
     table = pd.concat(parts, ignore_index=True)
     del parts  # sorting makes another copy, of what may be millions of rows
-    table.insert(len(table.columns) - 1, "score", table["bits"] * (1 + table["weight"]))
+    table = table.assign(score=table["bits"] * (1 + table["weight"]), revision=_headings(table))
     undirected = ~mined.directed[mined.column("comparison")[table["pair"]]]
     table.loc[undirected, "kind"] = table["kind"][undirected].replace(_ONE_SIDED)
     return table.sort_values(["score", "pair"], ascending=[False, True], kind="stable", ignore_index=True)
@@ -43,7 +43,10 @@ def find_changes(
 def _batch_changes(
     mined: MinedCorpus, meanings: Meanings, concepts: sparse.csr_array, batch: Batch, rows: Ints, bits: Floats
 ) -> Iterator[pd.DataFrame]:
-    """Sort the edits in `rows` into numbers, names, whole passages, moves and the rest, with a table for each."""
+    """Sort the edits in `rows` into numbers, names, whole passages, moves and the rest, with a table for each.
+
+    A revision is a heading: its edits have their own rows too.
+    """
     edits, is_move = mined.edits.take(rows), mined.is_move[rows]
     weights = np.zeros(len(rows))
     weights[~is_move] = _heaviest_concepts(mined, edits.take(~is_move), concepts)
@@ -54,13 +57,22 @@ def _batch_changes(
     is_name = in_place & meanings.changes_name(edits)
     yield _rows(mined, edits.take(is_name), "name", bits[is_name], weights[is_name])
 
-    regions = _revised_regions(mined, batch, edits)
-    owners, revised = regions[edits.pairs - batch.pairs.start], np.flatnonzero(regions >= 0)
-    yield _passages(mined, batch.pairs.start + revised, regions[revised], bits, weights, owners)
-    chosen = is_move & (owners < 0)
-    yield _rows(mined, edits.take(chosen), "move", mined.written_bits(edits.take(chosen)) / 2, weights[chosen])
-    chosen = ~(is_move | is_name | _inside(edits, numbers)) & (owners < 0)
+    own = edits.pairs - batch.pairs.start
+    unshared = _unshared_runs(mined, batch, own[~mined.is_paired[edits.pairs]])
+    for groups, kind in ((_revisions(mined, batch, edits), "revision"), (unshared, None)):
+        held = np.flatnonzero(groups >= 0)
+        yield _passages(mined, batch.pairs.start + held, groups[held], bits, weights, groups[own], kind)
+    yield _rows(mined, edits.take(is_move), "move", mined.written_bits(edits.take(is_move)) / 2, weights[is_move])
+    chosen = in_place & ~(is_name | _inside(edits, numbers))
     yield _stretches(mined, meanings, edits.take(chosen), bits[chosen], weights[chosen])
+
+
+def _headings(table: pd.DataFrame) -> "pd.Series[str]":
+    """Name the revision that each change begins in, by its ids in the source, or give nothing."""
+    revisions = table[table["kind"] == "revision"].sort_values("pair")
+    at = np.searchsorted(revisions["pair"], table["pair"], "right") - 1
+    at[table["pair"].to_numpy() > np.append(revisions["last_pair"], -1)[at]] = -1
+    return pd.Series(pd.array([*revisions["source_id"], ""], "str").take(at), table.index)
 
 
 def _heaviest_concepts(mined: MinedCorpus, edits: StoredEdits, concepts: sparse.csr_array) -> Floats:
@@ -90,14 +102,8 @@ def _stretches(
     mined: MinedCorpus, meanings: Meanings, edits: StoredEdits, bits: Floats, weights: Floats
 ) -> pd.DataFrame:
     """Join edits that have hardly a word between them, and make a row of each stretch."""
-    texts, opens = mined.texts, np.ones(len(edits.pairs), bool)
-    between = texts.word_count(edits.ends[:-1], edits.starts[1:])
-    other_between = texts.word_count(edits.target_ends[:-1], edits.target_starts[1:])
-    is_apart = (np.maximum(between, other_between) > AUDIT.max_words_between) | (other_between < 0)
-    opens[1:] = (np.diff(edits.pairs) != 0) | is_apart
-    firsts = np.flatnonzero(opens)
-    lasts = np.append(firsts, len(opens))[1:] - 1
-    spans = edits.take(firsts)._replace(ends=edits.ends[lasts], target_ends=edits.target_ends[lasts])
+    texts, (runs, spans) = mined.texts, edits.joined(mined.texts, AUDIT.max_words_between)
+    firsts = np.searchsorted(runs, np.arange(len(spans.pairs)))
     reads, writes = (np.add.reduceat(texts.word_count(*span), firsts) > 0 for span in (edits.source, edits.target))
     is_negation = meanings.changes_negation(spans)
     kinds = np.select([is_negation, ~reads, ~writes], ["negation", "addition", "omission"], "rewording")
@@ -109,35 +115,51 @@ def _rows(mined: MinedCorpus, spans: StoredEdits, kinds: object, bits: Floats, w
     quoted = texts.context(*spans.source, source=texts.written(*spans.source), target=texts.written(*spans.target))
     words = {"source_words": texts.word_count(*spans.source), "target_words": texts.word_count(*spans.target)}
     table = mined.places_of(spans.pairs, kind=kinds, **quoted, about="", **words, bits=bits, weight=weights)
-    return table.astype({"kind": "str"})
+    return table.assign(last_pair=spans.pairs).astype({"kind": "str"})
 
 
-def _revised_regions(mined: MinedCorpus, batch: Batch, edits: StoredEdits) -> Ints:
-    """Number each pair's region, or give -1. A region runs from one passage that is not shared to another.
+def _unshared_runs(mined: MinedCorpus, batch: Batch, seeds: Ints) -> Ints:
+    """Number the runs of the pairs `seeds` that the same version lacks, and give -1 to other pairs.
 
-    Running text is revised in long stretches, in which a sentence may survive. Passages that are only cut or only
-    added are one finding only if nothing stands between them; and pairs that were given need not be neighbours.
+    A pair whose sides do not match stands alone.
+    """
+    pairs, seeds = mined.pairs[batch.pairs], np.unique(seeds)
+    before, after, comparisons = (
+        pairs[name].to_numpy()[seeds] for name in ("source_words", "target_words", "comparison")
+    )
+    sides, runs = np.sign(before) - np.sign(after), np.full(len(pairs), -1)
+    goes_on = (np.diff(seeds) == 1) & (np.diff(comparisons) == 0) & (np.diff(sides) == 0) & (sides[1:] != 0)
+    runs[seeds] = np.cumsum(np.append(False, ~goes_on))[: len(seeds)]
+    return runs
+
+
+def _revisions(mined: MinedCorpus, batch: Batch, edits: StoredEdits) -> Ints:
+    """Number each pair's revision, or give -1. One runs from a passage that is not shared to another.
+
+    Running text is revised in long stretches, in which a sentence may survive. What only cuts or only adds is none.
     """
     pairs, own = mined.pairs[batch.pairs], edits.pairs - batch.pairs.start
     before, after, comparisons = (pairs[name].to_numpy() for name in ("source_words", "target_words", "comparison"))
     unchanged = (before - np.bincount(own, mined.texts.word_count(*edits.source), len(pairs))).clip(0)
     kept = np.cumsum(np.where(pairs["status"] == "gap", 2 * AUDIT.max_words_kept, unchanged))
-    is_running, sides = np.array(pairs["pairing"] == Pairing.IN_ORDER), np.sign(before) - np.sign(after)
-    regions, number, last, lost, gained = np.full(len(pairs), -1), -1, -1, 0, 0
-    for seed in np.unique(own[~mined.is_paired[edits.pairs]]).tolist():
+    seeds, stretches = np.unique(own[~mined.is_paired[edits.pairs]]), list[list[int]]()
+    first = last = lost = gained = 0
+    for seed in seeds[np.array(pairs["pairing"] == Pairing.IN_ORDER)[seeds]].tolist():
         lost, gained = lost + int(before[seed]), gained + int(after[seed])
-        if is_running[seed] and lost and gained:
-            goes_on = kept[seed - 1] - kept[last] <= min(AUDIT.max_words_kept, AUDIT.share_kept * (lost + gained))
+        reach = min(AUDIT.max_words_kept, AUDIT.share_kept * (lost + gained)) if lost and gained else 0
+        if stretches and comparisons[last] == comparisons[seed] and kept[seed - 1] - kept[last] <= reach:
+            stretches.pop()
         else:
-            goes_on = seed == last + 1 and sides[seed] == sides[last] != 0
-        if last < 0 or comparisons[last] != comparisons[seed] or not goes_on:
-            number, last, lost, gained = number + 1, seed, int(before[seed]), int(after[seed])
-        regions[last : seed + 1], last = number, seed
-    return regions
+            first, lost, gained = seed, int(before[seed]), int(after[seed])
+        stretches.append([first, last := seed, lost * gained])
+    revisions = np.full(len(pairs), -1)
+    for number, (first, last) in enumerate((first, last) for first, last, both in stretches if both and first < last):
+        revisions[first : last + 1] = number
+    return revisions
 
 
 def _passages(
-    mined: MinedCorpus, pairs: Ints, groups: Ints, bits: Floats, weights: Floats, owners: Ints
+    mined: MinedCorpus, pairs: Ints, groups: Ints, bits: Floats, weights: Floats, owners: Ints, kind: str | None
 ) -> pd.DataFrame:
     """Make a row of each group of whole pairs. `owners` gives the group of each of the bits and weights, or -1."""
     own, inside = mined.pairs.take(pairs), owners >= 0
@@ -147,11 +169,12 @@ def _passages(
     totals = np.bincount(owners[inside], bits[inside], len(firsts)).astype(float)
     texts = {side: _joined_texts(mined, own[side].to_numpy(), groups) for side in ("source", "target")}
     words = {f"{side}_words": np.bincount(groups, own[f"{side}_words"]).astype(np.int64) for side in texts}
-    # Given passages that have little in common may be numbered or linked wrongly, so no revision is claimed for them.
+    # Given passages that have little in common may be numbered or linked wrongly, so no rewording is claimed for them.
     tests = [texts["source"] == "", texts["target"] == "", mined.pairs["pairing"].take(firsts) != Pairing.IN_ORDER]
-    kinds = np.select(tests, ["added passage", "missing passage", "mismatch"], "revision")
+    kinds = np.select(tests, ["added passage", "missing passage", "mismatch"], "rewording")
     quoted = {"before": "", **texts, "after": "", "about": subjects(mined, own, groups)}
-    table = mined.places_of(firsts, kind=pd.array(kinds, "str"), **quoted, **words, bits=totals, weight=heaviest)
+    table = mined.places_of(firsts, kind=kind or kinds, **quoted, **words, bits=totals, weight=heaviest)
+    table = table.astype({"kind": "str"}).assign(last_pair=pairs[np.cumsum(np.bincount(groups)) - 1])
     return table.assign(**{f"{side}_id": id_ranges(own, groups, side).array for side in texts})
 
 
@@ -167,4 +190,4 @@ def _moved_passages(mined: MinedCorpus) -> pd.DataFrame:
     groups = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
     starts, ends = mined.texts.spans_of(mined.column("source")[pairs])
     bits = mined.texts.information.of(Spans(starts, ends - 1))
-    return _passages(mined, pairs, groups, bits, np.zeros(len(pairs)), groups).assign(kind="moved passage")
+    return _passages(mined, pairs, groups, bits, np.zeros(len(pairs)), groups, "moved passage")

@@ -1,12 +1,9 @@
-"""How far versions are from each other, in two-way bits for each word, and their tree by average linkage."""
+"""How far versions are from each other, in two-way bits for each word."""
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
 
 from ncm.audits.mined import MinedCorpus
-from ncm.audits.thresholds import AUDIT
 from ncm.bits.distance import Reads, two_way_bits
 from ncm.core.arrays import Floats
 from ncm.core.hashing import number_keys
@@ -65,29 +62,3 @@ def _closest_first(table: pd.DataFrame) -> pd.DataFrame:
     """Sort by distance, with the words of both sides turned into their mean."""
     table = table.assign(words=(table["words"] // 2).astype(np.int64))
     return table.sort_values(["bits_per_word", "words"], ascending=[True, False], kind="stable", ignore_index=True)
-
-
-def tree(apart: pd.DataFrame) -> pd.DataFrame:
-    """List the steps of average linkage, each of which joins two versions or earlier steps.
-
-    There is no tree unless each version was compared with each other one: a guessed distance would shape it.
-    """
-    apart = apart[apart["version"] != apart["other"]]
-    versions = sorted({*apart["version"], *apart["other"]})
-    rows = []
-    if 3 <= len(versions) <= AUDIT.max_leaves and len(apart) == len(versions) * (len(versions) - 1) // 2:
-        matrix = apart.pivot(index="version", columns="other", values="bits_per_word")
-        square = matrix.reindex(index=versions, columns=versions).fillna(0).to_numpy()
-        groups = [_newick_name(version) for version in versions]
-        for step, (left, right, height, size) in enumerate(linkage(squareform(square + square.T), "average"), 1):
-            nodes = sorted((int(left), int(right)), reverse=True)
-            groups.append(f"({','.join(groups[node] for node in nodes)})")
-            names = (versions[node] if node < len(versions) else "" for node in nodes)
-            steps = (max(node - len(versions) + 1, 0) for node in nodes)
-            rows.append((step, *names, *steps, int(size), height, f"{groups[-1]};"))
-    columns = ["step", "left", "right", "left_step", "right_step", "versions", "bits_per_word", "newick"]
-    return pd.DataFrame(rows, columns=columns)
-
-
-def _newick_name(version: str) -> str:
-    return version if version.isalnum() else "'" + version.replace("'", "''") + "'"

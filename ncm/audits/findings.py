@@ -15,6 +15,9 @@ from ncm.audits.mined import MinedCorpus, read_mined
 from ncm.audits.policies import Policies, find_policies
 from ncm.audits.program import list_program
 from ncm.audits.shared_readings import shared_readings
+from ncm.audits.stemma import tables as stemma_tables
+from ncm.audits.stemma.building import NoStemma, Root, Stemma, build_stemma, root_of
+from ncm.audits.substance import with_all_accidentals
 from ncm.core.arrays import Floats
 from ncm.errors import NcmError
 from ncm.lexicon.language import Language
@@ -28,6 +31,7 @@ _MAX_NAMED = 10
 Finding = Callable[["Audit"], pd.DataFrame]
 FINDINGS: dict[str, Finding] = {}
 """What works out each table of the audit. The exports and the report take their names from here."""
+TREE_TABLES = ("tree", "branch_readings", "contamination")
 
 
 def _finding(method: Finding) -> Finding:
@@ -41,13 +45,15 @@ class Audit:
     """The editorial audit of a run, as `audit` makes it. docs/audit.md explains each table.
 
     `mined` has the run's pairs and edits, `words` its table of words, and `language` what is known of their language.
-    `origin` is a hash of the pairs, which tells these findings from those of another run.
+    `origin` is a hash of the pairs, which tells these findings from those of another run. `root` is the version
+    that is known to be the oldest, or the base.
     """
 
     mined: MinedCorpus
     words: pd.DataFrame
     language: Language
     origin: str
+    root: Root | None
     _tables: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
 
     @_finding
@@ -57,8 +63,22 @@ class Audit:
 
     @_finding
     def tree(self) -> pd.DataFrame:
-        """List the steps that join the versions to a tree, nearest first."""
-        return distances.tree(self.distances())
+        """List the steps that join the versions to a stemma. If there are none, `tree_note` says why."""
+        return stemma_tables.steps(self.stemma)
+
+    @_finding
+    def branch_readings(self) -> pd.DataFrame:
+        """List the readings that support each branch of the tree."""
+        return stemma_tables.branch_readings(self.stemma)
+
+    @_finding
+    def contamination(self) -> pd.DataFrame:
+        """List the witnesses that draw on two branches of the tree."""
+        return stemma_tables.contamination(self.stemma)
+
+    def tree_note(self) -> str:
+        """Say what the tree rests on and whether it has a root, or why there is none."""
+        return self.stemma.note
 
     @_finding
     def fidelity(self) -> pd.DataFrame:
@@ -145,7 +165,7 @@ class Audit:
 
     def table(self, name: str) -> pd.DataFrame:
         """Give a finding by its `name`, which is that of its method."""
-        return self.located(name).drop(columns=["pair", "habit", "token", "all_chances"], errors="ignore")
+        return self.located(name).drop(columns=["pair", "last_pair", "habit", "token", "all_chances"], errors="ignore")
 
     def located(self, name: str) -> pd.DataFrame:
         """Give the finding of this `name` with the numbers of the `pair`, `habit` and `token` that a row is about."""
@@ -154,6 +174,11 @@ class Audit:
         if name not in self._tables:
             self._tables[name] = FINDINGS[name](self).round(_DIGITS).reset_index(drop=True)
         return self._tables[name]
+
+    @cached_property
+    def stemma(self) -> Stemma | NoStemma:
+        """The table of witnesses and sites with its tree, which the tables of the tree are drawn from."""
+        return build_stemma(self.mined, self.root)
 
     @cached_property
     def _bits(self) -> Floats:
@@ -174,7 +199,8 @@ class Audit:
 
 def audit(run: Run) -> Audit:
     """Audit the editorial changes of `run`. Each finding is worked out when it is first asked for."""
-    return Audit(read_mined(run.store), run.store.words, run.store.language(), origin_of(run))
+    mined = with_all_accidentals(read_mined(run.store))
+    return Audit(mined, run.store.words, run.store.language(), origin_of(run), root_of(run.manifest))
 
 
 def origin_of(run: Run) -> str:

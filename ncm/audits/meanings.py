@@ -34,8 +34,10 @@ class Meanings:
         self._is_known = texts.words["known"].to_numpy()
         negations = texts.has_role("negation") & np.array([*map(self._may_negate, texts.forms.keys)])[texts.keys]
         may_name = np.array([*map(_may_name, texts.forms.written)])[texts.tokens.forms]
+        # A print that gives its nouns capitals makes names of them: Queene, where another version has queen.
+        is_common = texts.words["standard"].isin(texts.words.index[texts.words["role"] != "name"])
         flags = {
-            "name": texts.has_role("name") & may_name,
+            "name": texts.has_role("name") & may_name & ~is_common.to_numpy()[texts.keys],
             "number": self._is_number,
             "content": texts.lemmas >= 0,
             "negation": negations,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.audits.texts import Texts
@@ -51,6 +52,21 @@ class StoredEdits(NamedTuple):
     def take(self, rows: Ints | Flags | slice) -> "StoredEdits":
         return StoredEdits(*(field[rows] for field in self))
 
+    def joined(self, texts: Texts, most_between: int) -> tuple[Ints, "StoredEdits"]:
+        """Join the edits that have at most so many words between them: each edit's run, and each run's span."""
+        opens = np.ones(len(self.pairs), bool)
+        between = texts.word_count(self.ends[:-1], self.starts[1:])
+        other_between = texts.word_count(self.target_ends[:-1], self.target_starts[1:])
+        is_apart = (np.maximum(between, other_between) > most_between) | (
+            self.target_ends[:-1] > self.target_starts[1:]
+        )
+        opens[1:] = (np.diff(self.pairs) != 0) | is_apart
+        firsts = np.flatnonzero(opens)
+        lasts = np.append(firsts, len(opens))[1:] - 1
+        return np.cumsum(opens) - 1, self.take(firsts)._replace(
+            ends=self.ends[lasts], target_ends=self.target_ends[lasts]
+        )
+
     def seen_from(self, side: str) -> "StoredEdits":
         """Turn the edits so that `side` is their source."""
         return self if side == "source" else StoredEdits(self.pairs, self.rules, *self.target, *self.source)
@@ -66,11 +82,14 @@ class Batch(NamedTuple):
 @dataclass(frozen=True)
 class MinedCorpus:
     comparisons: pd.DataFrame  # the names of the two versions
-    pairs: pd.DataFrame  # by comparison: _PAIR_COLUMNS, the stored row, the section, and the numbers of the two texts
+    pairs: pd.DataFrame  # by comparison: _PAIR_COLUMNS, the stored row, the section, and of each side the
+    # number of its text and whether it continues a paragraph
     sections: pd.DataFrame
     rules: pd.DataFrame
     edits: StoredEdits
     prices: Floats  # of each edit, in the run's code
+    is_accidental: Flags  # for each edit
+    lacunae: StoredEdits  # the edits that stand for lost text, which are not among the others
     texts: Texts
     directed: Flags  # for each comparison: is it known that its source came first?
 
@@ -82,10 +101,6 @@ class MinedCorpus:
     def is_shared(self) -> Flags:
         """For each edit: do both versions have its passage?"""
         return self.is_paired[self.edits.pairs]
-
-    @cached_property
-    def is_accidental(self) -> Flags:
-        return np.asarray(self.rules["type"].isin(types_that(Is.ACCIDENTAL)))[self.edits.rules]
 
     @cached_property
     def is_case_rule(self) -> Flags:
@@ -135,13 +150,14 @@ class MinedCorpus:
 
 
 def read_mined(store: Store) -> MinedCorpus:
-    """Read the pairs and edits of a run. Edits that stand for lost text are left out."""
+    """Read the pairs and edits of a run. An edit is taken for accidental by its type alone."""
     stored, comparisons = store.tables.read("pairs"), store.comparisons
     strings, tokens, sources, targets = store.distinct_texts(stored)
     classes = store.tables.read("forms", ["word_class"])["word_class"].to_pylist()
     symbols = symbols_of(store.forms.written, classes, store.language())
     texts = Texts(strings, tokens, store.forms, store.lexicon[: len(store.forms.keys)], symbols)
     pairs = stored.select(_PAIR_COLUMNS).to_pandas().assign(source=sources, target=targets)
+    pairs = pairs.assign(**{f"{side}_continues": _continues(stored, side) for side in OTHER_SIDE})
     pairs = pairs.sort_values("comparison", kind="stable").reset_index(names="row")
     pairs["section"], sections = divide(pairs)
 
@@ -149,15 +165,33 @@ def read_mined(store: Store) -> MinedCorpus:
     offsets, order = offsets_of(np.array(pc.list_value_length(stored["edits"]))), pairs["row"].to_numpy()
     rows = ranges(offsets[order], offsets[order + 1])
     numbers = np.array(pc.struct_field(flat, "rule"), np.int32)[rows]
-    is_read = ~store.rules["lacuna"].to_numpy()[numbers]
-    owners = np.repeat(np.arange(len(order), dtype=np.int32), np.diff(offsets)[order])[is_read]
+    owners = np.repeat(np.arange(len(order), dtype=np.int32), np.diff(offsets)[order])
     holders = (pairs[name.partition("_")[0]].to_numpy()[owners] for name in SPANS)
-    characters = (np.array(pc.struct_field(flat, name), np.int32)[rows[is_read]] for name in SPANS)
-    numbers, rules = _own_rules(store.rules, numbers[is_read], pairs["comparison"].to_numpy()[owners])
+    characters = (np.array(pc.struct_field(flat, name), np.int32)[rows] for name in SPANS)
     edits = StoredEdits(owners, numbers, *map(texts.token_at, holders, characters))
-    directed = comparisons["directed"].to_numpy(bool)
-    prices = np.array(pc.struct_field(flat, "bits"))[rows[is_read]]
-    return MinedCorpus(comparisons[VERSIONS], pairs, sections, rules, edits, prices, texts, directed)
+    is_lost = store.rules["lacuna"].to_numpy()[numbers]
+    edits, lacunae = edits.take(~is_lost), edits.take(is_lost)
+    numbers, rules = _own_rules(store.rules, edits.rules, pairs["comparison"].to_numpy()[edits.pairs])
+    return MinedCorpus(
+        comparisons=comparisons[VERSIONS],
+        pairs=pairs,
+        sections=sections,
+        rules=rules,
+        edits=edits._replace(rules=numbers),
+        prices=np.array(pc.struct_field(flat, "bits"))[rows[~is_lost]],
+        is_accidental=np.asarray(rules["type"].isin(types_that(Is.ACCIDENTAL)))[numbers],
+        lacunae=lacunae,
+        texts=texts,
+        directed=comparisons["directed"].to_numpy(bool),
+    )
+
+
+def _continues(stored: pa.Table, side: str) -> Flags:
+    """Does each side go on with a paragraph? Format 1 tells that only by ids such as L12:2."""
+    flags = stored[f"{side}_continues"]
+    if flags.null_count:
+        flags = pc.match_substring_regex(stored[f"{side}_id"], r"^[^+]*:([2-9]|\d\d+)($|\+)")
+    return np.array(flags, bool)
 
 
 def _own_rules(rules: pd.DataFrame, numbers: Ints, comparisons: Ints) -> tuple[Ints, pd.DataFrame]:

@@ -81,6 +81,8 @@ def _batch_policies(walked: tuple[Batch, Surroundings], _: None) -> tuple[Polici
     rules = {name: column.array for name, column in describe_habits(mined, habits, numbers).items()}
     own = counts.take(numbers).assign(**rules).join(stated.rules).join(table[["comparison", "edit"]])
     own = own.join(table["chances"].rename("all_chances"))
+    votes = np.bincount(uses.habits, np.where(mined.is_accidental[uses.edits], 1, -1), len(table))[numbers]
+    own["is_accidental"] = own["type"].isin(types_that(Is.ACCIDENTAL)) | (votes > 0)
     missed = trials.take(is_policy[trials.habits] & (trials.outcomes != Outcome.APPLIED))
     exceptions = _exceptions(mined, own, missed, habits.column("length", missed.habits))
     shown = mined.edits.take(habits.column("edit", uses.habits))
@@ -99,13 +101,12 @@ def _of_letters(batch: Batch, around: Surroundings, no_breaks: pd.DataFrame) -> 
     )
     numbers, outcomes = found.missed["policy"].to_numpy() + first, found.missed["outcome"].to_numpy()
     exceptions = _exceptions(mined, own, Trials(numbers, steps.pairs, steps.starts, steps.edits, outcomes), 1)
-    return Policies(
-        _listed(mined, own.assign(all_chances=own["chances"]), "letters"), exceptions, no_breaks, np.empty(0, np.int64)
-    )
+    own = own.assign(all_chances=own["chances"], is_accidental=own["type"].isin(types_that(Is.ACCIDENTAL)))
+    return Policies(_listed(mined, own, "letters"), exceptions, no_breaks, np.empty(0, np.int64))
 
 
 def _listed(mined: MinedCorpus, policies: pd.DataFrame, scope: str) -> pd.DataFrame:
-    kinds = np.where(policies["type"].isin(types_that(Is.ACCIDENTAL)), "accidental", "substantive")
+    kinds = np.where(policies["is_accidental"], "accidental", "substantive")
     columns = {name: policies[name] for name in (*RULE, *_COUNTS, "condition", "comparison", "all_chances")}
     table = mined.versions_of(policies["comparison"].to_numpy(), **columns, kind=pd.array(kinds, "str"), scope=scope)
     return table.assign(habit=policies.index, token=mined.edits.target_starts[policies["edit"]])

@@ -71,6 +71,10 @@ class Texts:
         counts = np.bincount(self.lemmas + 1, None, len(self.lemma_names) + 1)[1:]
         return np.asarray(np.log2(len(self.lemmas) / counts.clip(1)))
 
+    def words_in(self, starts: Ints, ends: Ints) -> Spans:
+        """Turn spans of tokens into spans of words, counted over all texts."""
+        return Spans(self._words_before[starts], self._words_before[ends])
+
     def has_role(self, role: str) -> Flags:
         return np.asarray(self.words["role"] == role)[self.keys]
 

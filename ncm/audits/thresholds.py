@@ -8,7 +8,6 @@ class AuditThresholds(NamedTuple):
     cell_words: int = 50  # the fewest that the cells of the heat map have on average [tuned]
     max_cells: int = 200  # of the heat map, for each comparison [cost]
     linked_by_content: float = 0.5  # share of a comparison's links, above which it has dots [tuned]
-    max_leaves: int = 200  # versions in a tree [cost]
     context_tokens: int = 4  # quoted before and after a reading [tuned]
 
     # Policies and breaks
@@ -38,6 +37,13 @@ class AuditThresholds(NamedTuple):
     ranked_rules: int = 30  # that are ranked even if fewer are asked for, so that the first are always the same [cost]
     tried_rules: int = 3  # that are followed for each one that is listed, since conditions change their savings [cost]
     loose_conditions: int = 3  # in each search for the domain of a rule that is no policy [cost]
+
+    # Accidentals
+    speech_share: float = 0.25  # of a version's paragraphs, that open with a label if it is a play [tuned]
+    min_speeches: int = 6  # such paragraphs [tuned]
+    longest_speaker: int = 4  # tokens in a speech prefix [tuned]
+    only_prefix: float = 0.9  # share of a form's uses before a full stop, for all to be prefixes: Ham [tuned]
+    longest_contraction: int = 3  # words on either side [tuned]
 
     # Changes
     max_words_between: int = 1  # two edits that are one change [tuned]

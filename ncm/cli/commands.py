@@ -165,11 +165,12 @@ class _ListingFormats(click.Command):
 @options.file("-o", "--out", required=True)
 @options.selection
 @click.option("--references", is_flag=True, help="Add every place of each variant.")
+@click.option("--base", metavar="VERSION", help="The text of an apparatus. Default: the run's base, or the oldest.")
 @options.goal
-def export(run: Path, name: str, out: Path, references: bool, **choices: Any) -> None:
+def export(run: Path, name: str, out: Path, references: bool, base: str | None, **choices: Any) -> None:
     """Write a run's results in another format."""
     selection, goal = pop_record(ncm.Selection, choices), ncm.Goal(**choices)
-    if note := ncm.export(ncm.open_run(run), name, out, selection, references=references, goal=goal):
+    if note := ncm.export(ncm.open_run(run), name, out, selection, references=references, goal=goal, base=base):
         click.echo(note, err=True)
 
 

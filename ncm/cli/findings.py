@@ -7,6 +7,7 @@ import pandas as pd
 
 from ncm.audits.findings import Audit
 from ncm.cli.terminal import results_console, rule_text, side_text
+from ncm.cli.tree import tree_lines
 from ncm.lexicon.edit_types import CLASS_TYPES
 from ncm.text.columns import VERSIONS
 from ncm.text.passages import Pairing
@@ -52,7 +53,13 @@ def _closeness(audit: Audit) -> Iterator[_Section]:
     lines = [f"{name:{width}}  {_DISTANCE.format_map(row)}" for name, row in zip(names, rows, strict=True)]
     if len(tree) or len(distances) <= _MAX_DISTANCES:  # of many unrelated pairs of works, the nearest say nothing
         yield _heading("Distance in bits for each word, nearest first", distances, _MAX_DISTANCES), lines
-    yield "Tree", tree["newick"].tolist()[-1:]
+    if len(tree) or len(distances) > 1:
+        yield "Tree", [*tree_lines(tree), audit.tree_note()]
+    line = "{version}: stands with {stands_with}, but has {readings:,} readings of {draws_on}, such as {examples}"
+    yield (
+        _heading("Witnesses that draw on two branches", audit.contamination(), 6),
+        _lines(audit.contamination(), 6, line),
+    )
     if tree.empty and len(distances) > 1 and len(fidelity) > 1:
         line = "{version}: {bits_per_word:.2f} bits for each word, {verbatim:.0%} verbatim in {passages:,} passages"
         heading = "Most faithful to their sources" if audit.mined.directed.any() else "Closest to the others"
@@ -108,6 +115,7 @@ def _change(row: _Row) -> str:
         return _in_context(row, f"{source or '∅'} → {target or '∅'}")
     size = f"words {row['source_words']:,} → {row['target_words']:,}" + (row["about"] and f"; on {row['about']}")
     texts = [source] if row["kind"].startswith("move") else [source, target]
+    size += f"; in the revision of {row['revision']}" * bool(row["revision"] and row["kind"] != "revision")
     return f"{row['kind']} ({size}): {' → '.join(f'“{text}”' for text in texts if text)}"
 
 

@@ -8,17 +8,19 @@ from rich.table import Table
 from rich.text import Text
 
 from ncm.cli.terminal import results_console
-from ncm.collate.apparatus import Collation, Reading, collate
+from ncm.collate.apparatus import MAX_BRANCHED, Collation, Reading, collate
 from ncm.collate.stored import compared_pairs
 from ncm.collate.witnesses import related_pairs, siglum
 from ncm.edits.replay import Edit
 from ncm.edits.segments import Segment, segments
 from ncm.store.reader import MinedPair, Store
+from ncm.variants.listing import named
 
 _STYLES = {"spelling": "cyan", "dialect": "green", "paradigmatic": "yellow", "editorial": "magenta"}
 _NOTES = {"mismatched": "the sides do not match", "gap": "in a part that one version lacks; not compared"}
 _WIDEST_BRANCH = 40
 _NOTHING = "·"
+_MAX_READINGS, _MAX_NAMES = 5, 3  # beside the majority's at one spot, and for each
 
 _Block = list[Text]  # lines that stand over each other
 
@@ -29,11 +31,18 @@ def print_passage(store: Store, passage_id: str) -> None:
     stored = store.take_pairs(rows)
     pairs, compared = store.mined_pairs(stored), compared_pairs(store, rows, stored, store.edits_of(stored))
     for members in related_pairs(compared, stored["place"].to_pylist()):
-        _print_place([pairs[at] for at in members], collate([compared[at] for at in members]))
+        _print_place(
+            [pairs[at] for at in members],
+            collate([compared[at] for at in members]),
+            store.manifest["settings"]["lacunae"],
+        )
 
 
-def _print_place(pairs: Sequence[MinedPair], collation: Collation) -> None:
+def _print_place(pairs: Sequence[MinedPair], collation: Collation, lacunae: Sequence[str]) -> None:
     console = results_console()
+    if len(collation.witnesses) > MAX_BRANCHED:
+        _print_majority(console, collation, lacunae)
+        return
     if len(collation.witnesses) > 2:
         _print_branches(console, collation)
         for pair in pairs:
@@ -76,6 +85,32 @@ def _print_branches(console: Console, collation: Collation) -> None:
         else:
             blocks += _branch_blocks(readings, _STYLES.get(stretch.class_, ""))
     _print_rows(console, blocks)
+
+
+def _print_majority(console: Console, collation: Collation, lacunae: Sequence[str]) -> None:
+    """Print the text that most witnesses have, and under it a line for each spot where others differ."""
+    versions, text, lines = [witness.version for witness in collation.witnesses], "", list[Text]()
+    lost = collation.lost(lacunae)
+    for stretch, unknown in zip(collation.stretches, lost, strict=True):
+        known = (Reading(text, [at for at in own if at not in unknown]) for text, own in stretch.visible_readings())
+        usual, *others = sorted(known, key=lambda reading: -len(reading.witnesses))
+        others = [reading for reading in others if reading.witnesses]
+        lemma = usual.text or (f"{_NOTHING} after {text.split()[-1]}" if text.strip() else f"{_NOTHING} at the start")
+        text += stretch.texts[usual.witnesses[0]]
+        if others:
+            line = Text(f"  {lemma}]")
+            for at, (reading, witnesses) in enumerate(others[:_MAX_READINGS]):
+                line.append(f"{';' * bool(at)} ").append(reading or _NOTHING, _STYLES.get(stretch.class_, ""))
+                line.append(f" ({named([versions[own] for own in witnesses], _MAX_NAMES)})", "dim")
+            lines.append(
+                line.append(f"; and {len(others) - _MAX_READINGS} rarer" * (len(others) > _MAX_READINGS), "dim")
+            )
+    lacking = f"; lacking in {named(collation.lacking, _MAX_NAMES)}" if collation.lacking else ""
+    if damaged := sorted(set[int]().union(*lost)):
+        lacking += f"; with lacunae in {named([versions[at] for at in damaged], _MAX_NAMES)}"
+    console.print(f"{collation.witnesses[0].id}: what most of {len(versions):,} witnesses read{lacking}", style="bold")
+    console.print(f"  {' '.join(text.split())}\n", soft_wrap=True)
+    console.print(Text("\n").join(lines), soft_wrap=True)
 
 
 def _branch_blocks(readings: Sequence[Reading], style: str) -> Iterator[_Block]:

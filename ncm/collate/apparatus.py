@@ -2,11 +2,18 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ncm.collate.columns import Column, Grid, align_witnesses
 from ncm.collate.witnesses import Compared, Witness, seat_sides
 from ncm.lexicon.edit_types import BY_DEPTH, CLASS_OF_TYPE, Is, types_that
+
+MAX_BRANCHED = 12
+"""The most witnesses that are shown as branches. Of more, the majority's text is shown, with the others' readings."""
+
+UNCHOSEN = "unchosen"
+"""The type of the edits that a selection leaves out, and of the stretches that have no others."""
 
 
 class Reading(NamedTuple):
@@ -45,6 +52,17 @@ class Collation(NamedTuple):
     stretches: list[Stretch]
     lacking: list[str]  # versions without this passage; one that lacks the whole book is in neither list
 
+    def lost(self, signs: Sequence[str]) -> list[set[int]]:
+        """Find, for each stretch, the witnesses that have a sign for lost text there, or nothing beside such a sign."""
+        found: list[set[int]] = [set() for _ in self.stretches]
+        for witness in (at for at, own in enumerate(self.witnesses) if any(sign in own.text for sign in signs)):
+            texts = [stretch.texts[witness].strip() for stretch in self.stretches]
+            for is_blank, group in groupby(enumerate(texts), lambda own: own[1] in ("", *signs)):
+                run = dict(group)
+                for at in run if is_blank and any(run.values()) else ():
+                    found[at].add(witness)
+        return found
+
 
 def collate(pairs: Sequence[Compared]) -> Collation:
     """Lay the versions in the pairs of one place over each other."""
@@ -72,6 +90,9 @@ def _column_stretches(grid: Grid, witnesses: Sequence[Witness], present: Sequenc
 def _column_type(grid: Grid, column: Column, count: int) -> str:
     """Name the deepest type of the edits that touch a column, where `count` witnesses are present."""
     types = {type_ for witness, token in column.items() for type_ in grid.types[witness][token]}
+    if types == {UNCHOSEN}:
+        return UNCHOSEN
+    types.discard(UNCHOSEN)
     if types and len(column) == count:  # whatever one pair made of it, no witness lacks anything here
         two_sided = types.difference(types_that(Is.ONE_SIDED))
         if not two_sided:
@@ -81,7 +102,7 @@ def _column_type(grid: Grid, column: Column, count: int) -> str:
 
 
 def _deepest(types: set[str]) -> str:
-    return next((type_ for type_ in (*BY_DEPTH, "lacuna") if type_ in types), "rewrite")
+    return next((type_ for type_ in (*BY_DEPTH, "lacuna", UNCHOSEN) if type_ in types), "rewrite")
 
 
 def _tie_phrases(grid: Grid, stretches: Iterable[Stretch]) -> Iterator[Stretch]:

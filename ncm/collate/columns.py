@@ -43,15 +43,15 @@ def align_witnesses(witnesses: Sequence[Witness], seats: Mapping[Witness, Seat],
     for pair in pairs:
         if pair.source.id and pair.target.id:
             _read_pair(grid, seats, pair, votes)
+    voters: list[list[int]] = [[] for _ in witnesses]
+    for other, witness in sorted(votes):
+        voters[witness] += [other] * (other < witness)
     for witness in range(len(witnesses)):
         weights: dict[tuple[int, int], float] = defaultdict(float)
-        voters = {other for other in range(witness) if (other, witness) in votes}
-        places = {
-            (own, token): at for at, column in enumerate(grid.columns) for own, token in column.items() if own in voters
-        }
-        for other in sorted(voters):
+        for other in voters[witness]:
+            places = {column[other]: at for at, column in enumerate(grid.columns) if other in column}
             for other_token, token, weight in votes[other, witness]:
-                weights[token, places[other, other_token]] += weight
+                weights[token, places[other_token]] += weight
         grid.columns[:] = _with_witness(grid, witness, heaviest_chain(weights))
     return grid
 
@@ -105,7 +105,7 @@ def _with_witness(grid: Grid, witness: int, anchors: Sequence[tuple[int, int]]) 
 def _free_column(grid: Grid, token: str, choices: range) -> int | None:
     """Find a column for a token without a link: one that has the same, or else the next if words stay with words."""
     for at in choices:
-        if token in [grid.tokens[witness][number] for witness, number in grid.columns[at].items()]:
+        if any(token == grid.tokens[witness][number] for witness, number in grid.columns[at].items()):
             return at
     if choices:
         witness, number = next(iter(grid.columns[choices.start].items()))

@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ncm.collate.apparatus import Collation, collate
+from ncm.collate.apparatus import UNCHOSEN, Collation, collate
 from ncm.collate.links import span_links
 from ncm.collate.loci import close_loci, find_loci, order_loci
 from ncm.collate.witnesses import Compared, Split, Witness
-from ncm.core.arrays import Ints, batches
+from ncm.core.arrays import Flags, Ints, batches
 from ncm.run import Run
 from ncm.store.reader import Store, edit_records
 from ncm.text.columns import IDS, VERSIONS
+from ncm.variants.selection import Selection
 
 _BATCH_SIZE = 20_000
 _AS_TARGET = " (as target)"
@@ -41,28 +42,34 @@ def compared_pairs(store: Store, rows: Ints, pairs: pa.Table, edits: pd.DataFram
     return [*map(Compared, sources, targets, statuses, records, splits[::2], splits[1::2], partners)]
 
 
-def read_compared(store: Store, rows: Ints) -> list[Compared]:
-    pairs = store.take_pairs(rows)
-    return compared_pairs(store, rows, pairs, store.edits_of(pairs))
+def read_compared(store: Store, rows: Ints, is_chosen: Flags | None = None) -> list[Compared]:
+    """Read some pairs. The edits of a rule that is not chosen get the type UNCHOSEN."""
+    edits = store.edits_of(pairs := store.take_pairs(rows))
+    if is_chosen is not None:
+        edits["type"] = edits["type"].where(is_chosen[edits["rule"]], UNCHOSEN)
+    return compared_pairs(store, rows, pairs, edits)
 
 
-def collate_run(run: Run) -> tuple[list[str], Iterator[tuple[Collation, str]]]:
+def collate_run(run: Run, selection: Selection) -> tuple[list[str], Iterator[tuple[Collation, str]]]:
     """Name the witnesses, and collate each locus in turn, with what to call it that some lack the passage."""
     index = run.store.tables.frame("pairs", ["comparison", "pairing", *IDS])
     index = index.join(run.comparisons()[VERSIONS], on="comparison")
     # A witness has one reading at a place, so a work that quotes itself is two witnesses.
     index["target_version"] += np.where(index["source_version"] == index["target_version"], _AS_TARGET, "")
     versions = [*dict.fromkeys([*run.versions(), *index["target_version"].unique()])]
-    return versions, _collations(run.store, index, versions)
+    is_chosen = None if selection == Selection() else selection.chooses(run.store.rules, run.store.candidates)
+    return versions, _collations(run.store, index, versions, is_chosen)
 
 
-def _collations(store: Store, index: pd.DataFrame, versions: Sequence[str]) -> Iterator[tuple[Collation, str]]:
+def _collations(
+    store: Store, index: pd.DataFrame, versions: Sequence[str], is_chosen: Flags | None
+) -> Iterator[tuple[Collation, str]]:
     loci = close_loci(index, find_loci(index))
     entries, is_directed = order_loci(index, loci), store.manifest["directed"]
     ages = {version: number for number, version in enumerate(versions)}
     for batch in batches(len(entries), max(1, _BATCH_SIZE * len(entries) // len(index))):
         rows, by_locus = np.flatnonzero(np.isin(loci, [entry.locus for entry in entries[batch]])), defaultdict(list)
-        pairs = read_compared(store, rows)
+        pairs = read_compared(store, rows, is_chosen)
         for locus, version, pair in zip(loci[rows].tolist(), index["target_version"].take(rows), pairs, strict=True):
             by_locus[locus].append(pair._replace(target=pair.target._replace(version=version)))
         for entry in entries[batch]:

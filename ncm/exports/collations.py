@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
-from ncm.collate.apparatus import Collation, Stretch
+from ncm.collate.apparatus import UNCHOSEN, Collation, Stretch
 from ncm.errors import NcmError
+from ncm.variants.selection import Selection
 
 Collations = Iterable[tuple[Collation, str]]  # each with what to call it that some versions lack the passage
 
@@ -30,10 +31,14 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def write_tei(file: TextIO, versions: Sequence[str], collations: Collations) -> None:
+def write_tei(
+    file: TextIO, versions: Sequence[str], collations: Collations, base: str | None, selection: Selection
+) -> None:
     """Write an `ab` for each passage, with an `app` wherever its versions differ.
 
     A passage that not all have is one reading of an outer `app`. A version that this does not cite is unknown there.
+    The reading of the `base` is the `lem`. Where a difference is not selected, the text is the base's, or else that of
+    the passage's first witness.
     """
     sigla = {version: _siglum(version, number) for number, version in enumerate(versions, 1)}
     witnesses = (f'<witness xml:id="{sigla[name]}" n={_attribute(name)}>{_text(name)}</witness>\n' for name in versions)
@@ -41,12 +46,16 @@ def write_tei(file: TextIO, versions: Sequence[str], collations: Collations) -> 
     for collation, absence in collations:
         present = [f"#{sigla[witness.version]}" for witness in collation.witnesses]
         first = collation.witnesses[0].id
-        content = "".join(_stretch(stretch, present) for stretch in collation.stretches)
+        lemma = next((at for at, witness in enumerate(collation.witnesses) if witness.version == base), None)
+        stretches = (
+            _selected(collation.stretches, lemma or 0, selection) if selection != Selection() else collation.stretches
+        )
+        content = "".join(_app(own, present, lemma) if own.type else _text(own.texts[0]) for own in stretches)
         if len(present) < len(versions):
             lacking = " ".join(f"#{sigla[version]}" for version in collation.lacking)
-            readings = f'<rdg wit="{" ".join(present)}">{content}</rdg>'
-            readings += f'<rdg wit="{lacking}"/>' if lacking else ""
-            content = f'<app type="editorial" subtype="{absence if lacking else "gap"}">{readings}</app>'
+            readings = [(lemma is not None, " ".join(present), content)]
+            readings += [(base in collation.lacking, lacking, "")] * bool(lacking)
+            content = f'<app type="editorial" subtype="{absence if lacking else "gap"}">{_readings(readings)}</app>'
         file.write(f'<ab n={_attribute(first)} xml:space="preserve">{_other_ids(collation, sigla)}{content}</ab>\n')
     file.write("</body></text>\n</TEI>\n")
 
@@ -64,14 +73,40 @@ def _other_ids(collation: Collation, sigla: Mapping[str, str]) -> str:
     )
 
 
-def _stretch(stretch: Stretch, pointers: Sequence[str]) -> str:
-    if not stretch.type:
-        return _text(stretch.texts[0])
+def _selected(stretches: Sequence[Stretch], lemma: int, selection: Selection) -> Iterator[Stretch]:
+    """Give all witnesses the text of `lemma` where a difference is not selected.
+
+    A reading that opens its witness or the whole passage gets a space, to keep it from the words that it now meets.
+    """
+    has_begun = [False] * len(stretches[0].texts) if stretches else []
+    for texts, type_ in stretches:
+        if type_ in ("", UNCHOSEN) or not (type_ == "lacuna" or selection.admits(type_)):
+            yield Stretch((texts[lemma],) * len(texts))
+        elif has_begun[lemma]:
+            yield Stretch(
+                tuple(text if begun or not text else f" {text}" for text, begun in zip(texts, has_begun, strict=True)),
+                type_,
+            )
+        else:
+            yield Stretch(texts if texts[lemma] else tuple(text and f"{text.strip()} " for text in texts), type_)
+        has_begun = [begun or bool(text) for text, begun in zip(texts, has_begun, strict=True)]
+
+
+def _app(stretch: Stretch, pointers: Sequence[str], lemma: int | None) -> str:
     readings = (
-        f'<rdg wit="{" ".join(pointers[witness] for witness in reading.witnesses)}">{_text(reading.text)}</rdg>'
-        for reading in stretch.readings()
+        (lemma in witnesses, " ".join(pointers[witness] for witness in witnesses), _text(text))
+        for text, witnesses in stretch.readings()
     )
-    return f'<app type="{stretch.class_ or "editorial"}" subtype="{stretch.type}">{"".join(readings)}</app>'
+    return f'<app type="{stretch.class_ or "editorial"}" subtype="{stretch.type}">{_readings(readings)}</app>'
+
+
+def _readings(readings: Iterable[tuple[bool, str, str]]) -> str:
+    """Write some readings, each with whether it is the lemma, its witnesses and its content. The lemma comes first."""
+    return "".join(
+        f'<{tag} wit="{witnesses}">{content}</{tag}>'
+        for is_lemma, witnesses, content in sorted(readings, key=lambda reading: not reading[0])
+        for tag in ["lem" if is_lemma else "rdg"]
+    )
 
 
 def _text(text: str) -> str:

@@ -3,20 +3,31 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 import pandas as pd
 
-from ncm.audits.findings import FINDINGS, audit
+from ncm.audits.findings import FINDINGS, TREE_TABLES, audit
+from ncm.audits.stemma.building import NoStemma
 from ncm.collate.stored import collate_run, link_parts
+from ncm.errors import NcmError
 from ncm.exports import dictionaries
-from ncm.exports.collations import Collations, write_collatex, write_tei
+from ncm.exports.apparatus.entries import build_apparatus
+from ncm.exports.apparatus.latex import write_latex
+from ncm.exports.apparatus.word import write_word
+from ncm.exports.collations import write_collatex, write_tei
 from ncm.exports.dictionaries import Lines
+from ncm.exports.nexus import write_nexus
 from ncm.exports.run_tables import TABLES
 from ncm.exports.spreadsheets import WRITERS, writer_for
 from ncm.normalize.loading import Goal, load_normalizer
 from ncm.run import Run
+from ncm.text.columns import VERSIONS
+from ncm.variants.listing import named
 from ncm.variants.selection import Selection
+
+_COLLATED = "The versions, collated"
+_NEARLY = 0.8  # of the most pairs that any version has; one with fewer is a fragment, and no base
 
 
 class Request(NamedTuple):
@@ -24,6 +35,7 @@ class Request(NamedTuple):
     selection: Selection
     goal: Goal
     references: bool
+    base: str | None
 
 
 class Export(NamedTuple):
@@ -48,12 +60,41 @@ def _variant_list(suffix: str | None) -> Export:
     return Export("The variant list", write, [suffix] if suffix else [*WRITERS], ("selection", "references"))
 
 
-def _collation(write_to: Callable[[TextIO, Sequence[str], Collations], None], suffix: str) -> Export:
-    def write(request: Request, path: Path) -> None:
-        with path.open("w", encoding="utf-8", newline="") as file:
-            write_to(file, *collate_run(request.run))
+def _tei(request: Request, path: Path) -> None:
+    run, selection = request.run, request.selection
+    base = (
+        request.base or run.manifest["settings"].get("base") or (None if selection == Selection() else _usual_base(run))
+    )
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_tei(file, *collate_run(run, selection), base, selection)
 
-    return Export("The versions, collated", write, [suffix], takes=())
+
+def _collatex(request: Request, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_collatex(file, *collate_run(request.run, request.selection))
+
+
+def _apparatus(request: Request, path: Path) -> str:
+    apparatus = build_apparatus(request.run, request.base or _usual_base(request.run), request.selection)
+    (write_word if path.suffix.lower() == ".docx" else write_latex)(path, apparatus)
+    if not apparatus.absent:
+        return ""
+    return f"Left out, since they were not compared with {apparatus.base}: {named(apparatus.absent)}. Mine with --base."
+
+
+def _usual_base(run: Run) -> str:
+    """Take the base of mining, or else the version that was compared most widely; of equals, the oldest."""
+    comparisons = run.comparisons()
+    sides = pd.concat(comparisons["paired"].set_axis(comparisons[name]) for name in VERSIONS)
+    widths = sides.groupby(level=0).agg(["size", "sum"]).reindex(run.versions())
+    is_wide = (widths["size"] == widths["size"].max()) & (widths["sum"] >= _NEARLY * widths["sum"].max())
+    return str(run.manifest["settings"].get("base") or (is_wide if is_wide.any() else widths["size"]).idxmax())
+
+
+def _nexus(request: Request, path: Path) -> None:
+    if isinstance(stemma := audit(request.run).stemma, NoStemma):
+        raise NcmError(stemma.note)
+    write_nexus(path, stemma)
 
 
 def _dictionary(lines_of: Callable[[pd.DataFrame], Lines], table: Callable[[Request], pd.DataFrame]) -> Export:
@@ -84,7 +125,12 @@ def _of_run(table: Callable[[Run], pd.DataFrame]) -> Export:
 
 
 def _of_audit(name: str) -> Export:
-    return _table(lambda request: [audit(request.run).table(name)], heading="A table of the audit")
+    def write(request: Request, path: Path) -> str:
+        findings = audit(request.run)
+        writer_for(path)(path, [request.selection.rows_of(findings.table(name))])
+        return findings.tree_note() if name in TREE_TABLES else ""
+
+    return Export("A table of the audit, in the file type that FILE ends in", write)
 
 
 _PLAIN = _dictionary(dictionaries.plain_dictionary, _mappings)
@@ -98,8 +144,10 @@ EXPORTS = {
     "mappings": _table(lambda request: [_mappings(request)], "goal"),
     **{name: _of_audit(name) for name in FINDINGS},
     "program": _table(lambda request: [audit(request.run).program()], heading="A table of the audit"),
-    "tei": _collation(write_tei, "xml"),
-    "collatex": _collation(write_collatex, "json"),
+    "apparatus": Export(_COLLATED, _apparatus, ["docx", "tex"], ("selection", "base")),
+    "tei": Export(_COLLATED, _tei, ["xml"], ("selection", "base")),
+    "collatex": Export(_COLLATED, _collatex, ["json"], ()),
+    "nexus": Export(_COLLATED, _nexus, ["nex", "nexus", "nxs"], ()),
     "dictionary": _PLAIN,
     "solr": _dictionary(dictionaries.solr_synonyms, _mappings),
     "tracer-lemmas": _PLAIN._replace(write=_tracer_lemmas),

@@ -1,6 +1,6 @@
 """The variant list: the candidates that the product, or its user, stands behind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -91,3 +91,9 @@ def list_variants(candidates: pd.DataFrame, least_confidence: float = VARIANTS.m
 def sure_pairs(are: Is, variants: pd.DataFrame, column: str, least: float) -> pd.DataFrame:
     """Take the pairs of some types whose probability is high, or was not recorded, as in a run of format 1."""
     return pairs_that(are, variants[~(variants[column] < least)])
+
+
+def named(versions: Sequence[str], most: int = MAX_NAMED) -> str:
+    """List some versions, or the first of many."""
+    rest = f" and {len(versions) - most:,} more" if len(versions) > most else ""
+    return ", ".join(versions[:most]) + rest

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from ncm.core.arrays import Flags
 from ncm.errors import NcmError
 from ncm.lexicon.edit_types import CLASS_OF_TYPE, CLASS_TYPES
 from ncm.options import make_tuples
@@ -34,3 +36,13 @@ class Selection:
                 raise NcmError(f"this table has no {column} to choose by")
             table = table[table[column] >= wanted if isinstance(wanted, int | float) else table[column].isin(wanted)]
         return table
+
+    def admits(self, type_: str) -> bool:
+        """Does an edit of this type pass the tests of class and type?"""
+        return (not self.types or type_ in self.types) and (not self.classes or CLASS_OF_TYPE[type_] in self.classes)
+
+    def chooses(self, rules: pd.DataFrame, candidates: pd.DataFrame) -> Flags:
+        """Test rules by the count and confidence of their variants. One that has none is sure, and counts alone."""
+        of_variants = candidates[["count", "confidence"]].reindex(rules["candidate"]).set_index(rules.index)
+        table = of_variants.fillna({"count": rules["count"], "confidence": 1.0}).join(rules[["class", "type"]])
+        return np.asarray(rules.index.isin(self.rows_of(table).index))

@@ -29,10 +29,13 @@ def test_the_revision_leads_and_the_cut_and_the_move_follow(run):
     audit = ncm.audit(run)
     changes = audit.changes().query("source_version == 'first' and target_version == 'second'").set_index("kind")
     assert changes.index[0] == "revision"
-    assert changes[["source", "target"]].T.to_dict("list") == {
-        "revision": [" ".join(PARAGRAPHS[9:11]), NEW],
-        "missing passage": [PARAGRAPHS[15], ""],
-        "moved passage": [PARAGRAPHS[3], PARAGRAPHS[3]],
+    heading, rows = changes["source_id"]["revision"], changes.reset_index()[["kind", "source", "target", "revision"]]
+    assert {*rows.itertuples(False, None)} == {
+        ("revision", " ".join(PARAGRAPHS[9:11]), NEW, heading),
+        ("missing passage", " ".join(PARAGRAPHS[9:11]), "", heading),
+        ("added passage", "", NEW, heading),
+        ("missing passage", PARAGRAPHS[15], "", ""),
+        ("moved passage", PARAGRAPHS[3], PARAGRAPHS[3], ""),
     }
     assert {"law", "sin"} <= set(changes["about"]["revision"].split(", "))
     dots = audit.dots().query("source_version == 'first' and target_version == 'second'")

@@ -1,5 +1,7 @@
 """Findings that need several versions, and the audit as files."""
 
+import re
+
 import pandas as pd
 
 import ncm
@@ -13,7 +15,9 @@ def test_the_tree_joins_a_copy_to_its_source_and_shared_errors_betray_it(tmp_pat
     recopied = {ref: text.replace("unto", "to") for ref, text in copied.items()}
     texts = {"web": verses("web", 3), "copy": copied, "asv": verses("asv", 3), "second copy": recopied}
     audit = ncm.audit(ncm.mine([version(*item) for item in texts.items()], tmp_path / "run", ENGLISH))
-    assert audit.tree()["newick"].iloc[-1] == "((('second copy',copy),asv),web);"
+    assert re.fullmatch(
+        r"\(web:0,\(asv:\d+,\(copy:0,'second copy':0\)100:\d+\):\d+\);", audit.tree()["newick"].iloc[-1]
+    )
     shared = audit.shared_readings().set_index("reading").loc["Hazilath"]
     assert shared[["source_version", "target_version", "source_id", "others"]].tolist() == [
         "copy",
@@ -49,7 +53,7 @@ def test_among_many_works_the_audit_says_who_quotes_most_faithfully(command, tmp
     assert len(fidelity) == len(rows)
     assert 1 == means["verbatim"]["kjv"] > means["verbatim"]["asv"] > means["verbatim"]["web"]
     assert 0 == means["bits_per_word"]["kjv"] < means["bits_per_word"]["asv"] < means["bits_per_word"]["web"]
-    assert audit.tree().empty
+    assert audit.tree().empty and "quotations" in audit.tree_note()
     assert "Most faithful" in command("audit", run.folder).out
 
 

@@ -9,9 +9,9 @@ import ncm
 TEI = "{http://www.tei-c.org/ns/1.0}"
 
 
-def read_tei(run, path):
+def read_tei(run, path, selection=None, **choices):
     """The tree, and for each witness its ids and texts in the order of the document."""
-    ncm.export(run, "tei", path)
+    ncm.export(run, "tei", path, selection, **choices)
     tree, passages = etree.parse(path), defaultdict(list)
     for witness in tree.iter(f"{TEI}witness"):
         pointer = "#" + witness.get("{http://www.w3.org/XML/1998/namespace}id")
@@ -25,6 +25,6 @@ def read_tei(run, path):
 def text_of(element, pointer):
     if element.tag == f"{TEI}g":
         return chr(int(element.get("n")[2:], 16))
-    if element.tag == f"{TEI}rdg" and pointer not in element.get("wit").split():
+    if element.tag in (f"{TEI}rdg", f"{TEI}lem") and pointer not in element.get("wit").split():
         return ""
     return (element.text or "") + "".join(text_of(child, pointer) + (child.tail or "") for child in element)

@@ -11,7 +11,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 SIGNATURE = '<meta name="generator" content="ncm">'
 
 _SOURCES = Path(__file__).parent / "sources"
-_SCRIPTS = ("dom.js", "tables.js", "charts.js", "passages.js", "views.js", "overview.js", "main.js")
+_SCRIPTS = (
+    *("dom.js", "address.js", "search.js", "tables.js", "charts.js", "pairs.js", "reading.js", "passages.js"),
+    *("changes.js", "views.js", "stemma.js", "overview.js", "main.js"),
+)
 
 
 def render_page(title: str, findings: object, passages: object) -> str:
@@ -24,11 +27,11 @@ def render_page(title: str, findings: object, passages: object) -> str:
         style=(_SOURCES / "style.css").read_text(encoding="utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        findings=_packed(findings),
-        passages=_packed(passages),
+        findings=packed(findings),
+        passages=packed(passages),
     )
 
 
-def _packed(data: object) -> str:
+def packed(data: object) -> str:
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

@@ -1,50 +1,98 @@
 """Choose the rows of each finding that the page has room for. It says how many it leaves out."""
 
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ncm.audits.mined import RULE
+from ncm.audits.mined import RULE, MinedCorpus
+from ncm.audits.report.page import packed
+from ncm.core.arrays import Ints
 from ncm.text.columns import VERSIONS
 
-_MAX_ROWS = defaultdict(lambda: 10_000, changes=15_000, exceptions=25_000, dots=40_000, variants=40_000)
 # Each group gets its best row before any gets a second, so that none drops out for the sake of a large one.
 _GROUPS = {
     "changes": [*VERSIONS, "kind"],
     "exceptions": ["habit"],
     "policies": [*VERSIONS, "kind"],
+    "branch_readings": ["step"],
     **dict.fromkeys(("shared_readings", "breaks"), VERSIONS),
 }
 # These are pictures, so a comparison is in them whole or not at all.
 _MAX_PICTURES = {"heat": 45, "dots": 6}
-_MIN_POINTS = 10
-_LONGEST_CELL = 1_500
+_MIN_POINTS, _MAX_POINTS = 10, 40_000
+_WHOLE = ("tree", "contamination", "telltales")
+_MIN_ROWS = 300  # of each table, however small the page must be
+_SAMPLE_SIZE, _SAMPLE_RUN = 3_000, 100  # rows by which a table's size is judged, and how many of them stand together
 
 
-def variant_rows(listed: pd.DataFrame, rules: pd.DataFrame) -> pd.DataFrame:
-    """Take the best of the variant list, whose index is the candidate's row, each with the comparisons that show it."""
-    shown = listed.head(_MAX_ROWS["variants"])
-    seen = rules[rules["candidate"].isin(shown.index)][["candidate", "comparison"]].drop_duplicates()
-    comparisons = defaultdict(list)
-    for candidate, comparison in seen.sort_values("comparison").to_numpy().tolist():
-        comparisons[candidate].append(comparison)
-    return shown[[*RULE, "count", "confidence"]].round(2).assign(comparisons=pd.Series(comparisons, dtype=object))
+def candidates_of(rules: pd.DataFrame) -> Ints:
+    """Give each rule its candidate. A twin, with the places where a rule's type does not hold, takes its rule's."""
+    found = rules["candidate"].copy()
+    own = rules[
+        rules["source"].isin(rules["source"][(found < 0) & (rules["type"] == "other")]) & (rules["op"] == "substitute")
+    ]
+    found[own.index] = own.groupby(["comparison", "source", "target"])["candidate"].transform("max")
+    return found.to_numpy()
+
+
+def variant_rows(listed: pd.DataFrame, mined: MinedCorpus) -> pd.DataFrame:
+    """Take the variant list, whose index is the candidate's row, each with its places in each comparison."""
+    rules = mined.rules.assign(candidate=candidates_of(mined.rules))
+    uses = (
+        rules[rules["candidate"].isin(listed.index) & (rules["count"] > 0)]
+        .groupby(["candidate", "comparison"])["count"]
+        .sum()
+    )
+    places = defaultdict(list)
+    for candidate, comparison, count in uses.reset_index().to_numpy().tolist():
+        places[candidate].append([comparison, count])
+    return (
+        listed[[*RULE, "count", "confidence"]]
+        .round(2)
+        .assign(places=pd.Series([places[own] for own in listed.index], listed.index, object))
+    )
+
+
+def counts_by_comparison(table: pd.DataFrame, mined: MinedCorpus) -> list[int]:
+    """Count a table's rows in each comparison."""
+    if "places" in table:
+        numbers = np.array([comparison for places in table["places"] for comparison, _ in places], np.int64)
+    else:
+        numbers = pd.MultiIndex.from_frame(mined.comparisons).get_indexer(pd.MultiIndex.from_frame(table[VERSIONS]))
+    counts: list[int] = np.bincount(numbers, None, len(mined.comparisons)).tolist()
+    return counts
 
 
 def table_data(rows: pd.DataFrame, total: int) -> dict[str, Any]:
-    """Lay a table out by column, which packs best, and cut its longest cells."""
-    columns = {}
-    for name, cells in rows.drop(columns="token", errors="ignore").items():
-        if isinstance(cells.dtype, pd.StringDtype) and name not in (*VERSIONS, "newick"):
-            cells = cells.mask(cells.str.len() > _LONGEST_CELL, cells.str[:_LONGEST_CELL] + " […]")
-        columns[name] = cells.astype(object).where(cells.notna(), None).tolist()
+    """Lay a table out by column, which packs best."""
+    columns = {
+        name: cells.astype(object).where(cells.notna(), None).tolist()
+        for name, cells in rows.drop(columns=["token", "score", "revision"], errors="ignore").items()
+    }
     return {"columns": columns, "count": len(rows), "total": total}
 
 
-def chosen_rows(name: str, table: pd.DataFrame) -> pd.DataFrame:
-    """Choose the rows that the page shows of the finding of this name."""
+def row_bytes(table: pd.DataFrame) -> float:
+    """Estimate what a row of a table takes in the page."""
+    rows = np.arange(len(table))
+    sample = table[rows // _SAMPLE_RUN % (len(table) // _SAMPLE_SIZE + 1) == len(table) // _SAMPLE_SIZE // 2]
+    return len(packed(table_data(sample, 0))) / max(len(sample), 1)
+
+
+def most_rows(counts: Mapping[str, int], sizes: Mapping[str, float], room: float) -> int:
+    """Find how many rows each table may have, for all to fit into `room` bytes. `sizes` are those of a row of each."""
+    limits = range(_MIN_ROWS, max(counts.values()) + 1)
+    return _MIN_ROWS + bisect_right(
+        limits, room, key=lambda most: sum(min(counts[own], most) * sizes[own] for own in counts)
+    )
+
+
+def chosen_rows(name: str, table: pd.DataFrame, most: int) -> pd.DataFrame:
+    """Choose at `most` so many rows of the finding of this name."""
     if name in _MAX_PICTURES and len(table):
         pictures = table.groupby(VERSIONS, sort=False).ngroup().to_numpy()
         sizes = np.bincount(pictures)
@@ -52,10 +100,12 @@ def chosen_rows(name: str, table: pd.DataFrame) -> pd.DataFrame:
         if len(largest) < len(sizes):
             largest = largest[sizes[largest] >= _MIN_POINTS]
         table = table[np.isin(pictures, largest)]
-        return table.iloc[:: len(table) // _MAX_ROWS[name] + 1]
+        return table.iloc[:: len(table) // _MAX_POINTS + 1]
+    if name in _WHOLE or len(table) <= most:
+        return table
     if name == "distances":
-        return table.nlargest(_MAX_ROWS[name], "words").sort_index()
-    if name in _GROUPS and len(table) > _MAX_ROWS[name]:
+        return table.nlargest(most, "words").sort_index()
+    if name in _GROUPS:
         turns = table.groupby(_GROUPS[name], sort=False).cumcount().to_numpy()
-        return table.take(np.sort(np.argsort(turns, kind="stable")[: _MAX_ROWS[name]]))
-    return table.head(_MAX_ROWS[name])
+        return table.take(np.sort(np.argsort(turns, kind="stable")[:most]))
+    return table.head(most)

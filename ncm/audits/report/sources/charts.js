@@ -1,14 +1,8 @@
-// The pictures of the overview. None depends on colour alone: classes have patterns, and heat is dark on light.
+// The pictures of the overview. None depends on colour alone: classes have patterns, and heat has one hue.
 
 const MOST_BARS = 28;
 const HEAT_STEPS = 6;
-const LETTER_WIDTH = 0.7; // in hundredths of the heat map
-
-function groupBy(rows, key) {
-  const groups = new Map();
-  for (const row of rows) (groups.get(key(row)) ?? groups.set(key(row), []).get(key(row))).push(row);
-  return [...groups.values()];
-}
+const LETTER_WIDTH = 6.5; // in pixels
 
 const byComparison = (rows) => groupBy(rows, (row) => JSON.stringify([row.source_version, row.target_version]));
 
@@ -35,39 +29,6 @@ function distanceChart(rows) {
     h("div", { class: "bars" }, bars),
     rows.length > shown.length && note(`These are the ${shown.length} pairs of versions that share the most words.`),
   ];
-}
-
-function treeChart(steps) {
-  const [width, line, left] = [460, 28, 14];
-  const root = steps.at(-1);
-  const span = width - 150;
-  const x = (height) => left + span * (1 - height / (root.bits_per_word || 1));
-  const parts = [];
-  let leaves = 0;
-  function draw(version, number) {
-    if (!number) {
-      const y = line * ++leaves - 8;
-      const label = shortened(version, 18);
-      parts.push(svg("text", { x: left + span + 8, y: y + 5 }, label, svg("title", {}, version)));
-      return [left + span, y];
-    }
-    const step = steps[number - 1];
-    const [[x1, y1], [x2, y2]] = [draw(step.left, step.left_step), draw(step.right, step.right_step)];
-    parts.push(svg("path", { class: "line", d: `M${x1},${y1}H${x(step.bits_per_word)}V${y2}H${x2}` }));
-    return [x(step.bits_per_word), (y1 + y2) / 2];
-  }
-  draw("", root.step);
-  const base = line * leaves + 12;
-  parts.push(svg("path", { class: "axis", d: `M${left},${base}h${span}` }));
-  for (const share of [0, 0.5, 1]) {
-    const attributes = { class: "tick", x: x(share * root.bits_per_word), y: base + 16, "text-anchor": "middle" };
-    parts.push(svg("text", attributes, (share * root.bits_per_word).toFixed(1)));
-  }
-  return svg(
-    "svg",
-    { class: "tree", viewBox: `0 0 ${width} ${base + 22}`, role: "img", "aria-label": `Tree: ${root.newick}` },
-    parts,
-  );
 }
 
 // One stop of the Tab key for each row; the arrow keys move along it.
@@ -100,16 +61,17 @@ function heatRow(cells, readout) {
 // Where not all names fit, those of the longest sections are given.
 function sectionAxis(cells) {
   const sections = groupBy([...cells.keys()], (at) => cells[at].section).sort((a, b) => b.length - a.length);
+  const width = main.clientWidth < 760 ? main.clientWidth - 90 : 0.6 * main.clientWidth; // the least that the cells take
   const placed = [];
   for (const [at] of sections) {
     const label = cells[at].section.split(" – ")[0];
     const left = (100 * at) / cells.length;
-    const right = left + LETTER_WIDTH * (label.length + 2);
+    const right = left + (100 * LETTER_WIDTH * (label.length + 2)) / width;
     if (right <= 100 && placed.every((other) => right <= other.left || other.right <= left))
       placed.push({ label, left, right });
   }
   const labels = placed.map(({ label, left }) => h("span", { style: `left:${left}%` }, name(label)));
-  return [h("span"), h("div", { class: "sections" }, labels), h("span")];
+  return [h("span", { class: "versions" }), h("div", { class: "sections" }, labels), h("span")];
 }
 
 function heatMap(rows) {

@@ -4,7 +4,6 @@ const CLASSES = ["spelling", "dialect", "paradigmatic", "editorial"];
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Samaritan}\p{sc=Mandaic}]/u;
 
 let report; // the findings, once they are unpacked
-let route; // the view and its choices, from the address
 
 async function unpack(id) {
   const binary = atob(document.getElementById(id).textContent);
@@ -37,6 +36,12 @@ const joined = (names) =>
   names.map((text) => (direction(text) === "rtl" ? `\u2068${text}\u2069` : text)).join(report.directed ? " → " : " – ");
 const siglum = (number) => String.fromCharCode(65 + (number % 26)) + (Math.floor(number / 26) || "");
 
+const names = (texts, most = 12) => [
+  texts.slice(0, most).map((text, at) => [at ? ", " : "", name(text)]),
+  texts.length > most && ` and ${count(texts.length - most)} more`,
+];
+const lead = (...children) => h("p", { class: "lead" }, children);
+const panel = (heading, about, ...children) => h("section", {}, h("h3", {}, heading), about && lead(about), children);
 const idRange = (id) => name(id.replace(/\+.*\+/, " – "));
 
 function shortened(text, most) {
@@ -48,17 +53,6 @@ function shortened(text, most) {
         .join("")
         .replace(/\s+\S{0,15}$/, "")} …`;
 }
-
-// For searching: without case, accents or points.
-const fold = (text) =>
-  text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ς", "σ").replace(/[’`]/g, "'");
-
-function address(view, choices = {}) {
-  const all = { comparison: route.get("comparison"), ...choices };
-  return `#${new URLSearchParams([["view", view], ...Object.entries(all).filter(([, value]) => value !== null)])}`;
-}
-
-const link = (view, choices, ...children) => h("a", { href: address(view, choices) }, children);
 
 function words(text, class_) {
   if (!text) return h("span", { class: "nothing", title: "nothing" }, "∅");
@@ -86,7 +80,9 @@ function inContext(row, middle) {
   return h("div", attributes, row.before.replace(/^[\p{Po}\s]+/u, ""), " ", middle, after);
 }
 
+// A value that is no option, as after a change of the comparison, becomes one, since it still applies.
 function choice(label, options, value, onchange) {
+  if (value && !options.some(([key]) => String(key) === value)) options = [...options, [value, value]];
   const items = options.map(([key, text]) => h("option", { value: key, selected: String(key) === value && "" }, text));
   return h(
     "label",
@@ -96,18 +92,31 @@ function choice(label, options, value, onchange) {
   );
 }
 
-// A long list is shown a page at a time. The focus moves on to the first new item.
-function paged(items, size, container, render) {
+// A long list is shown a page at a time. The address keeps how much of it is shown, under `key`.
+function paged(items, size, container, render, key) {
   let shown = 0;
-  const more = h("button", { type: "button", class: "more", onclick: () => show(true) });
-  function show(focus) {
-    const added = items.slice(shown, shown + size).map(render);
-    container.append(...added);
+  const more = h("button", { type: "button", class: "more", onclick });
+  function show(end) {
+    const added = items.slice(shown, end).map(render);
+    for (const node of added) container.append(node);
     shown += added.length;
     more.textContent = `Show more (${count(items.length - shown)} left)`;
     more.hidden = shown >= items.length;
-    if (focus) build(added[0], { tabindex: -1 }, []).focus();
+    return added;
   }
-  show(false);
+  function onclick() {
+    build(show(shown + size)[0], { tabindex: -1 }, []).focus();
+    keep({ [key]: shown });
+  }
+  show(Math.max(size, numberIn(key) ?? 0));
   return more;
+}
+
+function groupBy(rows, key) {
+  const groups = new Map();
+  for (const row of rows) {
+    const own = key(row);
+    (groups.get(own) ?? groups.set(own, []).get(own)).push(row);
+  }
+  return [...groups.values()];
 }

@@ -1,5 +1,6 @@
 // The first view: the charts, and the first rows of the main findings.
 
+const MOST_LEAVES = 30; // of a tree in this view
 const TILES = {
   policies: "policy",
   changes: "substantive change",
@@ -10,13 +11,11 @@ const TILES = {
 
 function tiles() {
   const links = Object.entries(TILES).map(([view, noun]) => {
-    const { total } = report.tables[view];
-    return link(
-      view,
-      { comparison: null },
-      h("b", {}, count(total)),
-      total === 1 ? noun : `${noun}s`.replace("ys", "ies"),
-    );
+    const total =
+      chosenComparison() === null
+        ? report.tables[view].total
+        : (report.counts[view]?.[chosenComparison()] ?? rowsOf(view).length);
+    return link(view, {}, h("b", {}, count(total)), total === 1 ? noun : `${noun}s`.replace("ys", "ies"));
   });
   return h("div", { class: "tiles" }, links);
 }
@@ -37,24 +36,24 @@ function undrawn(table, picture) {
 
 function fidelityTable(rows) {
   const columns = [
-    column("Version", (row) => name(row.version)),
+    plain("Version", "version"),
     figure("Sources", "sources"),
     figure("Passages", "passages"),
     figure("Words", "words"),
     figure("Verbatim", "verbatim", meter),
     figure("Bits for each word", "bits_per_word", decimals(2)),
   ];
-  return grid(rows, columns, 10);
+  return grid("fidelity", rows, columns, 10);
 }
 
 function gapTable(rows) {
   const columns = [
     versionsColumn(),
-    column("Version", (row) => name(row.lacking)),
-    column("Lacks", (row) => name(row.passages)),
+    plain("Version", "lacking"),
+    plain("Lacks", "passages"),
     figure("Passages", "count"),
   ];
-  return grid(rows, columns, 10);
+  return grid("gaps", rows, columns, 10);
 }
 
 function firstFindings() {
@@ -64,18 +63,20 @@ function firstFindings() {
   const changes = places.slice(0, 5).map(([row]) => row);
   const policies = [...rowsOf("policies")].sort((a, b) => b.applied - a.applied);
   return [
-    changes.length > 0 && panel("Heaviest changes", null, grid(changes, changeColumns())),
+    changes.length > 0 && panel("Heaviest changes", null, grid("changes", changes, changeColumns())),
     ...Object.keys(POLICY_KINDS).map((kind) => {
       const rows = policies.filter((row) => row.kind === kind).slice(0, 5);
-      return rows.length > 0 && panel(`Commonest ${kind} policies`, null, grid(rows, policyColumns()));
+      return rows.length > 0 && panel(`Commonest ${kind} policies`, null, grid(kind, rows, policyColumns()));
     }),
   ];
 }
 
 function overview() {
-  const named = report.versions.slice(0, 12).map((version, at) => [at ? ", " : "", name(version)]);
-  const ending = `${report.versions.length > 12 ? " and others" : ""}.${report.directed ? "" : " It is not known for all of them which came first."}`;
-  const ranksVersions = !allRows("tree").length && rowsOf("fidelity").length > 1 && report.comparisons.length > 1;
+  const versions = report.comparisons[chosenComparison()] ?? report.versions;
+  const pairs = report.pairs[chosenComparison()] ?? report.pairs.reduce((sum, own) => sum + own);
+  const ending = report.directed ? "." : ". It is not known for all of them which came first.";
+  const steps = allRows("tree");
+  const ranksVersions = !steps.length && rowsOf("fidelity").length > 1 && report.comparisons.length > 1;
   const charts = [
     tablePanel(
       "distances",
@@ -83,13 +84,14 @@ function overview() {
       "Bits for each word on shared passages, the same in both directions.",
       distanceChart,
     ),
-    tablePanel(
-      "tree",
-      "Tree",
-      "Joined by average distance. It shows likeness, not descent.",
-      treeChart,
-      allRows("tree"),
-    ),
+    steps.length > 0 &&
+      panel(
+        "Stemma",
+        report.tree,
+        steps.length < MOST_LEAVES
+          ? treeChart(steps, 560)
+          : link("stemma", {}, `The tree of ${count(steps.length + 1)} witnesses`),
+      ),
     byComparison(rowsOf("dots")).map((dots) =>
       tablePanel(
         "dots",
@@ -102,11 +104,7 @@ function overview() {
   ];
   return [
     h("h2", {}, "Overview"),
-    lead(
-      `${plural(report.pairs, "pair")} of passages in ${plural(report.versions.length, "version")}: `,
-      named,
-      ending,
-    ),
+    lead(`${plural(pairs, "pair")} of passages in ${plural(versions.length, "version")}: `, names(versions), ending),
     tiles(),
     ranksVersions &&
       tablePanel(
@@ -121,7 +119,7 @@ function overview() {
     tablePanel(
       "heat",
       "Change along the text",
-      "Each row has its own scale; on the right are the bits for each word of its darkest shade.",
+      "Each row has its own scale; on the right are the bits for each word of its strongest shade.",
       heatMap,
     ),
     tablePanel("gaps", "Not compared", "Large parts that a version lacks are in no finding.", gapTable),

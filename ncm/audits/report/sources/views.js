@@ -1,10 +1,14 @@
 // The views of the findings. Each returns the nodes to show.
 
-const lead = (...children) => h("p", { class: "lead" }, children);
-const panel = (heading, about, ...children) => h("section", {}, h("h3", {}, heading), about && lead(about), children);
-const placeColumn = column("Place", placeLink, "place");
-const ruleColumn = column("Rule", ruleLink);
-const classColumn = column("Class", classLabel);
+const placeColumn = () =>
+  column(
+    "Place",
+    (row) => placeLink(row),
+    (row) => row.pair,
+    "place",
+  );
+const byRule = (row) => `${row.source} ${row.target}`;
+const classColumn = column("Class", classLabel, (row) => `${row.class} ${row.type}`);
 const byClass = { Class: (row) => row.class, Type: (row) => row.type };
 const meter = (share) => [
   h("span", { class: "meter" }, h("i", { style: `width:${100 * share}%` })),
@@ -12,7 +16,8 @@ const meter = (share) => [
 ];
 
 // Passages are found by their rules, and those are never letters alone.
-const policyRule = (row) => (row.scope === "letters" ? ["the letters ", change(row.source, row.target)] : ruleLink(row));
+const policyRule = (row) =>
+  row.scope === "letters" ? ["the letters ", change(row.source, row.target)] : ruleLink(row);
 
 function policyColumns() {
   const exceptions = (row) =>
@@ -21,54 +26,31 @@ function policyColumns() {
       : link(
           "policies",
           { habit: row.habit },
-          [row.kept && `${count(row.kept)} ${row.source ? "kept" : "left out"}`, row.otherwise && `${count(row.otherwise)} otherwise`]
+          [
+            row.kept && `${count(row.kept)} ${row.source ? "kept" : "left out"}`,
+            row.otherwise && `${count(row.otherwise)} otherwise`,
+          ]
             .filter(Boolean)
             .join(", "),
         );
-  const applied = column("Applied", (row) => `${count(row.applied)} of ${count(row.chances)}`, "figure");
+  const applied = column(
+    "Applied",
+    (row) => `${count(row.applied)} of ${count(row.chances)}`,
+    (row) => row.applied,
+    "figure",
+  );
   return [
-    column("Rule", policyRule),
-    column("Condition", (row) => h("span", { dir: "ltr" }, row.condition)),
+    column("Rule", policyRule, byRule),
+    column(
+      "Condition",
+      (row) => h("span", { dir: "ltr" }, row.condition),
+      (row) => row.condition,
+    ),
     classColumn,
     versionsColumn(),
     applied,
     figure("Rate", "rate", meter),
-    column("Exceptions", exceptions),
-  ];
-}
-
-function changeCell(row) {
-  if (row.source.length + row.target.length > 160) {
-    const parts = (
-      row.kind.startsWith("move")
-        ? [["", row.source]]
-        : [
-            ["del", row.source],
-            ["ins", row.target],
-          ]
-    ).filter(([, text]) => text);
-    return parts.map(([tag, text]) =>
-      h(tag || "div", { class: "text long", dir: direction(text), lang: report.language }, shortened(text, 260)),
-    );
-  }
-  if (row.kind.startsWith("move")) return inContext(row, h("span", { class: "moved" }, row.source));
-  return inContext(row, [
-    row.source && h("del", {}, row.source),
-    row.source && row.target && " ",
-    row.target && h("ins", {}, row.target),
-  ]);
-}
-
-function changeColumns() {
-  const size = column("Words", (row) => `${count(row.source_words)} → ${count(row.target_words)}`, "figure");
-  return [
-    placeColumn,
-    versionsColumn(),
-    column("Kind", (row) => [row.kind, row.about && h("div", { class: "quiet about", dir: "auto" }, row.about)]),
-    column("Change", changeCell, "wide"),
-    size,
-    figure("Bits", "bits", (bits) => count(Math.round(bits))),
-    figure("Weight", "weight", decimals(2)),
+    column("Exceptions", exceptions, (row) => row.chances - row.applied),
   ];
 }
 
@@ -78,7 +60,11 @@ const POLICY_KINDS = {
 };
 
 function policiesView() {
-  const policy = route.has("habit") && allRows("policies").find((row) => row.habit === Number(route.get("habit")));
+  const [habit, own] = [numberIn("habit"), rowsOf("policies")];
+  const asked = allRows("policies").find((row) => row.habit === habit);
+  if (habit !== null && !asked) throw new AddressError("habit");
+  // After a change of the comparison, the same rule there.
+  const policy = asked && (own.includes(asked) ? asked : own.find((row) => byRule(row) === byRule(asked)));
   if (policy) return exceptionsView(policy);
   return [
     h("h2", {}, "Policies"),
@@ -87,8 +73,17 @@ function policiesView() {
       "At an exception the old reading was kept there, or changed otherwise.",
     ),
     ...Object.entries(POLICY_KINDS).map(([kind, [heading, about]]) => {
-      const rows = rowsOf("policies").filter((row) => row.kind === kind);
-      return panel(heading, about, searchable("policies", policyColumns(), byClass, rows, kind));
+      const rows = own.filter((row) => row.kind === kind);
+      return panel(
+        heading,
+        about,
+        searchable("policies", policyColumns(), {
+          filters: byClass,
+          least: { Applied: (row) => row.applied },
+          rows,
+          part: kind,
+        }),
+      );
     }),
   ];
 }
@@ -97,10 +92,10 @@ function exceptionsView(policy) {
   const rows = allRows("exceptions").filter((row) => row.habit === policy.habit);
   const missed = policy.chances - policy.applied;
   const columns = [
-    placeColumn,
-    column(name(policy.source_version), (row) => inContext(row, h("mark", {}, row.found || "∅")), "wide"),
-    column(name(policy.target_version), (row) => words(row.reading)),
-    column("Outcome", (row) => row.outcome),
+    placeColumn(),
+    column(policy.source_version, (row) => inContext(row, h("mark", {}, row.found || "∅")), null, "wide"),
+    plain(policy.target_version, "reading", words),
+    plain("Outcome", "outcome"),
   ];
   return [
     h("h2", {}, "Exceptions to ", policyRule(policy), policy.condition && `, ${policy.condition}`),
@@ -109,21 +104,7 @@ function exceptionsView(policy) {
       `: applied ${plural(policy.applied, "time")} of ${count(policy.chances)} chances.`,
       rows.length < missed && ` Here are ${count(rows.length)} of the ${count(missed)} exceptions.`,
     ),
-    searchable("exceptions", columns, { Outcome: (row) => row.outcome }, rows),
-  ];
-}
-
-function changesView() {
-  return [
-    h("h2", {}, "Substantive changes"),
-    lead(
-      "All but accidentals and policies, ranked by their bits and by the weight of the concepts that they touch. ",
-      h("del", {}, "This"),
-      " stands in the first version of a pair, and ",
-      h("ins", {}, "this"),
-      " in the second.",
-    ),
-    searchable("changes", changeColumns(), { Kind: (row) => row.kind }),
+    searchable("exceptions", columns, { filters: { Outcome: (row) => row.outcome }, rows }),
   ];
 }
 
@@ -153,30 +134,44 @@ function termsView() {
     searchable(
       "terms",
       [
-        column("Section", (row) => name(row.section), "place"),
+        column(
+          "Section",
+          (row) => name(row.section),
+          (row) => row.number,
+          "place",
+        ),
         versionsColumn(),
-        column(gained, list(true), "half"),
-        column(lost, list(false), "half"),
+        column(gained, list(true), null, "half"),
+        column(lost, list(false), null, "half"),
       ],
-      {},
-      rows,
+      { rows },
     ),
   ];
 }
 
 function slipsView() {
-  const reading = column("Reading", (row) => inContext(row, h("mark", {}, row.reading)), "wide");
+  const reading = column(
+    "Reading",
+    (row) => inContext(row, h("mark", {}, row.reading)),
+    (row) => row.reading,
+    "wide",
+  );
   const slips = [
-    placeColumn,
-    column("Version", (row) => name(row.version)),
+    placeColumn(),
+    plain("Version", "version"),
     reading,
-    column("Expected", (row) => words(row.expected)),
-    column("Kind", (row) => row.kind),
+    plain("Expected", "expected", words),
+    plain("Kind", "kind"),
     column("Why", (row) => reasonOf(row.reason)),
   ];
   const shared = [
-    placeColumn,
-    showsVersions() && column("Shared by", (row) => [name(row.source_version), ", ", name(row.target_version)]),
+    placeColumn(),
+    showsVersions() &&
+      column(
+        "Shared by",
+        (row) => [name(row.source_version), ", ", name(row.target_version)],
+        (row) => `${row.source_version} ${row.target_version}`,
+      ),
     reading,
     column("The others", (row) => words(row.others)),
   ];
@@ -185,7 +180,7 @@ function slipsView() {
     lead(
       "A strict policy missed or reversed, or a non-word that no other version has. The slip may be the transcriber's: check the source before you cite it.",
     ),
-    searchable("slips", slips, { Kind: (row) => row.kind, Version: (row) => row.version }),
+    searchable("slips", slips, { filters: { Kind: (row) => row.kind, Version: (row) => row.version } }),
     report.versions.length > 2 &&
       panel(
         "Rare readings that only two versions share",
@@ -199,16 +194,19 @@ function slipsView() {
 const reasonOf = (text) => text.split(/( → | in (?=\d)|, (?=\d))/).map(name);
 
 function fingerprintsView() {
-  const habit = column("Has", (row) =>
-    link(
-      "passages",
-      { source: row.source, target: row.target, either: 1 },
-      words(row.target),
-      " for ",
-      words(row.source),
-    ),
+  const habit = column(
+    "Has",
+    (row) =>
+      link(
+        "passages",
+        { rule: JSON.stringify([row.source, row.target]), either: 1 },
+        words(row.target),
+        " for ",
+        words(row.source),
+      ),
+    (row) => row.target,
   );
-  const version = column("Version", (row) => name(row.version));
+  const version = plain("Version", "version");
   const telltales = allRows("telltales");
   const score = ([{ right, held_out: samples }]) =>
     `Chosen on two thirds of the sections, ${plural(telltales.length, "rule")} named the right version for ${count(right)} of ${count(samples)} samples from the other third.`;
@@ -226,13 +224,13 @@ function fingerprintsView() {
         figure("Uses", "applied"),
         figure("z", "z", decimals(2)),
       ],
-      { Version: (row) => row.version, Class: byClass.Class },
+      { filters: { Version: (row) => row.version, Class: byClass.Class }, least: { Uses: (row) => row.applied } },
     ),
     telltales.length > 0 &&
       panel(
         "The fewest rules that tell the versions apart",
         score(telltales),
-        grid(telltales, [version, habit, classColumn, figure("z", "z", decimals(2))]),
+        grid("telltales", telltales, [version, habit, classColumn, figure("z", "z", decimals(2))]),
         leftOut("telltales"),
       ),
   ];
@@ -240,10 +238,14 @@ function fingerprintsView() {
 
 function breaksView() {
   const stretch = (heading, side) =>
-    column(heading, (row) => [
-      h("div", {}, meter(row[`rate_${side}`]), h("span", { class: "quiet" }, ` of ${count(row[`chances_${side}`])}`)),
-      h("small", {}, name(row[side])),
-    ]);
+    column(
+      heading,
+      (row) => [
+        h("div", {}, meter(row[`rate_${side}`]), h("span", { class: "quiet" }, ` of ${count(row[`chances_${side}`])}`)),
+        h("small", {}, name(row[side])),
+      ],
+      (row) => row[`rate_${side}`],
+    );
   return [
     h("h2", {}, "Breaks"),
     lead(
@@ -252,15 +254,15 @@ function breaksView() {
     searchable(
       "breaks",
       [
-        placeColumn,
+        placeColumn(),
         versionsColumn(),
-        ruleColumn,
+        column("Rule", ruleLink, byRule),
         classColumn,
         stretch("Before", "before"),
         stretch("From here", "after"),
         figure("Bits", "bits", decimals(0)),
       ],
-      byClass,
+      { filters: byClass, least: { Chances: (row) => row.chances_before + row.chances_after } },
     ),
   ];
 }
@@ -268,15 +270,14 @@ function breaksView() {
 function variantsView() {
   const versions = (row) =>
     (row.versions ??= [
-      ...new Set([0, 1].flatMap((side) => row.comparisons.map((number) => report.comparisons[number][side]))),
+      ...new Set([0, 1].flatMap((side) => row.places.map(([number]) => report.comparisons[number][side]))),
     ]);
-  const rule = column("Variant", (row) => link("passages", { variant: row.number }, change(row.source, row.target)));
-  const seen = column("Versions", (row) => [
-    versions(row)
-      .slice(0, 8)
-      .map((version, at) => [at ? ", " : "", name(version)]),
-    versions(row).length > 8 && " …",
-  ]);
+  const rule = column(
+    "Variant",
+    (row) => link("passages", { variant: row.number }, change(row.source, row.target)),
+    byRule,
+  );
+  const seen = column("Versions", (row) => names(versions(row), 8));
   return [
     h("h2", {}, "Variants"),
     lead("The words and phrases that stand for each other, best supported first. Choose one to see its passages."),
@@ -289,7 +290,7 @@ function variantsView() {
         figure("Confidence", "confidence", decimals(2)),
         showsVersions() && seen,
       ],
-      { ...byClass, Version: versions },
+      { filters: { ...byClass, ...(showsVersions() && { Version: versions }) }, least: { Places: (row) => row.count } },
     ),
   ];
 }

@@ -41,13 +41,22 @@ from ncm.variants.places import count_places
 
 
 def mine_texts(
-    folder: Path, texts: list[Version] | Iterator[LinkedTexts], settings: Settings, workers: Workers
+    folder: Path,
+    texts: list[Version] | Iterator[LinkedTexts],
+    settings: Settings,
+    workers: Workers,
+    oldest: tuple[str, str] | None,
 ) -> dict[str, Any]:
-    """Fill the store of a new run from versions or linked passages, and return what its manifest is to record."""
+    """Fill the store of a new run from versions or linked passages, and return what its manifest is to record.
+
+    `oldest` is the version that is known to be so, and how that is known.
+    """
     directions, packs = Directions(settings.order, settings.base), settings.own_packs()
     tokenizer = settings.tokenizer(packs)
     if isinstance(texts, list):
-        pairs = pair_passages(directions.compare(texts), settings.ignore_ids, tokenizer, workers)
+        pairs = pair_passages(
+            directions.compare(texts, oldest[0] if oldest else None), settings.ignore_ids, tokenizer, workers
+        )
     else:
         pairs = directions.orient(texts)
     with read_words(pairs, tokenizer, settings.lang, packs, workers) as (corpus, language):
@@ -57,7 +66,7 @@ def mine_texts(
         mine_corpus_into(folder, corpus, language, directed, settings, workers, may_mismatch)
     write_packs(folder, packs)
     resources = {"code": language.code, "pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
-    return {"settings": settings.recorded(), "language": resources, "directed": all(directed)}
+    return {"settings": settings.recorded(), "language": resources, "directed": all(directed), "oldest": oldest}
 
 
 @contextmanager

@@ -117,9 +117,8 @@ def _write_run(
     ):
         settings = replace(settings, packs=tuple(packs), word_lists=tuple(word_lists))
         verdicts = verdict_table(stored_verdicts(out))
-        manifest = mine_texts(folder, texts, settings, workers)
+        manifest = mine_texts(folder, texts, settings, workers, oldest)
         manifest["inputs"] = [describe_input(path) for path in (*files, *settings.files())]
-        manifest["oldest"] = oldest
         manifest["reading"] = reading_notes(texts) if isinstance(texts, list) else []
         workers.progress.step("Writing tables", 0, None)
         finish_run(folder, verdicts, manifest)

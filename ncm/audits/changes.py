@@ -9,7 +9,6 @@ from scipy import sparse
 from ncm.audits.concepts import subjects
 from ncm.audits.meanings import Meanings
 from ncm.audits.mined import Batch, MinedCorpus, StoredEdits
-from ncm.audits.positions import moved_pairs
 from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Flags, Floats, Ints, Spans, ranges
 from ncm.core.hashing import number_keys, pack_all
@@ -24,11 +23,19 @@ _ONE_SIDED |= {"added passage": "passage only in target", "missing passage": "pa
 
 
 def find_changes(
-    mined: MinedCorpus, language: Language, bits: Floats, concepts: sparse.csr_array, is_policy: Flags
+    mined: MinedCorpus,
+    language: Language,
+    bits: Floats,
+    concepts: sparse.csr_array,
+    is_policy: Flags,
+    moved: list[Ints],
 ) -> pd.DataFrame:
-    """List the substantive changes, heaviest first. `bits` and `is_policy` have a value for each edit."""
+    """List the substantive changes, heaviest first. `bits` and `is_policy` have a value for each edit.
+
+    `moved` are the runs of pairs that stand elsewhere.
+    """
     is_substantive = ~mined.is_accidental & ~is_policy
-    meanings, parts = Meanings(mined, language), [_moved_passages(mined)]
+    meanings, parts = Meanings(mined, language), [_moved_passages(mined, moved)]
     for batch in mined.batches():
         rows = batch.edits.start + np.flatnonzero(is_substantive[batch.edits])
         parts += _batch_changes(mined, meanings, concepts, batch, rows, bits[rows])
@@ -183,9 +190,8 @@ def _joined_texts(mined: MinedCorpus, texts: Ints, groups: Ints) -> "pd.Series[s
     return strings.groupby(groups).agg(lambda own: " ".join(filter(None, own))).astype("str")
 
 
-def _moved_passages(mined: MinedCorpus) -> pd.DataFrame:
+def _moved_passages(mined: MinedCorpus, runs: list[Ints]) -> pd.DataFrame:
     """Make a row of each run of pairs that stands elsewhere. It costs what its words would if they had been cut."""
-    runs = moved_pairs(mined)
     pairs = np.concatenate([np.empty(0, np.int64), *runs])
     groups = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
     starts, ends = mined.texts.spans_of(mined.column("source")[pairs])

@@ -1,5 +1,6 @@
 """Where witnesses depart from a base text, and where nothing is known of them: what an apparatus records."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +68,17 @@ class Collator(NamedTuple):
         pairs, sides = pairs[sides >= 0], sides[sides >= 0]
         spans = *self.whole.spans(sides, pairs), *self.whole.spans(1 - sides, pairs)
         return Departures(self._witnesses(sides, pairs), *spans, pairs)
+
+    def of_wording(self, edits: StoredEdits) -> tuple[Departures, Departures]:
+        """Join some edits to whole readings: those that are legible, and those that touch a lacuna on either side."""
+        whole = self.whole
+        found = Departures.of(self.of_edits(edits), self.of_edits(self.mined.lacunae)).joined(whole.words_before)
+        is_damaged = whole.has_lacuna(*found.base) | whole.has_lacuna(*found.own)
+        return found.take(~is_damaged), found.take(is_damaged)
+
+    def of_moved(self, runs: Sequence[Ints]) -> Departures:
+        """Make one departure of each run of pairs that stands elsewhere."""
+        return self.of_pairs(np.concatenate([np.empty(0, np.int64), *runs])).joined(self.whole.words_before)
 
     def _witnesses(self, sides: Ints, pairs: Ints) -> Ints:
         return self.whole.compared[1 - sides, self.mined.column("comparison")[pairs]]

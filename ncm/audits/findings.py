@@ -18,7 +18,7 @@ from ncm.audits.shared_readings import shared_readings
 from ncm.audits.stemma import tables as stemma_tables
 from ncm.audits.stemma.building import NoStemma, Root, Stemma, build_stemma, root_of
 from ncm.audits.substance import with_all_accidentals
-from ncm.core.arrays import Floats
+from ncm.core.arrays import Floats, Ints
 from ncm.errors import NcmError
 from ncm.lexicon.language import Language
 from ncm.run import Run
@@ -105,7 +105,7 @@ class Audit:
         """List the substantive changes, heaviest first."""
         is_policy = np.zeros(len(self.mined.prices), bool)
         is_policy[self._followed.uses] = True
-        return changes.find_changes(self.mined, self.language, self._bits, self._concepts, is_policy)
+        return changes.find_changes(self.mined, self.language, self._bits, self._concepts, is_policy, self.moved)
 
     @_finding
     def terms(self) -> pd.DataFrame:
@@ -178,7 +178,12 @@ class Audit:
     @cached_property
     def stemma(self) -> Stemma | NoStemma:
         """The table of witnesses and sites with its tree, which the tables of the tree are drawn from."""
-        return build_stemma(self.mined, self.root)
+        return build_stemma(self.mined, self.moved, self.root)
+
+    @cached_property
+    def moved(self) -> list[Ints]:
+        """The runs of pairs that stand together in both texts, but not in the same place."""
+        return positions.moved_pairs(self.mined)
 
     @cached_property
     def _bits(self) -> Floats:
@@ -199,8 +204,9 @@ class Audit:
 
 def audit(run: Run) -> Audit:
     """Audit the editorial changes of `run`. Each finding is worked out when it is first asked for."""
-    mined = with_all_accidentals(read_mined(run.store))
-    return Audit(mined, run.store.words, run.store.language(), origin_of(run), root_of(run.manifest))
+    language = run.store.language()
+    mined = with_all_accidentals(read_mined(run.store), language.pack.contractions)
+    return Audit(mined, run.store.words, language, origin_of(run), root_of(run.manifest))
 
 
 def origin_of(run: Run) -> str:

@@ -20,13 +20,17 @@ def speech_prefixes(mined: MinedCorpus) -> Flags:
     texts, written = mined.texts, mined.texts.forms.written
     is_capital = np.array([form[:1].isupper() or form[:1].isdigit() or form == "/" for form in written])
     is_sign = np.array([form in (".", ":") for form in written])
-    found = np.zeros(len(texts.keys), bool)
+    plays = []
     for own, paragraphs in _texts_by_version(mined):
         starts = texts.tokens.offsets[paragraphs]
         ends = _label_ends(texts.tokens.forms, starts, is_capital, is_sign)
         if np.count_nonzero(ends) >= max(AUDIT.speech_share * len(paragraphs), AUDIT.min_speeches):
-            labels = _speakers(texts, starts[ends > 0], ends[ends > 0])
-            _mark(found, texts, np.flatnonzero(np.isin(texts.owners, own)), labels, is_sign)
+            plays.append((own, _speakers(texts, starts[ends > 0], ends[ends > 0])))
+    names = {written[label[-1]] for _, labels in plays for label in labels}
+    shortened = {name[:length] for name in names for length in range(1, len(name))}
+    found = np.zeros(len(texts.keys), bool)
+    for own, labels in plays:
+        _mark(found, texts, np.flatnonzero(np.isin(texts.owners, own)), labels, is_sign, shortened)
     return found
 
 
@@ -65,8 +69,11 @@ def _speakers(texts: Texts, starts: Ints, ends: Ints) -> set[_Label]:
     return {label for label, count in uses.items() if repeats and 2 * alone[label] < count}
 
 
-def _mark(found: Flags, texts: Texts, tokens: Ints, labels: set[_Label], is_sign: Flags) -> None:
-    """Mark the labels among some tokens: where they open a sentence, or anywhere if they are hardly used otherwise."""
+def _mark(found: Flags, texts: Texts, tokens: Ints, labels: set[_Label], is_sign: Flags, shortened: set[str]) -> None:
+    """Mark the labels among some tokens: where they open a passage, or a sentence that a speech follows.
+
+    A name that is `shortened`, and hardly used otherwise, may stand anywhere, since old prints close few speeches.
+    """
     forms, written = texts.tokens.forms, texts.forms.written
     is_closed = is_sign[forms.take(tokens + 1, mode="clip")]
     shares = np.bincount(forms[tokens], is_closed, len(written)) / np.bincount(forms[tokens], None, len(written)).clip(
@@ -76,7 +83,9 @@ def _mark(found: Flags, texts: Texts, tokens: Ints, labels: set[_Label], is_sign
         for start in range(max(last + 1 - AUDIT.longest_speaker, 0), last + 1):
             if tuple(forms[start : last + 1].tolist()) in labels:
                 before = written[forms[start - 1]]
-                opens = not (texts.is_word[start - 1] or before in (",", ";") or (before and found[start - 2]))
-                if opens or (shares[forms[last]] >= AUDIT.only_prefix and before != ","):
+                is_spoken = bool(written[forms[last + 2]])
+                opens = not (texts.is_word[start - 1] or before in (",", ";", ":") or found[start - 2])
+                is_short = written[forms[last]] in shortened and shares[forms[last]] >= AUDIT.only_prefix
+                if not before or (is_spoken and opens) or (is_short and before != ","):
                     found[start : last + 1] = True
                 break

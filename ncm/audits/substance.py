@@ -5,8 +5,8 @@ They are those of speech prefixes, contractions, and words that have only crosse
 
 import re
 from dataclasses import replace
-from functools import cache
-from itertools import pairwise, product
+from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -18,15 +18,13 @@ from ncm.audits.thresholds import AUDIT
 from ncm.core.arrays import Flags, Ints, offsets_of, ranges
 from ncm.core.hashing import row_hashes
 from ncm.lexicon.edit_types import Is, types_that
-
-# What an apostrophe may stand for: inside a word (o'er, can't, it's), at its start ('gainst), and at its end (th').
-_INSIDE, _AT_START, _AT_END = r"(?:\w{0,2}| \w{0,4})", r"\w{0,2}", r"\w?"
+from ncm.lexicon.pack import WordMap
 
 
-def with_all_accidentals(mined: MinedCorpus) -> MinedCorpus:
-    """Mark these edits as accidental too."""
+def with_all_accidentals(mined: MinedCorpus, contractions: WordMap) -> MinedCorpus:
+    """Mark these edits as accidental too. `contractions` are those of the language's pack."""
     rows, is_accidental = np.flatnonzero(~mined.is_accidental & ~mined.is_move), mined.is_accidental.copy()
-    for test in (_in_speech_prefixes, _in_contractions, _cross_lines):
+    for test in (_in_speech_prefixes, partial(_in_contractions, contractions), _cross_lines):
         found = test(mined, mined.edits.take(rows))
         is_accidental[rows[found]], rows = True, rows[~found]
     return replace(mined, is_accidental=is_accidental)
@@ -62,8 +60,8 @@ def _in_speech_prefixes(mined: MinedCorpus, edits: StoredEdits) -> Flags:
     )
 
 
-def _in_contractions(mined: MinedCorpus, edits: StoredEdits) -> Flags:
-    """Find the runs of edits in which apostrophes stand for some letters of the other side.
+def _in_contractions(contractions: WordMap, mined: MinedCorpus, edits: StoredEdits) -> Flags:
+    """Find the runs of edits whose sides are the same once their contractions are written out.
 
     A run is tried with the kept word on either side too, since that may be half of the contraction: "in's", "in 's".
     """
@@ -73,12 +71,20 @@ def _in_contractions(mined: MinedCorpus, edits: StoredEdits) -> Flags:
     marks = offsets_of(np.array(["'" in key + standard for key, standard in spellings], np.int8)[texts.keys])
     has_mark = [marks[ends + 1] > marks[np.maximum(starts - 1, 0)] for starts, ends in (spans.source, spans.target)]
     longest = np.maximum(texts.word_count(*spans.source), texts.word_count(*spans.target))
-    rows = np.flatnonzero((has_mark[0] | has_mark[1]) & (longest <= AUDIT.longest_contraction))
+    # One word with its apostrophe elsewhere is another form: son's, sons'.
+    is_moved = (marks[spans.ends + 1] > marks[spans.starts]) & (
+        marks[spans.target_ends + 1] > marks[spans.target_starts]
+    )
+    is_moved &= (mined.rules["type"] == "inflection").to_numpy()[spans.rules] & (texts.lemmas[spans.starts] >= 0)
+    rows = np.flatnonzero(
+        (has_mark[0] | has_mark[1]) & (longest <= AUDIT.longest_contraction) & ~(is_moved & (longest == 1))
+    )
 
     @cache
-    def contracts(*sides: tuple[int, ...]) -> bool:
-        ways = ({_spelt([spellings[key][way] for key in side]) for way in (0, 1)} for side in sides)
-        return any(_stands_for(one, other) or _stands_for(other, one) for one, other in product(*ways))
+    def in_full(side: tuple[int, ...]) -> set[str]:
+        """Write some tokens as they are and in full in every way, without spaces and signs."""
+        ways = {_spelt([spellings[key][way] for key in side]) for way in (0, 1)}
+        return {full for way in ways for full in (way.replace(" ", ""), *_written_out(way, contractions))} - {""}
 
     found = np.zeros(len(spans.pairs), bool)
     for before, after in ((0, 0), (1, 0), (0, 1)):
@@ -87,7 +93,7 @@ def _in_contractions(mined: MinedCorpus, edits: StoredEdits) -> Flags:
             _keys_around(texts, starts[rows], ends[rows], before, after)
             for starts, ends in (spans.source, spans.target)
         )
-        found[rows] = [*map(contracts, *sides)]
+        found[rows] = [not in_full(one).isdisjoint(in_full(other)) for one, other in zip(*sides, strict=True)]
     return found[runs]
 
 
@@ -106,18 +112,17 @@ def _spelt(tokens: list[str]) -> str:
     return " ".join(word for word in words if word.strip("'"))
 
 
-def _stands_for(short: str, full: str) -> bool:
-    """Is the first the second, contracted? One word with its apostrophe elsewhere is not: son's, sons'."""
-    if "'" not in short or not full or ("'" in full and " " not in short + full):
-        return False
-    words = (
-        " ?".join(
-            letter if letter != "'" else _AT_START if at == 0 else _AT_END if at == len(word) - 1 else _INSIDE
-            for at, letter in enumerate(word)
-        )
-        for word in short.split()
-    )
-    return short[0] in ("'", full[0]) and bool(re.fullmatch(" ?".join(words), full.replace("'", "")))
+def _written_out(words: str, contractions: WordMap) -> set[str]:
+    """Replace each apostrophe, with the letters that it is listed with, in every way. If it is not, there is none."""
+    if (at := words.find("'")) < 0:
+        return {words.replace(" ", "")}
+    return {
+        full
+        for short, longs in contractions.items()
+        if (start := at - short.find("'")) >= 0 and words.startswith(short, start)
+        for long in longs
+        for full in _written_out(words[:start] + long.replace("'", "") + words[start + len(short) :], contractions)
+    }
 
 
 def _cross_lines(mined: MinedCorpus, edits: StoredEdits) -> Flags:

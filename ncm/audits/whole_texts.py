@@ -14,6 +14,7 @@ from ncm.collate.loci import id_ranks
 from ncm.core.arrays import Flags, Ints, Spans, offsets_of, ranges
 from ncm.core.strings import in_one_line, substrings
 from ncm.text.columns import VERSIONS
+from ncm.text.keys import Kind
 from ncm.text.passages import Pairing
 
 
@@ -58,6 +59,9 @@ class WholeTexts:
         first, last = (self.word_positions.take(at, mode="clip") for at in (starts, ends - 1))
         return Spans(first, np.where(ends > starts, last + 1, first))
 
+    def has_lacuna(self, starts: Ints, ends: Ints) -> Flags:
+        return np.asarray(np.searchsorted(self._lacunae, starts) < np.searchsorted(self._lacunae, ends))
+
     def is_inside(self, starts: Ints, ends: Ints) -> Flags:
         """Does each span's version have text both before it and after it?"""
         versions = self.version_at(starts)
@@ -86,6 +90,10 @@ class WholeTexts:
     def written(self) -> str:
         """All `sides`, with a space between them."""
         return " ".join(self.texts.strings.take(self.sides["text"].to_numpy()).to_pylist())
+
+    @cached_property
+    def _lacunae(self) -> Ints:
+        return np.flatnonzero(self.texts.forms.table.kinds[self.texts.tokens.forms[self.tokens]] == Kind.LACUNA)
 
     @cached_property
     def _lengths(self) -> Ints:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ncm.audits.findings import FINDINGS, TREE_TABLES, audit
-from ncm.audits.stemma.building import NoStemma
+from ncm.audits.stemma.building import NoStemma, root_of
 from ncm.collate.stored import collate_run, link_parts
 from ncm.errors import NcmError
 from ncm.exports import dictionaries
@@ -83,12 +83,13 @@ def _apparatus(request: Request, path: Path) -> str:
 
 
 def _usual_base(run: Run) -> str:
-    """Take the base of mining, or else the version that was compared most widely; of equals, the oldest."""
+    """Take the base of mining, or else the oldest or first of the versions that were compared most widely."""
     comparisons = run.comparisons()
     sides = pd.concat(comparisons["paired"].set_axis(comparisons[name]) for name in VERSIONS)
     widths = sides.groupby(level=0).agg(["size", "sum"]).reindex(run.versions())
-    is_wide = (widths["size"] == widths["size"].max()) & (widths["sum"] >= _NEARLY * widths["sum"].max())
-    return str(run.manifest["settings"].get("base") or (is_wide if is_wide.any() else widths["size"]).idxmax())
+    widths = widths[widths["size"] == widths["size"].max()]
+    wide, root = widths.index[widths["sum"] >= _NEARLY * widths["sum"].max()], root_of(run.manifest)
+    return str(run.manifest["settings"].get("base") or (root.version if root and root.version in wide else wide[0]))
 
 
 def _nexus(request: Request, path: Path) -> None:

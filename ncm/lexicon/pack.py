@@ -39,6 +39,7 @@ _LAYOUT: dict[Any, Any] = {
     "letters": dict.fromkeys(("vowels", "glides", "points", "silent", "suspended"), str),
     "spelling": {"skeleton": [[str]], "lookup": [[str]], "positional": [[str]], "words": {str: str}},
     "abbreviations": {str: str},
+    "contractions": {str: str},
     "shapes": {str: str},
     "signs": {str: str},
     "archaic": {"endings": [_REWRITE], "regular": [_REWRITE], "forms": {str: str}, "words": {str: str}},
@@ -93,6 +94,7 @@ class Pack:
     lookup: tuple[Rewrite, ...]
     spellings: WordMap
     abbreviations: WordMap
+    contractions: WordMap  # words and parts of words with an apostrophe, each with its full forms
     shapes: WordMap  # old shapes of letters, each with its plain letters
     signs: WordMap  # marks and ligatures, each with all that it may stand for
     archaic_endings: tuple[Rewrite, ...]
@@ -222,6 +224,7 @@ def merge_packs(sources: Sequence[PackSource]) -> Pack:
         lookup=rewrites("spelling", "lookup"),
         spellings=spellings | words("spelling", "words"),
         abbreviations=words("abbreviations"),
+        contractions=words("contractions"),
         shapes={shape: letters for shape, letters in words("shapes").items() if letters},
         signs=words("signs"),
         archaic_endings=rewrites("archaic", "endings"),

@@ -1,4 +1,4 @@
-"""A scene in two editions, which differ in substance at three places."""
+"""A scene in two editions, which differ in substance at five places."""
 
 import ncm
 from tests.support import ENGLISH
@@ -12,6 +12,8 @@ SPEECHES = [
     ("Por. Let vs not wake the Queene so soone.", "Gatekeeper. Let’s not wake the queen so soon."),
     ("Mir. The queene has neuer slept so long.", "Miranda. The queen has never slept so long."),
     ("Por. Her horse is lame, and she is olde.", "Gatekeeper. Her horse is lame, and she is old."),
+    ("Mir. Name the keeper of the key: Antonio.", "Miranda. Name the keeper of the key: Gatekeeper."),
+    ("Por. I fear that I shall do't at dawn.", "Gatekeeper. I fear that I shall do not at dawn."),
     ("Mir. Then we will waite for morning here.", "Then we will wait for morning here."),
 ]
 
@@ -22,11 +24,8 @@ def test_speech_prefixes_and_contractions_are_no_changes_and_a_name_is_one_for_a
     changes = ncm.audit(
         ncm.mine([tmp_path / "folio.txt", tmp_path / "modern.txt"], tmp_path / "run", ENGLISH)
     ).changes()
-    assert sorted(changes[["kind", "source", "target"]].to_numpy().tolist()) == [
-        ["addition", "", "of iron"],
-        ["name", "Padua", "Mantua"],
-        ["rewording", "Queene", "duchess"],
-    ]
+    assert sorted(changes["target"]) == ["Gatekeeper", "Mantua", "do not", "duchess", "of iron"]
+    assert changes.set_index("target")["kind"][["Mantua", "duchess"]].tolist() == ["name", "rewording"]
 
 
 def test_words_that_only_cross_into_the_next_line_are_no_change(tmp_path):

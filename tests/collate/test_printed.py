@@ -99,3 +99,12 @@ def test_tei_has_a_lemma_where_there_is_a_base_and_takes_filters(run, tmp_path):
 def test_the_base_of_mining_is_the_lemma(tmp_path):
     run = ncm.mine([version(name, TEXTS[name]) for name in "AB"], tmp_path / "run", ncm.Settings(lang="en", base="B"))
     assert next(read_tei(run, tmp_path / "out.xml")[0].iter(f"{TEI}lem")).text == "builded"
+
+
+def test_what_stands_for_a_lacuna_or_beside_one_is_entered(tmp_path):
+    texts = {"A": changed(v1=("created", "[…]")), "B": changed(v4=("divided", "di[…]")), "C": BASE}
+    run = ncm.mine(
+        [version(*item) for item in texts.items()], tmp_path / "run", ncm.Settings(lang="en", lacunae=("[…]",))
+    )
+    assert printed(run, tmp_path / "out.docx")[1] == ["Gen.1.1 […]] created B C", "Gen.1.4 divided] di[…] B"]
+    assert ncm.audit(run).tree().empty

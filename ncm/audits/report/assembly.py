@@ -97,7 +97,7 @@ def _about(run: Run, findings: Audit) -> dict[str, object]:
         "directed": bool(mined.directed.all()),
         "bounds": offsets_of(np.bincount(comparisons)).tolist(),
         "pairs": np.bincount(comparisons[mined.is_paired], None, len(mined.comparisons)).tolist(),
-        "landings": landings(mined),
+        "landings": landings(mined, findings.moved),
         "books": names_for({book_of(name) for side in IDS for name in mined.pairs[side].unique()}),
         "tree": findings.tree_note(),
         "branched": MAX_BRANCHED,

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from ncm.audits.mined import MinedCorpus
-from ncm.audits.positions import moved_pairs
 from ncm.collate.apparatus import Stretch, collate
 from ncm.collate.loci import id_ranks
 from ncm.collate.witnesses import Compared
@@ -44,10 +43,10 @@ def choose_pairs(mined: MinedCorpus, loci: Ints, sizes: Floats, wanted: Sequence
     return np.flatnonzero(np.isin(loci, order[np.cumsum(sizes[order]) <= room]) & (mined.pairs["status"] != "gap"))
 
 
-def landings(mined: MinedCorpus) -> list[list[int]]:
+def landings(mined: MinedCorpus, moved: list[Ints]) -> list[list[int]]:
     """List each moved pair, after the pair whose target comes before its own. At the very start, that is -1."""
     is_moved = np.zeros(len(mined.pairs), bool)
-    is_moved[np.concatenate([np.empty(0, np.int64), *moved_pairs(mined)])] = True
+    is_moved[np.concatenate([np.empty(0, np.int64), *moved])] = True
     pairs = mined.pairs.assign(is_moved=is_moved)[["comparison", "target_id", "is_moved"]]
     pairs = pairs[(pairs["target_id"] != "") & pairs["comparison"].isin(pairs["comparison"][is_moved])]
     pairs = pairs.iloc[np.argsort(id_ranks(pairs["target_id"]), kind="stable")]

@@ -61,15 +61,14 @@ def root_of(manifest: Mapping[str, Any]) -> Root | None:
     return Root(*manifest["oldest"]) if manifest.get("oldest") else None
 
 
-def build_stemma(mined: MinedCorpus, root: Root | None) -> Stemma | NoStemma:
+def build_stemma(mined: MinedCorpus, moved_pairs: list[Ints], root: Root | None) -> Stemma | NoStemma:
     count = len({*mined.comparisons[VERSIONS].to_numpy().ravel()})
     if not MIN_WITNESSES <= count <= STEMMA.max_witnesses:
         return NoStemma(
             f"No tree: it takes {MIN_WITNESSES} to {STEMMA.max_witnesses:,} versions, and the run has {count:,}."
         )
-    if not (~mined.is_accidental & mined.is_shared).any():
-        return NoStemma("No tree: the versions differ only in accidentals, such as spelling, which show no descent.")
-    sites = find_sites(mined)
+    if not len((sites := find_sites(mined, moved_pairs)).weights):
+        return NoStemma("No tree: where they overlap, the versions differ only in accidentals, which show no descent.")
     is_known = sites.states >= 0
     shared = (is_known & (is_known.sum(axis=0) >= MIN_WITNESSES)).sum(axis=1)
     if np.count_nonzero(shared > STEMMA.backbone * len(sites.weights)) < MIN_WITNESSES:

@@ -55,7 +55,7 @@ class Sites(NamedTuple):
         return self.whole.quote(*self.whole.around_words(starts, ends))
 
 
-def find_sites(mined: MinedCorpus) -> Sites:
+def find_sites(mined: MinedCorpus, moved_pairs: list[Ints]) -> Sites:
     whole = whole_texts(mined)
     order = by_agreement(mined, whole)
     ranks = order[whole.compared]
@@ -70,8 +70,10 @@ def find_sites(mined: MinedCorpus) -> Sites:
 
     omitted = _whole_passages(collator, ranks.min(axis=0) == 0)
     is_chosen = is_open[mined.edits.pairs] & ~mined.is_accidental
-    changed = collator.of_edits(mined.edits.take(is_chosen & ~mined.is_move)).joined(whole.words_before)
-    moved = collator.of_edits(mined.edits.take(is_chosen & mined.is_move))
+    changed, damaged = collator.of_wording(mined.edits.take(is_chosen & ~mined.is_move))
+    moved = Departures.of(
+        collator.of_edits(mined.edits.take(is_chosen & mined.is_move)), collator.of_moved(moved_pairs)
+    )
     words = plain_words(mined)[mined.texts.keys[whole.tokens[whole.word_positions]]]
     found = _readings(whole, words, changed, moved, omitted)
     found = found[is_free[found["position"]] > 0]
@@ -84,7 +86,7 @@ def find_sites(mined: MinedCorpus) -> Sites:
     found = _with_states(found.assign(site=sites))
     own = found.groupby("site").first()
     spans, positions = Spans(own["base_start"].to_numpy(), own["base_end"].to_numpy()), own["position"].to_numpy()
-    states = _states(whole, found, spans, positions, [shared, omitted], lost)
+    states = _states(whole, found, spans, positions, [shared, omitted], damaged)
     readings = found[found["state"] > 0].drop_duplicates(["site", "state"]).sort_values(["site", "state"])
     weights = _weights(word_hashes(words, *spans), own["hash"].to_numpy())
     return Sites(

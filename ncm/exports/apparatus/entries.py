@@ -51,7 +51,7 @@ class Passage(NamedTuple):
     id: str
     text: str
     entries: list[Entry]
-    words: list[tuple[int, int]]  # the span of each
+    tokens: list[tuple[int, int]]  # the span of each
 
 
 class Apparatus(NamedTuple):
@@ -92,26 +92,31 @@ def _readings(
     mined, whole, _ = collator
     statuses = mined.pairs["status"].to_numpy()
     had = collator.of_pairs(np.flatnonzero(statuses != "gap"))
-    # What a witness lacks at either end only makes it a fragment.
-    is_cut_off = (had.own_starts == had.own_ends) & (statuses[had.pairs] == "missing") & ~whole.is_inside(*had.own)
+    is_cut_off = _are_cut_off(whole, had, statuses[had.pairs] == "missing")
     yield _rows(whole, _uncovered(whole, base, witnesses, had.take(~is_cut_off)), LACKS)
     is_chosen = is_chosen & ~np.isin(mined.edits.pairs, had.pairs[is_cut_off])
-    lost = collator.of_edits(mined.lacunae)
-    yield _rows(whole, lost.take(_word_count(whole, lost.base) > _word_count(whole, lost.own)), LOST)
 
-    edits, is_wording = mined.edits, is_chosen & ~mined.is_accidental
-    reworded = collator.of_edits(edits.take(is_wording & ~mined.is_move)).joined(whole.words_before)
-    reworded = _to_words(whole, reworded)
-    respelt = collator.of_edits(edits.take(is_chosen & mined.is_accidental))
+    edits = mined.edits
+    reworded, damaged = collator.of_wording(edits.take(is_chosen & ~mined.is_accidental & ~mined.is_move))
+    is_lost = (_word_count(whole, damaged.own) == 0) & whole.has_lacuna(*damaged.own) & (damaged.starts < damaged.ends)
+    yield _rows(whole, damaged.take(is_lost), LOST)
+    yield _changes(collator, base, damaged.take(~is_lost))
+    reworded, respelt = _to_words(whole, reworded), collator.of_edits(edits.take(is_chosen & mined.is_accidental))
     table = _changes(collator, base, Departures.of(reworded, respelt))
     if not len(respelt.pairs):  # then readings that differ only in spelling are one
         words = plain_words(mined)[mined.texts.keys[whole.tokens[whole.word_positions]]]
         table["key"] = word_hashes(words, *(whole.words_before[edge] for edge in reworded.own))
     yield table
 
-    yield _moves(whole, collator.of_edits(edits.take(is_chosen & mined.is_move)))
-    moved = np.concatenate([np.empty(0, np.int64), *moved_pairs(mined)])
-    yield _moves(whole, collator.of_pairs(moved[: len(moved) * has_moves]).joined(whole.words_before))
+    moves = collator.of_edits(edits.take(is_chosen & mined.is_move)), collator.of_moved(moved_pairs(mined) * has_moves)
+    yield _moves(whole, Departures.of(*moves), had)
+
+
+def _are_cut_off(whole: WholeTexts, pairs: Departures, is_missing: Flags) -> Flags:
+    """Tell the passages that a witness lacks at either end, with nothing in their place. It is a fragment there."""
+    runs = pairs.take(is_missing).joined(whole.words_before)
+    runs = runs.take((runs.own_starts == runs.own_ends) & ~whole.is_inside(*runs.own))
+    return np.asarray(is_missing & np.isin(pairs.own_starts, runs.own_starts) & (pairs.own_starts == pairs.own_ends))
 
 
 def _rows(whole: WholeTexts, found: Departures, term: Any, quoted: Spans | None = None) -> pd.DataFrame:
@@ -132,12 +137,24 @@ def _changes(collator: Collator, base: int, found: Departures) -> pd.DataFrame:
     return _rows(whole, found._replace(**lemmas), terms, found.own)
 
 
-def _moves(whole: WholeTexts, found: Departures) -> pd.DataFrame:
-    """Say which two words each moved stretch follows in its witness."""
+def _moves(whole: WholeTexts, found: Departures, pairs: Departures) -> pd.DataFrame:
+    """Say which two words each moved stretch follows in its witness, and in which of the `pairs` if that is another."""
     found = _to_words(whole, found)
     ends = whole.words_before[found.own_starts]
     starts = np.maximum(ends - 2, whole.words_before[whole.bounds[found.witnesses]])
-    return _rows(whole, found, np.where(starts < ends, MOVES, MOVES_TO_START), whole.around_words(starts, ends))
+    quoted = whole.around_words(starts, ends)
+    table = _rows(whole, found, np.where(starts < ends, MOVES, MOVES_TO_START), quoted)
+    pairs = pairs.take(np.lexsort((pairs.own_ends, pairs.own_starts)))
+    landings = pairs.take((np.searchsorted(pairs.own_starts, quoted.ends - 1, "right") - 1).clip(0))
+    places = _id_at(whole, np.maximum(landings.ends - 1, whole.bounds[whole.version_at(landings.starts)]))
+    texts = table["text"] + places.where((starts < ends) & (landings.pairs != found.pairs), "")
+    return table.assign(text=texts, key=texts)
+
+
+def _id_at(whole: WholeTexts, positions: Ints) -> "pd.Series[str]":
+    """Name the passage at each position, in brackets. Of several that were joined, that is the last."""
+    ids = whole.sides["id"].take(whole.side_at(positions)).reset_index(drop=True)
+    return " (" + ids.str.replace(r".*\+", "", regex=True) + ")"
 
 
 def _word_count(whole: WholeTexts, spans: Spans) -> Ints:
@@ -177,16 +194,17 @@ def _passages(whole: WholeTexts, base: int, table: pd.DataFrame) -> Iterator[Pas
     spans = whole.characters(starts, ends)
     table = table.assign(start=spans.starts, end=spans.ends, lemma=_lemmas(whole, starts, ends).array)
     rows = table[["start", "end", "lemma", "term", "key", "text", "siglum"]].to_numpy().tolist()
-    words = np.column_stack(whole.characters(whole.word_positions, whole.word_positions + 1))
-    limits = np.column_stack([np.searchsorted(starts, bounds), whole.words_before[bounds]]).tolist()
+    positions = np.arange(bounds[0], bounds[-1])
+    tokens = np.column_stack(whole.characters(positions, positions + 1))
+    limits = np.column_stack([np.searchsorted(starts, bounds), bounds - bounds[0]]).tolist()
     characters = np.column_stack(whole.characters(bounds[:-1], bounds[1:])).tolist()
     for name, (start, end), (first, last) in zip(firsts["id"], characters, pairwise(limits), strict=True):
         entries = [
             Entry(own_start - start, min(own_end, end) - start, lemma, _grouped([*own]))
             for (own_start, own_end, lemma), own in groupby(rows[first[0] : last[0]], lambda row: row[:3])
         ]
-        spans_of_words = [*map(tuple, (words[first[1] : last[1]] - start).tolist())]
-        yield Passage(name.partition("+")[0], whole.written[start:end], entries, spans_of_words)
+        own_tokens = [*map(tuple, (tokens[first[1] : last[1]] - start).tolist())]
+        yield Passage(name.partition("+")[0], whole.written[start:end], entries, own_tokens)
 
 
 def _passage_starts(words_before: Sequence[int], continues: Sequence[bool]) -> Iterator[int]:
@@ -203,9 +221,10 @@ def _lemmas(whole: WholeTexts, starts: Ints, ends: Ints) -> "pd.Series[str]":
     is_long = last - first > _LONGEST_LEMMA
     head, tail = whole.around_words(first, first + 2), whole.around_words(last - 2, last)
     lemmas = whole.quote(starts, np.where(is_long, head.ends, ends))
-    ids = whole.sides["id"].take(whole.side_at(ends[is_long] - 1)).str.replace(r".*\+", "", regex=True).to_numpy()
-    places = np.where(whole.side_at(starts[is_long]) < whole.side_at(ends[is_long] - 1), " (" + ids + ")", "")
-    tails = " … " + whole.quote(tail.starts[is_long], ends[is_long]) + pd.Series(places, dtype="str")
+    is_far = whole.side_at(starts[is_long]) < whole.side_at(ends[is_long] - 1)
+    tails = (
+        " … " + whole.quote(tail.starts[is_long], ends[is_long]) + _id_at(whole, ends[is_long] - 1).where(is_far, "")
+    )
     return lemmas + tails.set_axis(np.flatnonzero(is_long)).reindex(lemmas.index, fill_value="")
 
 

@@ -10,6 +10,8 @@ _UNPRINTABLE = regex.compile(r"[[\p{Cc}\ufffe\uffff]--\s]", regex.V1)
 
 def printable(text: str) -> str:
     """Put a space for a line break, and the replacement character for a control character, which neither can hold."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", regex.sub(r"[\t-\r\x1c-\x1f\x85\u2028\u2029]", " ", text))
 
 
@@ -29,8 +31,8 @@ def preface(apparatus: Apparatus, counted_in: str) -> list[str]:
 
 
 def equal_words(passage: Passage) -> dict[tuple[int, int], int]:
-    """Number the spans of each word that is a lemma and stands in its passage more than once."""
+    """Number the spans of each word or sign that is a lemma and stands in its passage more than once."""
     spans: dict[str, list[tuple[int, int]]] = {entry.lemma: [] for entry in passage.entries}
-    for start, end in passage.words:
+    for start, end in passage.tokens:
         spans.get(passage.text[start:end], []).append((start, end))
     return {span: number for own in spans.values() if len(own) > 1 for number, span in enumerate(own, 1)}

@@ -31,18 +31,19 @@ class Directions:
     base: str | None = None
     undirected: set[tuple[str, str]] = field(default_factory=set)
 
-    def compare(self, versions: Sequence[Version]) -> list[tuple[Version, Version]]:
+    def compare(self, versions: Sequence[Version], oldest: str | None = None) -> list[tuple[Version, Version]]:
         """Pair each source with its target. Versions come oldest first, but witnesses in no order.
 
-        Without a base, each is compared with each other one; if there are many, only with a few hubs.
+        Without a base, each is compared with each other one; if there are many, only with a few hubs and the
+        `oldest`.
         """
         named = {version.name: version for version in versions}
         check_names(self.order, named)
         named = {name: named[name] for name in self.order} or named
         check_names([self.base] if self.base else [], named)
-        hubs = (
-            {self.base} if self.base else choose_hubs([*named.values()]) if len(named) > MATCH.all_pairs else {*named}
-        )
+        hubs = {self.base} if self.base else {*named}
+        if len(hubs) > MATCH.all_pairs:
+            hubs = choose_hubs([*named.values()]) | {*filter(None, [self.order[0] if self.order else oldest])}
         compared = []
         for first, second in _with_hubs([*named.values()], hubs):
             if not (first.is_witness and second.is_witness):

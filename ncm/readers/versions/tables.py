@@ -13,13 +13,14 @@ from typing import NamedTuple
 
 from ncm.errors import file_error
 from ncm.readers.layout import Layout
+from ncm.readers.metadata import period_of
 from ncm.readers.tabular import records
 from ncm.readers.tabular.delimited import Row
 from ncm.readers.tabular.records import ID_NAMES, TEXT_NAMES, Columns, column_name, no_column, positions_in, with_named
 from ncm.readers.thresholds import READERS
 from ncm.readers.versions.document import Document, Entry, Paratext, numbered_passages
 from ncm.text.bible_books import BookNames, book_named
-from ncm.text.passages import LACUNA, Passage, Version
+from ncm.text.passages import LACUNA, Passage, Period, Version
 from ncm.text.references import standard_id
 
 _COLUMNS = {
@@ -69,10 +70,19 @@ def read_table(document: Document) -> list[Version]:
     ids = ids or [f"L{line}" for line in table.lines]
     entries: Mapping[str, Iterable[Entry]]
     entries = {header.cells[at].strip(): map(Entry, table.lines, ids, columns[at]) for at in texts}
+    dates: Mapping[str, Period | None] = {}
     if len(texts) == 1 and "version" in roles:
+        dates = _dates(table, document.layout)
         entries = _by_version(document.path, chain(*entries.values()), columns[roles["version"]])
     return [
-        _with_lacunae(Version(name if len(entries) > 1 else document.name, numbered_passages(document, own), has_ids))
+        _with_lacunae(
+            Version(
+                name if len(entries) > 1 else document.name,
+                numbered_passages(document, own),
+                has_ids,
+                date=dates.get(name),
+            )
+        )
         for name, own in entries.items()
     ]
 
@@ -129,6 +139,18 @@ def _with_lacunae(version: Version) -> Version:
         return version
     passages = tuple(Passage(passage.id, _LACUNA_MARK.sub(LACUNA, passage.text)) for passage in version.passages)
     return replace(version, passages=passages, has_lacunae=True)
+
+
+def _dates(table: _Table, layout: Layout) -> dict[str, Period | None]:
+    """Date each version by the first of its rows that has something in a column of dates."""
+    names = {*map(column_name, layout.columns.get("date", ("date", "year")))}
+    cells = next((column for name, column in zip(table.names, table.columns, strict=True) if name in names), [])
+    firsts = {
+        name.strip(): cell
+        for name, cell in zip(table.columns[table.roles["version"]][::-1], cells[::-1], strict=False)
+        if cell.strip()
+    }
+    return {name: period_of(cell) for name, cell in firsts.items()}
 
 
 def _by_version(path: Path, entries: Iterable[Entry], versions: Sequence[str]) -> dict[str, list[Entry]]:

@@ -126,3 +126,14 @@ def test_where_there_is_no_tree_the_exports_say_why(texts, cause, command, tmp_p
     assert cause in command("export", run.folder, "--format", "tree", "-o", tmp_path / "tree.tsv").err
     with pytest.raises(ncm.NcmError, match=cause):
         ncm.export(run, "nexus", tmp_path / "out.nex")
+
+
+def test_a_moved_paragraph_makes_a_family_and_dates_give_the_root(tmp_path):
+    paragraphs = [" ".join([*TEXT.values()][at : at + 3]) for at in range(0, 36, 3)]
+    moved = [*paragraphs[:2], *paragraphs[3:10], paragraphs[2], *paragraphs[10:]]
+    texts = {"a": (moved, "1500"), "b": (paragraphs, "1400"), "c": (moved, "1450"), "d": (paragraphs, "c. 1200")}
+    rows = [(name, date, text) for name, (own, date) in texts.items() for text in own]
+    run = ncm.mine(write_table(tmp_path / "all.tsv", ("witness", "date", "text"), rows), tmp_path / "run", ENGLISH)
+    assert ncm.audit(run).tree()["newick"].iloc[-1] == "(d:0,(a:0,c:0)100:1,b:0);"
+    ncm.export(run, "apparatus", tmp_path / "out.tex")
+    assert r"\term{transp. post} was so (L47:3) \sigla{a c}" in (tmp_path / "out.tex").read_text(encoding="utf-8")

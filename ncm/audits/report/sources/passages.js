@@ -32,6 +32,8 @@ function soughtRule() {
 
 function foundPassages({ loci }, rule, sought) {
   const [class_, type] = [route.get("class"), route.get("type")];
+  if (class_ && ![WORDING, ...CLASSES].includes(class_)) throw new AddressError("class");
+  if (type && !report.types.some(([own]) => own === type)) throw new AddressError("type");
   const inClass = (edit) => (class_ === WORDING ? !edit.isAccidental && edit.type !== "lacuna" : edit.class === class_);
   const shows = (edit) => (!class_ || inClass(edit)) && (!type || edit.type === type);
   const comparison = chosenComparison() ?? numberIn("within", report.comparisons.length);

@@ -30,10 +30,14 @@ def branches(audit: ncm.Audit, least_support: float = 0) -> list[set[str]]:
     return [members[step["step"]] for step in steps if step["support"] >= least_support]
 
 
-def editors_families(path: Path) -> tuple[list[set[str]], set[str]]:
-    """List the descendants of each manuscript of a stemma, and those that have two sources."""
+def editors_families(path: Path, witnesses: set[str]) -> tuple[list[set[str]], set[str]]:
+    """List the descendants of each manuscript of a stemma, and those that have two sources.
+
+    Of two sources, one that survives is taken for the lesser.
+    """
     edges, children = read_table(path), defaultdict(list)
-    for parent, child in edges.to_numpy().tolist():
+    is_lesser = edges["child"].duplicated(keep=False) & edges["parent"].isin(witnesses)
+    for parent, child in edges[~is_lesser].to_numpy().tolist():
         children[parent].append(child)
 
     def family(name: str) -> set[str]:
@@ -45,8 +49,9 @@ def editors_families(path: Path) -> tuple[list[set[str]], set[str]]:
 def real(bench: Bench, name: str, lang: str) -> dict[str, object]:
     path = bench.data / "traditions" / name
     audit = ncm.audit(ncm.mine(path, bench.work / path.stem, ncm.Settings(lang=lang)))
-    families, mixed = editors_families(path.with_suffix(".stemma.tsv"))
-    witnesses = set().union(*families) & {*audit.tree()["left"], *audit.tree()["right"]} - mixed
+    names = {*audit.tree()["left"], *audit.tree()["right"]}
+    families, mixed = editors_families(path.with_suffix(".stemma.tsv"), names)
+    witnesses = (set().union(*families) & names) - mixed
     wanted = splits(families, witnesses)
     print(audit.tree()["newick"].iloc[-1], audit.tree_note(), sep="\n")
     return {

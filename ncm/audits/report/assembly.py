@@ -42,6 +42,7 @@ from ncm.version import __version__
 _TABLE_SHARE = 0.3  # of the file's size, that the tables may take from the passages
 _HOPE = 1.15  # by which the first try may exceed the size, since all are estimates
 _SHRINK = 0.93  # of the room that would just have fitted, at each further try
+_FULL = 0.8  # of the size; a first try that leaves something out and has less gets more room
 _MAX_CHOICES = 500  # of comparisons, in the page's menu
 _CITED_FIRST = 300  # rows of each finding, before any variant gets its passage
 _COUNTED = ("policies", "changes", "breaks", "variants")
@@ -59,6 +60,7 @@ def assemble_report(run: Run, findings: Audit, size: int) -> bytes:
     about = _about(run, findings) | {"counts": {name: counts_by_comparison(tables[name], mined) for name in _COUNTED}}
     room = sum(counts[name] * row_sizes[name] for name in tables) + sizes.sum()
     room, is_whole = (room, True) if room <= _HOPE * size else (_SHRINK * size, False)
+    may_grow = not is_whole
     while True:
         most = (
             max(counts.values())
@@ -72,9 +74,10 @@ def assemble_report(run: Run, findings: Audit, size: int) -> bytes:
         about["passages"] = [len(passages), len(np.unique(loci[index["status"] != "gap"]))]
         about["tables"] = {name: table_data(rows[name], len(table)) for name, table in tables.items()}
         page = render_page(run.folder.resolve().name, about, passages).encode(errors="replace")
-        if len(page) <= size or not passages:
+        has_room = may_grow and len(page) < _FULL * size
+        if not has_room and (len(page) <= size or not passages):
             return page
-        room, is_whole = room * _SHRINK * size / len(page), False
+        room, is_whole, may_grow = room * _SHRINK * size / len(page), False, False
 
 
 def _wanted(mined: MinedCorpus, rows: Mapping[str, pd.DataFrame]) -> list[Ints]:

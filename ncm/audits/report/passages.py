@@ -18,7 +18,7 @@ OPERATIONS = ("substitute", "insert", "delete", "move")
 TYPES = (*CLASS_OF_TYPE, "lacuna")
 
 # What each takes in the file, as measured on Bibles. A word that is collated is there twice.
-_PAIR_BYTES, _EDIT_BYTES, _WORD_BYTES, _COLLATED_WORD_BYTES = 25, 12, 1.7, 4.5
+_PAIR_BYTES, _EDIT_BYTES, _WORD_BYTES, _COLLATED_WORD_BYTES = 18, 7.5, 1.8, 3.2
 
 
 def locus_bytes(mined: MinedCorpus, loci: Ints) -> Floats:

@@ -11,6 +11,7 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"^```(console|python)\n(.*?)^```", re.M | re.S)
+MINING = re.compile(r"ncm mine( data/\S+)+ -o run")
 
 
 def run_line(line, command):
@@ -25,6 +26,22 @@ def run_line(line, command):
     return subprocess.run(line, shell=True, input=out, capture_output=True, encoding="utf-8", check=True).stdout
 
 
+@pytest.fixture(scope="module")
+def mined(tmp_path_factory):
+    """Mine the sample by a line, or copy the run that the same line gave on another page."""
+    folder, outputs = tmp_path_factory.mktemp("runs"), {}
+
+    def mine(line, command):
+        if line in outputs:
+            shutil.copytree(folder / str([*outputs].index(line)), "run")
+        else:
+            outputs[line] = run_line(line, command)
+            shutil.copytree("run", folder / str(len(outputs) - 1))
+        return outputs[line]
+
+    return mine
+
+
 def assert_shows(shown, output):
     """Spacing is free, and … stands for anything."""
     printed = " ".join(output.split())
@@ -33,7 +50,7 @@ def assert_shows(shown, output):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples(page, command, tmp_path, monkeypatch):
+def test_examples(page, command, mined, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -43,7 +60,7 @@ def test_examples(page, command, tmp_path, monkeypatch):
             continue
         for example in re.split(r"^\$ ", block, flags=re.M)[1:]:
             line, _, shown = example.partition("\n")
-            assert_shows(shown, run_line(line, command))
+            assert_shows(shown, (mined if MINING.fullmatch(line) else run_line)(line, command))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

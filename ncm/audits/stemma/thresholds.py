@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 class StemmaThresholds(NamedTuple):
     max_witnesses: int = 2_000  # in a tree, whose time grows with their cube [cost]
-    max_states: int = (
-        32  # readings at a site, each a bit of a word and a symbol of NEXUS; rarer ones are unknown [cost]
-    )
+    max_states: int = 32  # readings at a site, each a bit of a set; rarer ones are unknown [cost]
     trimmed_words: int = 3  # at each end of a departure, that may turn out to be the base's in another spelling [cost]
     full_weight: int = 60  # of a site; the sites of one exchange of words share it [definition]
     backbone: float = 0.25  # share of the sites at which three witnesses must be known, to be one text [tuned]

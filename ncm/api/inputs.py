@@ -84,6 +84,8 @@ def checked_version(version: Version) -> Version:
             case _:
                 cause = f"is no Passage with an id and a string as its text: {passage!r:.60}"
                 raise NcmError(f"item {number} of {version.name} {cause}")
+    if not (version.is_witness or any(passage.text.strip() for passage in passages)):
+        raise NcmError(f"{version.name} has no text")
     return replace(version, name=checked_text(str(version.name)), passages=tuple(passages))
 
 

@@ -1,5 +1,6 @@
 """A text without ids, in which a stretch is rewritten, a paragraph cut and another moved."""
 
+import docx
 import pandas as pd
 import pytest
 
@@ -61,3 +62,10 @@ def test_without_a_direction_nothing_is_added_or_omitted(command, tmp_path):
     ncm.export(run, "tei", tmp_path / "out.xml")
     written = said + (tmp_path / "out.xml").read_text(encoding="utf-8") + " ".join(audit.changes()["kind"])
     assert [word for word in ("addition", "omission", "Policies") if word in written] == []
+
+
+@pytest.mark.parametrize("base", TEXTS)
+def test_the_printed_text_is_the_base_however_its_comparisons_have_cut_it(base, run, tmp_path):
+    ncm.export(run, "apparatus", tmp_path / "out.docx", base=base)
+    paragraphs = [own for own in docx.Document(tmp_path / "out.docx").paragraphs if own.style.name == "Base Text"]
+    assert " ".join(own.text.partition(" ")[2] for own in paragraphs) == " ".join(TEXTS[base])

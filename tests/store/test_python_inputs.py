@@ -77,5 +77,7 @@ def test_versions_may_have_numbers_as_ids_and_missing_texts(tmp_path):
     assert pairs[["source_id", "target_id", "source"]].to_numpy().tolist() == [["1", "1", OLD]]
     with pytest.raises(ncm.NcmError, match="item 1 of bad is no Passage"):
         ncm.link(ncm.Version("bad", [OLD]), new)
+    with pytest.raises(ncm.NcmError, match="empty has no text"):
+        ncm.mine([ncm.Version("empty", ()), ncm.Version("full", (ncm.Passage("1", "a word"),))], tmp_path / "run")
     with pytest.raises(ncm.NcmError, match="not DataFrame"):
         ncm.mine(pairs, tmp_path / "run")

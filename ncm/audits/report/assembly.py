@@ -62,11 +62,8 @@ def assemble_report(run: Run, findings: Audit, size: int) -> bytes:
     room, is_whole = (room, True) if room <= _HOPE * size else (_SHRINK * size, False)
     may_grow = not is_whole
     while True:
-        most = (
-            max(counts.values())
-            if is_whole
-            else most_rows(counts, row_sizes, max(_TABLE_SHARE * room, room - sizes.sum()))
-        )
+        for_tables = max(_TABLE_SHARE * room, room - sizes.sum())
+        most = max(counts.values()) if is_whole else most_rows(counts, row_sizes, for_tables)
         rows = {name: chosen_rows(name, table, most) for name, table in tables.items()}
         left = np.inf if is_whole else room - sum(len(rows[name]) * row_sizes[name] for name in rows)
         pairs = choose_pairs(mined, loci, sizes, _wanted(mined, rows), left)

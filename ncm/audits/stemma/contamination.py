@@ -35,20 +35,13 @@ def find_borrowings(stemma: Stemma) -> Iterator[Borrowing]:
     """Yield the clearest case first, and leave its witnesses out of the further search."""
     states, weights, tree = stemma.table.states, stemma.table.weights * stemma.table.counts, stemma.tree
     rows = np.arange(len(states))
-    suspects = int(
-        np.clip(
-            STEMMA.bootstrap_steps // STEMMA.replicates // steps_of(*states.shape),
-            STEMMA.min_suspects,
-            STEMMA.max_suspects,
-        )
-    )
+    affordable = STEMMA.bootstrap_steps // STEMMA.replicates // steps_of(*states.shape)
+    suspects = int(np.clip(affordable, STEMMA.min_suspects, STEMMA.max_suspects))
     for _ in range(STEMMA.max_borrowings):
         below, in_conflict, found = tree.below(), _conflicts(tree) > 0, list[Borrowing]()
-        sizes = below.sum(axis=1)
+        is_small = below.sum(axis=1) <= min(STEMMA.largest_family, len(rows) - _MIN_OTHERS)
         ranked = _suspects(tree, weights * in_conflict, stemma.is_rooted)
-        for node in [node for node in ranked if sizes[node] <= min(STEMMA.largest_family, len(rows) - _MIN_OTHERS)][
-            :suspects
-        ]:
+        for node in ranked[is_small[ranked]][:suspects].tolist():
             found += _as_mixture(rows[below[node]], rows[~below[node]], states, weights, in_conflict)
         if not found:
             return
@@ -64,13 +57,13 @@ def _conflicts(tree: Tree) -> Ints:
     return np.asarray(tree.is_changed.sum(axis=0) - (np.bitwise_count(held).astype(np.int64) - 1).clip(0))
 
 
-def _suspects(tree: Tree, weights: Ints, is_rooted: bool) -> list[int]:
+def _suspects(tree: Tree, weights: Ints, is_rooted: bool) -> Ints:
     """Rank the nodes by the weight of the changes on their own branch, or on that of their sibling."""
     scores, last = tree.is_changed @ weights, len(tree.children) + 1
     scores[tree.children] = np.maximum(scores[tree.children], scores[tree.children[:, ::-1]] - 1)
     scores[last], scores[-1] = 0 if is_rooted else scores[-1], 0
     ranked = np.argsort(-scores, kind="stable")
-    return [*map(int, ranked[scores[ranked] >= STEMMA.min_borrowed * STEMMA.full_weight - 1])]
+    return np.asarray(ranked[scores[ranked] >= STEMMA.min_borrowed * STEMMA.full_weight - 1])
 
 
 def _as_mixture(witnesses: Ints, others: Ints, states: Ints, weights: Ints, in_conflict: Flags) -> list[Borrowing]:
@@ -85,32 +78,24 @@ def _as_mixture(witnesses: Ints, others: Ints, states: Ints, weights: Ints, in_c
     is_left = ~on_branch[home] & is_agreed & in_conflict
     totals = (agrees & is_known & is_left) @ sizes
     source = int(totals.argmax())
-    differs = (
-        (tree.states != tree.states[home]) & (tree.states != tree.states[tree.parents[home]]) & is_known & is_agreed
-    )
+    differs = (tree.states != tree.states[home]) & (tree.states != tree.states[tree.parents[home]])
+    differs &= is_known & is_agreed
     # Accident is measured by how often it meets the readings of other places.
     elsewhere = differs.any(axis=0) & ~differs[source]
     rate = ((is_left & elsewhere & (agrees & is_known).any(axis=0)) @ sizes + 1) / (elsewhere @ sizes + 2)
     expected = rate * (differs[source] @ sizes)
     chance = pdtrc(max(totals[source] - 1, 0), expected) * len(agrees) ** 2
-    if (
-        totals[source] < max(STEMMA.min_borrowed, STEMMA.borrowed_excess * expected)
-        or chance >= STEMMA.borrowing_chance
-    ):
+    least = max(STEMMA.min_borrowed, STEMMA.borrowed_excess * expected)
+    if totals[source] < least or chance >= STEMMA.borrowing_chance:
         return []
-    nearest = (int(others[_distances(tree, node, weights).argmin()]) for node in (home, source))
+    first, second = (int(others[_distances(tree, node, weights).argmin()]) for node in (home, source))
     is_borrowed, conflicts = agrees[source] & differs[source] & is_left, float(_conflicts(tree) @ weights)
-    return [
-        Borrowing(
-            witnesses, next(nearest), next(nearest), own, tree.states[home], is_borrowed, differs[source], conflicts
-        )
-    ]
+    return [Borrowing(witnesses, first, second, own, tree.states[home], is_borrowed, differs[source], conflicts)]
 
 
 def _distances(tree: Tree, node: int, weights: Ints) -> Floats:
     """Measure how far each witness is from a node."""
     count = len(tree.children) + 2
     is_known = tree.known[:count] > 0
-    return np.asarray(
-        (((tree.states[:count] != tree.states[node]) & is_known) @ weights + 1) / (is_known @ weights + 1)
-    )
+    differs = (tree.states[:count] != tree.states[node]) & is_known
+    return np.asarray((differs @ weights + 1) / (is_known @ weights + 1))

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ncm.audits.departures import Collator, Departures, by_agreement
 from ncm.audits.mined import MinedCorpus
+from ncm.audits.stemma.readings import list_readings
 from ncm.audits.stemma.thresholds import STEMMA
 from ncm.audits.substance import plain_words, word_hashes
 from ncm.audits.whole_texts import WholeTexts, whole_texts
@@ -19,7 +20,6 @@ from ncm.core.hashing import mix_all, number_keys, pack_all
 from ncm.text.sections import RANGE
 
 UNKNOWN = -1
-_MOVED, _ADDED_PASSAGE = -1, -2  # in place of the hash of a reading
 
 
 class Sites(NamedTuple):
@@ -75,29 +75,18 @@ def find_sites(mined: MinedCorpus, moved_pairs: list[Ints]) -> Sites:
         collator.of_edits(mined.edits.take(is_chosen & mined.is_move)), collator.of_moved(moved_pairs)
     )
     words = plain_words(mined)[mined.texts.keys[whole.tokens[whole.word_positions]]]
-    found = _readings(whole, words, changed, moved, omitted)
+    found = list_readings(whole, words, changed, moved, omitted)
     found = found[is_free[found["position"]] > 0]
 
-    sites, _ = number_keys(
-        mix_all(
-            pack_all(found["position"].to_numpy(), found["base_end"].to_numpy()), found["is_move"].to_numpy(np.int64)
-        )
-    )
-    found = _with_states(found.assign(site=sites))
+    places = pack_all(found["position"].to_numpy(), found["base_end"].to_numpy())
+    found = _with_states(found.assign(site=number_keys(mix_all(places, found["is_move"].to_numpy(np.int64)))[0]))
     own = found.groupby("site").first()
     spans, positions = Spans(own["base_start"].to_numpy(), own["base_end"].to_numpy()), own["position"].to_numpy()
     states = _states(whole, found, spans, positions, [shared, omitted], damaged)
     readings = found[found["state"] > 0].drop_duplicates(["site", "state"]).sort_values(["site", "state"])
     weights = _weights(word_hashes(words, *spans), own["hash"].to_numpy())
-    return Sites(
-        whole,
-        int(order.argmin()),
-        states,
-        weights,
-        spans,
-        positions,
-        readings[["site", "state", "pair", "start", "end", "is_move"]],
-    )
+    examples = readings[["site", "state", "pair", "start", "end", "is_move"]]
+    return Sites(whole, int(order.argmin()), states, weights, spans, positions, examples)
 
 
 def _depths(spans: Spans, size: int) -> Ints:
@@ -111,44 +100,6 @@ def _whole_passages(collator: Collator, has_first_base: Flags) -> Departures:
     pairs = np.flatnonzero((mined.pairs["status"] == "missing") & has_first_base[mined.column("comparison")])
     found = collator.of_pairs(pairs).joined(whole.words_before)
     return found.take(whole.is_inside(*found.base) & whole.is_inside(*found.own))
-
-
-def _readings(
-    whole: WholeTexts, words: Ints, changed: Departures, moved: Departures, passages: Departures
-) -> pd.DataFrame:
-    """List the departures as spans of words, each with the hash of its reading, and in the order of their bases."""
-    found = Departures.of(changed, moved, passages)
-    kinds = np.repeat([0, _MOVED, _ADDED_PASSAGE], [len(part.pairs) for part in (changed, moved, passages)])
-    starts, ends, own_starts, own_ends = _in_words(whole, words, found, kinds == 0)
-    hashes = np.where((kinds == 0) | (own_starts == own_ends), word_hashes(words, own_starts, own_ends), kinds)
-    # An addition stands before the next word of its base, or else at the closing token.
-    closing = whole.bounds[whole.version_at(found.starts) + 1] - 1
-    positions = np.minimum(np.append(whole.word_positions, len(whole.tokens))[starts], closing)
-    table = pd.DataFrame({"witness": found.witnesses, "pair": found.pairs, "position": positions, "hash": hashes})
-    table = table.assign(base_start=starts, base_end=ends, start=own_starts, end=own_ends, is_move=kinds == _MOVED)
-    return table[(starts < ends) | (own_starts < own_ends)].sort_values(["position", "base_end"], kind="stable")
-
-
-def _in_words(whole: WholeTexts, words: Ints, found: Departures, is_change: Flags) -> tuple[Ints, Ints, Ints, Ints]:
-    """Turn departures into spans of words, in one form however they were aligned: as short and as early as may be."""
-    starts, ends, own_starts, own_ends = (whole.words_before[edge] for edge in (*found.base, *found.own))
-    for _ in range(STEMMA.trimmed_words):
-        for first, other, step in ((starts, own_starts, 1), (ends - 1, own_ends - 1, -1)):
-            rows = np.flatnonzero(is_change & (starts < ends) & (own_starts < own_ends))
-            rows = rows[words[first[rows]] == words[other[rows]]]
-            for edge in (starts, own_starts) if step > 0 else (ends, own_ends):
-                edge[rows] += step
-    floors = [whole.words_before[whole.bounds[whole.version_at(edge)]] for edge in (found.starts, found.own_starts)]
-    rows = np.flatnonzero(is_change & ((starts == ends) != (own_starts == own_ends)))
-    for _ in range(STEMMA.trimmed_words):
-        rows = rows[(starts[rows] > floors[0][rows]) & (own_starts[rows] > floors[1][rows])]
-        rows = rows[
-            (words[ends[rows] - 1] == words[own_ends[rows] - 1])
-            & (words[starts[rows] - 1] == words[own_starts[rows] - 1])
-        ]
-        for edge in (starts, ends, own_starts, own_ends):
-            edge[rows] -= 1
-    return starts, ends, own_starts, own_ends
 
 
 def _with_states(found: pd.DataFrame) -> pd.DataFrame:

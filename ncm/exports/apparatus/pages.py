@@ -2,7 +2,8 @@
 
 import regex
 
-from ncm.exports.apparatus.entries import TERMS, Apparatus, Passage
+from ncm.exports.apparatus.entries import Apparatus, Passage
+from ncm.exports.apparatus.readings import TERMS
 
 _RIGHT_TO_LEFT = regex.compile(r"\P{L}*[\p{bc=R}\p{bc=AL}]", regex.V1)
 _UNPRINTABLE = regex.compile(r"[[\p{Cc}\ufffe\uffff]--\s]", regex.V1)

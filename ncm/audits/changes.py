@@ -149,19 +149,19 @@ def _revisions(mined: MinedCorpus, batch: Batch, edits: StoredEdits) -> Ints:
     before, after, comparisons = (pairs[name].to_numpy() for name in ("source_words", "target_words", "comparison"))
     unchanged = (before - np.bincount(own, mined.texts.word_count(*edits.source), len(pairs))).clip(0)
     kept = np.cumsum(np.where(pairs["status"] == "gap", 2 * AUDIT.max_words_kept, unchanged))
-    seeds, stretches = np.unique(own[~mined.is_paired[edits.pairs]]), list[list[int]]()
+    seeds, stretches = np.unique(own[~mined.is_paired[edits.pairs]]), dict[int, tuple[int, int]]()
     first = last = lost = gained = 0
     for seed in seeds[np.array(pairs["pairing"] == Pairing.IN_ORDER)[seeds]].tolist():
         lost, gained = lost + int(before[seed]), gained + int(after[seed])
         reach = min(AUDIT.max_words_kept, AUDIT.share_kept * (lost + gained)) if lost and gained else 0
-        if stretches and comparisons[last] == comparisons[seed] and kept[seed - 1] - kept[last] <= reach:
-            stretches.pop()
-        else:
+        if not stretches or comparisons[last] != comparisons[seed] or kept[seed - 1] - kept[last] > reach:
             first, lost, gained = seed, int(before[seed]), int(after[seed])
-        stretches.append([first, last := seed, lost * gained])
+        last = seed
+        stretches[first] = last, lost * gained
     revisions = np.full(len(pairs), -1)
-    for number, (first, last) in enumerate((first, last) for first, last, both in stretches if both and first < last):
-        revisions[first : last + 1] = number
+    rewritten = [slice(first, last + 1) for first, (last, both) in stretches.items() if both and first < last]
+    for number, rows in enumerate(rewritten):
+        revisions[rows] = number
     return revisions
 
 

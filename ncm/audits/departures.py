@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.audits.mined import MinedCorpus, StoredEdits
+from ncm.audits.substance import plain_words
 from ncm.audits.whole_texts import WholeTexts
 from ncm.core.arrays import Flags, Ints, Spans
 
@@ -79,6 +80,10 @@ class Collator(NamedTuple):
     def of_moved(self, runs: Sequence[Ints]) -> Departures:
         """Make one departure of each run of pairs that stands elsewhere."""
         return self.of_pairs(np.concatenate([np.empty(0, np.int64), *runs])).joined(self.whole.words_before)
+
+    def words(self) -> Ints:
+        """Number the words of all versions, so that the spellings of a word have one number."""
+        return plain_words(self.mined)[self.mined.texts.keys[self.whole.tokens[self.whole.word_positions]]]
 
     def _witnesses(self, sides: Ints, pairs: Ints) -> Ints:
         return self.whole.compared[1 - sides, self.mined.column("comparison")[pairs]]

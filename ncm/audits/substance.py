@@ -72,12 +72,12 @@ def _in_contractions(contractions: WordMap, mined: MinedCorpus, edits: StoredEdi
     has_mark = [marks[ends + 1] > marks[np.maximum(starts - 1, 0)] for starts, ends in (spans.source, spans.target)]
     longest = np.maximum(texts.word_count(*spans.source), texts.word_count(*spans.target))
     # One word with its apostrophe elsewhere is another form: son's, sons'.
-    is_moved = (marks[spans.ends + 1] > marks[spans.starts]) & (
+    is_other_form = (marks[spans.ends + 1] > marks[spans.starts]) & (
         marks[spans.target_ends + 1] > marks[spans.target_starts]
     )
-    is_moved &= (mined.rules["type"] == "inflection").to_numpy()[spans.rules] & (texts.lemmas[spans.starts] >= 0)
+    is_other_form &= (mined.rules["type"] == "inflection").to_numpy()[spans.rules] & (texts.lemmas[spans.starts] >= 0)
     rows = np.flatnonzero(
-        (has_mark[0] | has_mark[1]) & (longest <= AUDIT.longest_contraction) & ~(is_moved & (longest == 1))
+        (has_mark[0] | has_mark[1]) & (longest <= AUDIT.longest_contraction) & ~(is_other_form & (longest == 1))
     )
 
     @cache
@@ -130,15 +130,16 @@ def _cross_lines(mined: MinedCorpus, edits: StoredEdits) -> Flags:
     texts, (runs, spans) = mined.texts, edits.joined(mined.texts, 0)
     comparisons, found = mined.column("comparison")[spans.pairs], np.zeros(len(spans.pairs), bool)
     rows = np.flatnonzero((np.diff(spans.pairs) == 1) & (np.diff(comparisons) == 0))
+    words = cache(lambda: plain_words(mined)[texts.keys[texts.is_word]])
     for side in ("source", "target"):
         last, first = (spans.take(at).seen_from(side) for at in (rows, rows + 1))
         meets = texts.word_count(last.ends, texts.spans_of(texts.owners[last.starts]).ends) == 0
         meets &= texts.word_count(texts.spans_of(texts.owners[first.target_starts]).starts, first.target_starts) == 0
         meets &= (texts.word_count(*last.target) == 0) & (texts.word_count(*first.source) == 0)
         if meets.any():
-            words = plain_words(mined)[texts.keys[texts.is_word]]
             lost, gained = (
-                word_hashes(words, *texts.words_in(*own)) for own in (last.take(meets).source, first.take(meets).target)
+                word_hashes(words(), *texts.words_in(*own))
+                for own in (last.take(meets).source, first.take(meets).target)
             )
             same = rows[meets][lost == gained]
             found[same] = found[same + 1] = True

@@ -59,6 +59,11 @@ class WholeTexts:
         first, last = (self.word_positions.take(at, mode="clip") for at in (starts, ends - 1))
         return Spans(first, np.where(ends > starts, last + 1, first))
 
+    def word_or_end(self, words: Ints, positions: Ints) -> Ints:
+        """Find each word in the version of a position, or that version's closing token if it has no more words."""
+        closing = self.bounds[self.version_at(positions) + 1] - 1
+        return np.asarray(np.minimum(np.append(self.word_positions, len(self.tokens))[words], closing))
+
     def has_lacuna(self, starts: Ints, ends: Ints) -> Flags:
         return np.asarray(np.searchsorted(self._lacunae, starts) < np.searchsorted(self._lacunae, ends))
 
@@ -83,13 +88,17 @@ class WholeTexts:
 
     def quote(self, starts: Ints, ends: Ints) -> "pd.Series[str]":
         """Quote each span as it is written, in one line."""
-        quoted = substrings(pa.array([self.written]), np.zeros(len(starts), int), *self.characters(starts, ends))
+        quoted = substrings(self._encoded, np.zeros(len(starts), int), *self.characters(starts, ends))
         return pd.Series(in_one_line(quoted), dtype="str")
 
     @cached_property
     def written(self) -> str:
         """All `sides`, with a space between them."""
         return " ".join(self.texts.strings.take(self.sides["text"].to_numpy()).to_pylist())
+
+    @cached_property
+    def _encoded(self) -> pa.Array:
+        return pa.array([self.written], pa.large_string())
 
     @cached_property
     def _lacunae(self) -> Ints:

@@ -19,7 +19,10 @@ def write_nexus(path: Path, stemma: Stemma) -> None:
 
 def _lines(stemma: Stemma) -> Iterator[str]:
     sites, order = stemma.sites, np.argsort(stemma.versions)
-    names, states = [quoted_name(stemma.names[at]) for at in order], sites.states[stemma.versions[order]]
+    names, states = (
+        [*map(quoted_name, sites.whole.versions[stemma.versions[order]])],
+        sites.states[stemma.versions[order]],
+    )
     yield from ("#NEXUS", "BEGIN TAXA;", f"  DIMENSIONS NTAX={len(names)};", f"  TAXLABELS {' '.join(names)};", "END;")
     yield from ("BEGIN CHARACTERS;", f"  DIMENSIONS NCHAR={states.shape[1]};")
     yield f'  FORMAT DATATYPE=STANDARD MISSING=? SYMBOLS="{" ".join(_SYMBOLS[: states.max() + 1])}";'

@@ -14,7 +14,6 @@ from ncm.errors import NcmError
 from ncm.exports import dictionaries
 from ncm.exports.apparatus.entries import build_apparatus
 from ncm.exports.apparatus.latex import write_latex
-from ncm.exports.apparatus.word import write_word
 from ncm.exports.collations import write_collatex, write_tei
 from ncm.exports.dictionaries import Lines
 from ncm.exports.nexus import write_nexus
@@ -75,6 +74,8 @@ def _collatex(request: Request, path: Path) -> None:
 
 
 def _apparatus(request: Request, path: Path) -> str:
+    from ncm.exports.apparatus.word import write_word  # python-docx is slow to import
+
     apparatus = build_apparatus(request.run, request.base or _usual_base(request.run), request.selection)
     (write_word if path.suffix.lower() == ".docx" else write_latex)(path, apparatus)
     if not apparatus.absent:
@@ -128,12 +129,13 @@ def _of_run(table: Callable[[Run], pd.DataFrame]) -> Export:
 def _of_audit(name: str) -> Export:
     def write(request: Request, path: Path) -> str:
         findings = audit(request.run)
-        writer_for(path)(path, [request.selection.rows_of(findings.table(name))])
+        _table(lambda _: [findings.table(name)]).write(request, path)
         return findings.tree_note() if name in TREE_TABLES else ""
 
-    return Export("A table of the audit, in the file type that FILE ends in", write)
+    return _PROGRAM._replace(write=write)
 
 
+_PROGRAM = _table(lambda request: [audit(request.run).program()], heading="A table of the audit")
 _PLAIN = _dictionary(dictionaries.plain_dictionary, _mappings)
 EXPORTS = {
     **{suffix: _variant_list(suffix) for suffix in WRITERS},
@@ -144,7 +146,7 @@ EXPORTS = {
     "pharaoh": _table(lambda request: link_parts(request.run)),
     "mappings": _table(lambda request: [_mappings(request)], "goal"),
     **{name: _of_audit(name) for name in FINDINGS},
-    "program": _table(lambda request: [audit(request.run).program()], heading="A table of the audit"),
+    "program": _PROGRAM,
     "apparatus": Export(_COLLATED, _apparatus, ["docx", "tex"], ("selection", "base")),
     "tei": Export(_COLLATED, _tei, ["xml"], ("selection", "base")),
     "collatex": Export(_COLLATED, _collatex, ["json"], ()),

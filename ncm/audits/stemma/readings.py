@@ -21,8 +21,7 @@ def list_readings(
     starts, ends, own_starts, own_ends = _in_words(whole, words, found, kinds == 0)
     hashes = np.where((kinds == 0) | (own_starts == own_ends), word_hashes(words, own_starts, own_ends), kinds)
     # An addition stands before the next word of its base, or else at the closing token.
-    closing = whole.bounds[whole.version_at(found.starts) + 1] - 1
-    positions = np.minimum(np.append(whole.word_positions, len(whole.tokens))[starts], closing)
+    positions = whole.word_or_end(starts, found.starts)
     table = pd.DataFrame({"witness": found.witnesses, "pair": found.pairs, "position": positions, "hash": hashes})
     table = table.assign(base_start=starts, base_end=ends, start=own_starts, end=own_ends, is_move=kinds == _MOVED)
     return table[(starts < ends) | (own_starts < own_ends)].sort_values(["position", "base_end"], kind="stable")

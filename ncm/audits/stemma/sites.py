@@ -13,7 +13,7 @@ from ncm.audits.departures import Collator, Departures, by_agreement
 from ncm.audits.mined import MinedCorpus
 from ncm.audits.stemma.readings import list_readings
 from ncm.audits.stemma.thresholds import STEMMA
-from ncm.audits.substance import plain_words, word_hashes
+from ncm.audits.substance import word_hashes
 from ncm.audits.whole_texts import WholeTexts, whole_texts
 from ncm.core.arrays import Flags, Ints, Spans, offsets_of, ranges
 from ncm.core.hashing import mix_all, number_keys, pack_all
@@ -74,7 +74,7 @@ def find_sites(mined: MinedCorpus, moved_pairs: list[Ints]) -> Sites:
     moved = Departures.of(
         collator.of_edits(mined.edits.take(is_chosen & mined.is_move)), collator.of_moved(moved_pairs)
     )
-    words = plain_words(mined)[mined.texts.keys[whole.tokens[whole.word_positions]]]
+    words = collator.words()
     found = list_readings(whole, words, changed, moved, omitted)
     found = found[is_free[found["position"]] > 0]
 
@@ -126,10 +126,8 @@ def _states(
         rows = np.repeat(np.arange(len(starts)), last - first)
         return rows, witnesses[rows], ranges(first, last)
 
-    following = np.append(whole.word_positions, len(whole.tokens))
     for spans, state in (*((own, 0) for own in compared), (lost, UNKNOWN)):
-        closing = whole.bounds[whole.version_at(spans.starts) + 1] - 1
-        ends = np.minimum(following[whole.words_before[spans.ends]], closing)
+        ends = whole.word_or_end(whole.words_before[spans.ends], spans.starts)
         rows, witnesses, at = cells(spans.witnesses, spans.starts, ends)
         inside = (positions[at] < ends[rows]) | is_addition[at]
         states[witnesses[inside], at[inside]] = state
@@ -137,7 +135,8 @@ def _states(
 
     changed = found[~found["is_move"]]
     starts, ends = changed["base_start"].to_numpy(), changed["base_end"].to_numpy()
-    rows, witnesses, at = cells(changed["witness"].to_numpy(), changed["position"].to_numpy(), following[ends])
+    firsts = changed["position"].to_numpy()
+    rows, witnesses, at = cells(changed["witness"].to_numpy(), firsts, whole.word_or_end(ends, firsts))
     inside = (sites.ends[at] <= ends[rows]) & (starts[rows] < ends[rows])
     states[witnesses[inside], at[inside]] = UNKNOWN
     states[found["witness"], found["site"]] = found["state"]

@@ -46,7 +46,7 @@ def steps(stemma: Stemma | NoStemma) -> pd.DataFrame:
 
 def branch_lengths(stemma: Stemma) -> Ints:
     """Count the sites whose reading changes above each node. Without a root, the top's are the last witness's own."""
-    lengths: Ints = stemma.tree.is_changed @ np.bincount(stemma.patterns)
+    lengths: Ints = stemma.tree.is_changed @ stemma.table.counts
     if not stemma.is_rooted:
         lengths[len(stemma.versions) - 1], lengths[-1] = lengths[-1], 0
     return lengths

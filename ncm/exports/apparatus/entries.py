@@ -53,7 +53,8 @@ def build_apparatus(run: Run, base: str, selection: Selection) -> Apparatus:
 
     Unless `selection` names classes or types, accidentals are left out.
     """
-    whole = whole_texts(mined := audit(run).mined)
+    findings = audit(run)
+    whole = whole_texts(mined := findings.mined)
     is_chosen = selection.chooses(mined.rules, run.store.candidates)[mined.edits.rules]
     is_chosen &= bool(selection.classes or selection.types) | ~mined.is_accidental
     number = whole.versions.get_indexer(pd.Index([base]))[0]
@@ -64,9 +65,8 @@ def build_apparatus(run: Run, base: str, selection: Selection) -> Apparatus:
     short = ["".join(name.split()) for name in names]
     are_sigla = len({*short}) == len(names) and all(0 < len(name) <= _LONGEST_SIGLUM for name in short)
     sigla = {name: short[at] if are_sigla else siglum(at) for at, name in enumerate(names)}
-    table = pd.concat(
-        list_readings(collator, number, witnesses, is_chosen, selection.admits("transposition")), ignore_index=True
-    )
+    moved = findings.moved if selection.admits("transposition") else []
+    table = pd.concat(list_readings(collator, number, witnesses, is_chosen, moved), ignore_index=True)
     table["siglum"] = whole.versions[table["witness"]].map(sigla)
     absent = whole.versions.difference([base, *names], sort=False).tolist()
     return Apparatus(base, sigla, absent, [*_passages(whole, number, table)])

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.audits.departures import Collator, Departures
-from ncm.audits.positions import moved_pairs
-from ncm.audits.substance import plain_words, word_hashes
+from ncm.audits.substance import word_hashes
 from ncm.audits.whole_texts import WholeTexts
 from ncm.core.arrays import Flags, Ints, Spans
 
@@ -26,7 +25,7 @@ TERMS = {
 
 
 def list_readings(
-    collator: Collator, base: int, witnesses: Ints, is_chosen: Flags, has_moves: bool
+    collator: Collator, base: int, witnesses: Ints, is_chosen: Flags, moved: list[Ints]
 ) -> Iterator[pd.DataFrame]:
     """List each witness's readings with the positions of their lemmas. Equal ones have the same `term` and `key`."""
     mined, whole, _ = collator
@@ -44,11 +43,10 @@ def list_readings(
     reworded, respelt = _to_words(whole, reworded), collator.of_edits(edits.take(is_chosen & mined.is_accidental))
     table = _changes(collator, base, Departures.of(reworded, respelt))
     if not len(respelt.pairs):  # then readings that differ only in spelling are one
-        words = plain_words(mined)[mined.texts.keys[whole.tokens[whole.word_positions]]]
-        table["key"] = word_hashes(words, *(whole.words_before[edge] for edge in reworded.own))
+        table["key"] = word_hashes(collator.words(), *(whole.words_before[edge] for edge in reworded.own))
     yield table
 
-    moves = collator.of_edits(edits.take(is_chosen & mined.is_move)), collator.of_moved(moved_pairs(mined) * has_moves)
+    moves = collator.of_edits(edits.take(is_chosen & mined.is_move)), collator.of_moved(moved)
     yield _moves(whole, Departures.of(*moves), had)
 
 

@@ -80,14 +80,8 @@ function citedRow(pair) {
 
 // The words that a finding is about, in one side of its pair: by its reading, and the words before that.
 function citedSpan(row, [version, , text], side) {
-  const own =
-    row.table === "slips"
-      ? report.versions[version] === row.version
-        ? row.reading
-        : null
-      : side
-        ? null
-        : (row.found ?? row.reading ?? row.source);
+  const isItsSide = row.table === "slips" ? report.versions[version] === row.version : side === 0;
+  const own = isItsSide && (row.found ?? row.reading ?? row.source);
   if (typeof own !== "string" || row.before === undefined || (!row.before && !row.after)) return null;
   const literal = (part) =>
     part
@@ -162,7 +156,7 @@ function readingRow(row, cited) {
 function counterpart({ loci }, pair, comparison) {
   for (let at = pair?.locus.number; at < loci.length; at++) {
     const found = loci[at].pairs.find((own) => own.comparison === comparison);
-    if (found) return pair.comparison === comparison ? pair : found;
+    if (found) return found;
   }
   return null;
 }

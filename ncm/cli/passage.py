@@ -92,9 +92,11 @@ def _print_majority(console: Console, collation: Collation, lacunae: Sequence[st
     versions, text, lines = [witness.version for witness in collation.witnesses], "", list[Text]()
     lost = collation.lost(lacunae)
     for stretch, unknown in zip(collation.stretches, lost, strict=True):
-        known = (Reading(text, [at for at in own if at not in unknown]) for text, own in stretch.visible_readings())
-        usual, *others = sorted(known, key=lambda reading: -len(reading.witnesses))
-        others = [reading for reading in others if reading.witnesses]
+        readings = stretch.visible_readings()
+        known = [
+            Reading(own.text, kept) for own in readings if (kept := [at for at in own.witnesses if at not in unknown])
+        ]
+        usual, *others = sorted(known or readings[:1], key=lambda reading: -len(reading.witnesses))
         lemma = usual.text or (f"{_NOTHING} after {text.split()[-1]}" if text.strip() else f"{_NOTHING} at the start")
         text += stretch.texts[usual.witnesses[0]]
         if others:

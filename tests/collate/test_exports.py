@@ -104,3 +104,9 @@ def test_show_has_shared_words_once_and_variants_as_branches(command, genesis_ru
         "  In the ┬ begynnynge A God created ┬ · A    ┬ heaven AB and ┬ · A    ┬ erth A   .",
         "         └ beginning BC             └ the BC └ heavens C     └ the BC └ earth BC",
     ]
+
+
+def test_show_gives_a_lacuna_that_all_of_many_witnesses_have(command, tmp_path):
+    versions = [version(f"w{at}", {"1": f"he went to the {'sea' if at else 'town'} […]"}) for at in range(13)]
+    run = ncm.mine(versions, tmp_path / "run", ncm.Settings(lang="en", lacunae=("[…]",), base="w0"))
+    assert command("show", run.folder, "1").out.splitlines()[1:] == ["  he went to the sea […]", "", "  sea] town (w0)"]

@@ -1,4 +1,5 @@
 from .api.aligning import align as align
+from .api.asking import ask as ask
 from .api.auditing import write_report as write_report
 from .api.evaluating import evaluate_alignment as evaluate_alignment
 from .api.evaluating import evaluate_normalization as evaluate_normalization
@@ -32,8 +33,9 @@ from .normalize.normalizer import Normalizer as Normalizer
 from .run import Run as Run
 from .run import open_run as open_run
 from .settings import Settings as Settings
-from .store.reader import MinedPair as MinedPair
+from .store.mined_pairs import MinedPair as MinedPair
 from .text.passages import Passage as Passage
 from .text.passages import Version as Version
+from .variants.review.questions import Question as Question
 from .variants.selection import Selection as Selection
 from .version import __version__ as __version__

@@ -4,7 +4,7 @@ from os import PathLike
 
 
 class NcmError(Exception):
-    """A problem that the user can fix. Its message is one line that names the cause."""
+    """A problem that the user can fix. Its message names the cause in one line, or in one for each mistake."""
 
 
 class NothingInCommonError(NcmError):

@@ -8,7 +8,7 @@ import atexit
 import hashlib
 import logging
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -23,11 +23,13 @@ from ncm.errors import NcmError
 from ncm.lexicon.language import load_language
 from ncm.lexicon.pack import word_list_pack
 from ncm.settings import Settings
-from ncm.store.manifest import file_hash, is_intact, read_manifest, write_manifest
-from ncm.store.parquet import Tables, write_table
+from ncm.store.manifest import file_hash, files_under, is_intact, read_manifest, write_manifest
+from ncm.store.parquet import Tables, table_of_columns, write_table, writing_table
+from ncm.store.reader import Store
 from ncm.store.schema import FORMAT, MINED, SCHEMAS, file_name
 from ncm.text.columns import VERSIONS
 from ncm.text.passages import Pair, Passage
+from ncm.variants.outcomes import tally_outcomes
 from ncm.version import __version__
 
 _KEPT = ("pairs", "rules", "candidates", "comparisons", "words", "review")
@@ -38,8 +40,11 @@ def tables_of(folder: Path, manifest: Mapping[str, Any]) -> Tables:
     tables = Tables(folder, manifest["files"])
     if manifest["format"] == FORMAT:
         return tables
-    kept = {file_name(name): manifest["files"].get(file_name(name), "") for name in _KEPT}
-    return Tables(folder, kept, cache(lambda: _supplement(tables, manifest)))
+    return _with_supplement(tables, cache(lambda: _supplement(tables, manifest)))
+
+
+def _with_supplement(old: Tables, supplement: Callable[[], Tables]) -> Tables:
+    return Tables(old.folder, {file_name(name): old.hashes.get(file_name(name), "") for name in _KEPT}, supplement)
 
 
 def _supplement(old: Tables, manifest: Mapping[str, Any]) -> Tables:
@@ -55,8 +60,9 @@ def _supplement(old: Tables, manifest: Mapping[str, Any]) -> Tables:
     with TemporaryDirectory(dir=cached.parent) as work:
         (new := Path(work, "run")).mkdir()
         _learn_again(old, manifest, new)
-        for name in set(_KEPT) & set(MINED):
+        for name in ({*_KEPT} & {*MINED}) | {"outcomes"}:
             (new / file_name(name)).unlink()
+        _count_outcomes(old, manifest, new)
         write_manifest(new, manifest, {})
         shutil.rmtree(cached, ignore_errors=True)
         with suppress(OSError):  # another process has been quicker
@@ -107,6 +113,15 @@ def _learn_again(old: Tables, manifest: Mapping[str, Any], folder: Path) -> None
     lexicon = _read(folder, "lexicon").set_index("word")
     lexicon = had.combine_first(lexicon).reindex(lexicon.index.union(had.index, sort=False))
     write_table(folder, "lexicon", lexicon.fillna({"standard": "", "capitalized": False}).reset_index())
+
+
+def _count_outcomes(old: Tables, manifest: Mapping[str, Any], folder: Path) -> None:
+    """Follow the words through the edits that the run has, and not through those of the new mining."""
+    learned = Tables(folder, {name: file_hash(folder / name) for name in files_under(folder)})
+    store = Store(_with_supplement(old, lambda: learned), manifest)
+    with writing_table(folder, "outcomes") as add:
+        for rows in store.by_shard():
+            add(table_of_columns("outcomes", tally_outcomes(store.linked_pairs(rows), store.forms.table)))
 
 
 def _read(folder: Path, name: str) -> pd.DataFrame:

@@ -1,11 +1,13 @@
-"""Take one value, or a list of them, where a user may choose several."""
+"""Check what a user has chosen: one value or a list of them, and the names of versions."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Iterable, Set
 from dataclasses import fields
 from os import PathLike
 from typing import Any
 
 from ncm.errors import NcmError
+
+_NAMES_SHOWN = 12
 
 
 def several(name: str, given: object) -> tuple[Any, ...]:
@@ -23,3 +25,9 @@ def make_tuples(record: Any) -> None:
     for field in fields(record):
         if isinstance(field.default, tuple):
             object.__setattr__(record, field.name, several(field.name, getattr(record, field.name)))
+
+
+def check_names(given: Iterable[str], known: Collection[str]) -> None:
+    if unknown := [name for name in given if name not in known]:
+        names = ", ".join(map(repr, [*known][:_NAMES_SHOWN])) + (", …" if len(known) > _NAMES_SHOWN else "")
+        raise NcmError(f"no version is named {unknown[0]!r}; there are {names}")

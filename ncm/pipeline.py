@@ -26,8 +26,9 @@ from ncm.lexicon.language import Language
 from ncm.lexicon.pack import PackSource
 from ncm.lexicon.word_classes import word_classes
 from ncm.match.mismatch import mark_mismatches, measure_matches
-from ncm.match.pairing.direction import Directions, check_names
+from ncm.match.pairing.direction import Directions
 from ncm.match.pairing.versions import pair_passages
+from ncm.options import check_names
 from ncm.settings import Settings
 from ncm.store.pairs import write_pairs
 from ncm.store.parquet import write_table
@@ -111,8 +112,8 @@ def find_rules(corpus: Corpus, model: Model, method: str, workers: Workers, may_
             model = learn_phrases(corpus, links, model, workers)
             programs.extend(find_programs(corpus, links, matches.scores, model, method, workers))
         codebooks = assign_codebooks(corpus)
-        usage, places = count_usage(corpus, programs, codebooks, workers), count_places(corpus, programs, workers)
-        yield Rules(corpus, model, programs, codebooks, usage, places)
+        usage = count_usage(corpus, programs, codebooks, workers)
+        yield Rules(corpus, model, programs, codebooks, usage, count_places(corpus, programs, codebooks, workers))
 
 
 def mine_corpus_into(
@@ -136,10 +137,10 @@ def mine_corpus_into(
         workers.progress.step("Classifying", 1, 1)
 
         # Find the conditions of the rules, price the programs and their rule books in bits, and store it all.
-        classes, shown = word_classes(lexicon), candidates.table["edit"].to_numpy()
+        classes = word_classes(lexicon)
         symbols = symbols_of(corpus.forms.written, classes, language)
         with build_code(corpus, programs, usage, codebooks, symbols, workers) as code:
-            written = write_pairs(folder, corpus, programs, code, shown[shown >= 0], candidates.least_evidence, workers)
+            written = write_pairs(folder, corpus, programs, code, candidates, workers)
     write_table(folder, "conditions", code.conditions)
     comparisons = pd.DataFrame(corpus.comparisons).join(written.comparisons).assign(directed=directed)
     book_bits = code.book_bits[codebooks.numbers] * codebooks.shares

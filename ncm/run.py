@@ -1,38 +1,52 @@
 """Read a run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
-from ncm.errors import checked_text, file_error
+from ncm.core.arrays import Flags
+from ncm.core.display import html_block, html_table, html_text
+from ncm.errors import file_error
+from ncm.lexicography.concordance import concordance, places, references_of
+from ncm.lexicography.glossary import glossary
+from ncm.lexicography.lookup import forms_of, look_up
+from ncm.lexicography.renderings import renderings
+from ncm.lexicography.usage import set_table
 from ncm.lexicon.pack import load_pack
 from ncm.migration import tables_of
+from ncm.store.citation import citation
 from ncm.store.manifest import read_manifest
-from ncm.store.reader import MinedPair, Store
+from ncm.store.mined_pairs import MinedPair, MinedPairs
+from ncm.store.narrowing import as_named, narrowed
+from ncm.store.reader import Store
 from ncm.store.schema import file_name
 from ncm.text.columns import IDS, SPANS, VERSIONS
 from ncm.variants.coverage import coverage
 from ncm.variants.letter_rules import letter_rules
-from ncm.variants.listing import list_variants, look_up
+from ncm.variants.listing import list_variants
 from ncm.variants.selection import Selection
 from ncm.variants.sets import spelling_clusters, synonym_sets
 
 _BITS_DIGITS = 3
+_ROWS_SHOWN = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Run:
     """A mined run. Its tables are read when they are asked for, and follow later reviews."""
 
     folder: Path
     manifest: dict[str, Any]
-    _stores: dict[str, Store] = field(default_factory=dict, repr=False, compare=False)
+    parts: tuple[Selection, ...] = ()
+    """What it was narrowed to, if it was."""
+
+    _stores: dict[str, Store] = field(default_factory=dict, compare=False)
 
     @property
     def store(self) -> Store:
@@ -44,8 +58,45 @@ class Run:
             raise file_error(self.folder, "this run was mined again after it was opened; open it again")
         if (state := str(hashes)) not in self._stores:
             self._stores.clear()
-            self._stores[state] = Store(tables_of(self.folder, manifest), manifest)
+            self._stores[state] = reduce(narrowed, self.parts, Store(tables_of(self.folder, manifest), manifest))
         return self._stores[state]
+
+    def narrowed(self, selection: Selection | None) -> "Run":
+        """Give the part of the run that lies `between` the versions and `within` the sections of a `selection`.
+
+        Its tables, its audit and its exports count only that part. Types and confidences stay those of the whole.
+        """
+        if selection is None or not selection.narrows:
+            return self
+        store = self.store
+        part = Selection(between=tuple(as_named(store, selection.between)), within=selection.within)
+        return Run(
+            self.folder, self.manifest, (*self.parts, part), {str(store.manifest["files"]): narrowed(store, part)}
+        )
+
+    def whole(self) -> "Run":
+        """Give the run that this one was narrowed from, or itself."""
+        return Run(self.folder, self.manifest) if self.parts else self
+
+    def citation(self) -> str:
+        """Give a line to cite: the release of ncm, the inputs with their hashes, the settings and any review."""
+        return citation(self.store, self.parts)
+
+    def __repr__(self) -> str:
+        return (
+            f"Run({str(self.folder)!r}{''.join(f', between={own.between}, within={own.within}' for own in self.parts)})"
+        )
+
+    def _repr_html_(self) -> str:
+        variants, compared = self.store.listed, self.comparisons()[[*VERSIONS, "paired", "missing", "bits"]]
+        classes = "".join(f"; {count:,} {name}" for name, count in variants["class"].value_counts().items())
+        return html_block(
+            html_text(f"The run {self.folder}", "h4"),
+            html_table(compared, _ROWS_SHOWN),
+            html_text(f"Variants: {len(variants):,} in all{classes}."),
+            html_table(variants[["source", "target", "class", "type", "count", "example"]], _ROWS_SHOWN),
+            html_text(self.citation(), "small"),
+        )
 
     def versions(self) -> list[str]:
         """Name the versions, oldest first as far as the pairs tell."""
@@ -64,16 +115,45 @@ class Run:
 
         `selection` narrows the rows, and `references` adds a column with every place of each pair.
         """
-        selection = selection or Selection()
-        least = selection.min_confidence
-        table = selection.rows_of(self.store.listed if least is None else list_variants(self.store.candidates, least))
+        run = self.narrowed(selection)
+        table = run._listed(selection, tested=True)
         if references:
-            table = table.assign(references=self._references(table.index))
+            table = table.assign(references=references_of(run.store, table.index))
         return table.reset_index(drop=True)
 
-    def lookup(self, word: str) -> pd.DataFrame:
-        """List the variants with `word`, or a phrase, on one side; and after them those with it inside a phrase."""
-        return look_up(self.store.listed, checked_text(word))
+    def lookup(self, word: str, selection: Selection | None = None) -> pd.DataFrame:
+        """List the variants with `word` or a phrase on one side, then with another form of it, then with it inside.
+
+        Case and accents do not count, and * stands for any letters. `selection` narrows the rows.
+        """
+        run = self.narrowed(selection)
+        return look_up(run._listed(selection, tested=True), word, forms_of(run.store, word).index)
+
+    def renderings(self, word: str | None = None, selection: Selection | None = None) -> pd.DataFrame:
+        """Count how often each form of a `word`, or every word, is kept, replaced by what, or omitted.
+
+        The words are those of each earlier version, or of the first that the `selection` has `between`.
+        """
+        run, selection = self.narrowed(selection), selection or Selection()
+        forms = None if word is None else forms_of(run.store, word).index
+        table = renderings(run.store, forms, run.followed(), selection.min_confidence).dropna(subset="share")
+        return replace(selection, min_confidence=None).rows_of(table).reset_index(drop=True)
+
+    def places(self, word: str, selection: Selection | None = None) -> pd.DataFrame:
+        """List each use of a `word` that `renderings` counts with this `selection`, with both contexts."""
+        run, selection = self.narrowed(selection), selection or Selection()
+        table = places(run.store, forms_of(run.store, word).index, run.followed(), selection.min_confidence)
+        return replace(selection, min_confidence=None).rows_of(table).reset_index(drop=True)
+
+    def glossary(self, selection: Selection | None = None) -> pd.DataFrame:
+        """List the lemmas that replace each other, with both directions as one entry. `selection` narrows the rows."""
+        run = self.narrowed(selection)
+        return (selection or Selection()).rows_of(glossary(run.store, run._listed(selection))).reset_index(drop=True)
+
+    def concordance(self, selection: Selection | None = None) -> pd.DataFrame:
+        """List every place of the variants that a `selection` takes, in each pair of versions, with both contexts."""
+        run = self.narrowed(selection)
+        return concordance(run.store, run._listed(selection, tested=True))
 
     def letter_rules(self) -> pd.DataFrame:
         """List the changes below the word that the spelling and dialect pairs share."""
@@ -81,11 +161,11 @@ class Run:
 
     def spelling_clusters(self) -> pd.DataFrame:
         """Group the spellings of each word under a head form, with who uses which."""
-        return spelling_clusters(self.store.listed, self.store.words)
+        return set_table(store := self.store, spelling_clusters(store.listed, store.words))
 
     def synonym_sets(self) -> pd.DataFrame:
         """Group the lemmas that replace one another, with who uses which."""
-        return synonym_sets(self.store.listed, self.store.words)
+        return set_table(store := self.store, synonym_sets(store.listed, store.words, store.lemmas))
 
     def coverage(self) -> pd.DataFrame:
         """Measure the share of each version's rarer words that have another form, a synonym or a like word listed."""
@@ -126,18 +206,21 @@ class Run:
 
     def passage(self, passage_id: str) -> list[MinedPair]:
         """Give the pairs at the place that `passage_id` names in any version, each with its program."""
-        return self.store.mined_pairs(self.store.take_pairs(self.store.rows_at(passage_id)))
+        return MinedPairs(self.store.mined_pairs(self.store.take_pairs(self.store.rows_at(passage_id))))
 
-    def _references(self, rows: pd.Index) -> "pd.Series[str]":
-        """Join the source's ids at all places of some candidates."""
-        candidates, found = self.store.rules["candidate"].to_numpy(), []
-        for shard in self.store.shards(["place", "source_id", "edits"]):
-            edits, owners = pc.list_flatten(shard["edits"]), pc.list_parent_indices(shard["edits"])
-            seen = shard.select(["place", "source_id"]).take(owners).to_pandas()
-            seen["candidate"] = candidates[np.array(pc.struct_field(edits, "rule"), np.int64)]
-            found.append(seen[seen["candidate"].isin(rows) & (np.array(pc.struct_field(edits, "evidence")) > 0)])
-        places = pd.concat(found).drop_duplicates(["candidate", "place"])
-        return pd.Series(places.groupby("candidate")["source_id"].agg("; ".join), dtype="str")
+    def _listed(self, selection: Selection | None, tested: bool = False) -> pd.DataFrame:
+        """Give the list down to the confidence of a selection, and only the rows that pass if they are `tested`."""
+        selection, store = selection or Selection(), self.store
+        least = selection.min_confidence
+        table = store.listed if least is None else list_variants(store.candidates, least)
+        return selection.rows_of(table) if tested else table
+
+    def followed(self) -> Flags:
+        """For ncm's own use: mark the side of each comparison whose words `renderings` follows into the other."""
+        names = self.store.turned_names()
+        between = next(([*part.between] for part in reversed(self.parts) if part.between), None)
+        is_source = np.arange(len(names)) % 2 == 0
+        return np.array([own == between for own in names]) if between and len({*between}) > 1 else is_source
 
 
 def open_run(folder: str | PathLike[str]) -> Run:
@@ -147,11 +230,9 @@ def open_run(folder: str | PathLike[str]) -> Run:
 
 def _merged(rules: pd.DataFrame) -> pd.DataFrame:
     """Make one row of rules that are stored alike, since they differ only in marks that leave the key."""
-    keys, marked = (
-        ["comparison", "source", "target"],
-        rules[(rules["candidate"] >= 0) & ~(rules["source"] + rules["target"]).str.isascii()],
-    )
-    twins = marked[marked.duplicated(keys, keep=False)]
-    sums = twins.assign(bits=twins["bits"] * twins["count"]).groupby(keys)[["count", "bits"]].transform("sum")
-    firsts = twins.assign(count=sums["count"], bits=sums["bits"] / sums["count"]).drop_duplicates(keys)
-    return pd.concat([rules.drop(index=twins.index), firsts]) if len(twins) else rules
+    keys = ["comparison", "source", "target", "twin"]
+    marked = rules[(rules["candidate"] >= 0) & ~(rules["source"] + rules["target"]).str.isascii()]
+    alike = marked[marked.duplicated(keys, keep=False)]
+    sums = alike.assign(bits=alike["bits"] * alike["count"]).groupby(keys)[["count", "bits"]].transform("sum")
+    firsts = alike.assign(count=sums["count"], bits=sums["bits"] / sums["count"]).drop_duplicates(keys)
+    return pd.concat([rules.drop(index=alike.index), firsts]) if len(alike) else rules

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
 
+from ncm.core.display import brief
 from ncm.errors import NcmError, checked_text
 from ncm.lexicon.language import load_language
 from ncm.lexicon.pack import UNDETERMINED, PackSource, read_pack, word_list_pack
@@ -65,6 +66,8 @@ class Settings:
 
     ignore_ids: bool = False
     """Pair passages by content alone, as in running text."""
+
+    __repr__ = brief
 
     def __post_init__(self) -> None:
         make_tuples(self)

@@ -52,7 +52,8 @@ def mine(
         if any(version.has_lacunae for version in read) and LACUNA not in settings.lacunae:
             settings = replace(settings, lacunae=(*settings.lacunae, LACUNA))
         # The order inside one file may be that of the alphabet.
-        return _write_run(read, inputs, Path(out), settings, execution, oldest_of(read, len(given) > 1))
+        oldest = oldest_of(read, len(given) > 1)
+        return _write_run(read, inputs, Path(out), settings, execution, oldest, in_memory=len(inputs) < len(given))
 
 
 def mine_pairs(pairs: Pairs, out: AnyPath, settings: Settings | None = None, **execution: Unpack[Execution]) -> Run:
@@ -108,6 +109,7 @@ def _write_run(
     settings: Settings,
     execution: Execution,
     oldest: tuple[str, str] | None = None,
+    in_memory: bool = False,
 ) -> Run:
     with (
         _input_paths(settings.packs) as packs,
@@ -119,6 +121,7 @@ def _write_run(
         verdicts = verdict_table(stored_verdicts(out))
         manifest = mine_texts(folder, texts, settings, workers, oldest)
         manifest["inputs"] = [describe_input(path) for path in (*files, *settings.files())]
+        manifest["in_memory"] = in_memory or not files
         manifest["reading"] = reading_notes(texts) if isinstance(texts, list) else []
         workers.progress.step("Writing tables", 0, None)
         finish_run(folder, verdicts, manifest)

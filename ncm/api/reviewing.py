@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ncm.core.display import brief
 from ncm.errors import NcmError, file_error
 from ncm.exports.run_tables import finish_run
 from ncm.readers.files import rereadable
@@ -33,6 +34,8 @@ class Review:
     kept_as: Path | None  # where the file went, if it was one of the run's own tables
     changes: pd.DataFrame | None = None  # after a refit: the other pairs that were listed, dropped or retyped
 
+    __repr__ = brief
+
 
 def review(
     run: Run, file: str | PathLike[str] | None = None, *, encoding: str | None = None, refit: bool = False
@@ -44,11 +47,11 @@ def review(
     """
     if file is None and not refit:
         raise NcmError("give a file with verdicts, or ask for a refit")
-    path, manifest, store = Path(file) if file else None, read_manifest(run.folder), run.store
+    path, manifest, store = Path(file) if file else None, read_manifest(run.folder), run.whole().store
     listed = listed_pairs(store.mined, store.unreviewed, stored_verdicts(run.folder))
     verdicts, digest = _read(path, encoding, listed) if path else ({}, manifest.get("last_reviewed"))
     with _moved_out(path, run.folder, manifest["files"]) as kept_as, writing_run(run.folder, keeps_added=True) as new:
-        _copy_files(store, new, (*MINED, *["refit"] * (store.is_refitted and not refit)))
+        copy_tables(store, new, (*MINED, *["refit"] * (store.is_refitted and not refit)))
         # A changed type is told from the run's own, so the same sheet would be read otherwise a second time.
         stored = stored_verdicts(run.folder)
         both = verdict_table(
@@ -87,7 +90,7 @@ def _refit(store: Store, verdicts: pd.DataFrame, folder: Path) -> pd.DataFrame:
     return changes(store.unreviewed, mined.assign(**judged), verdicts)
 
 
-def _copy_files(store: Store, folder: Path, names: Iterable[str]) -> None:
+def copy_tables(store: Store, folder: Path, names: Iterable[str]) -> None:
     """Copy some tables, and check each file on the way, since the new manifest would vouch for a damaged one."""
     (folder / STORE).mkdir()
     for name in names:

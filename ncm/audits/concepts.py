@@ -1,4 +1,4 @@
-"""Weigh the concepts of each section, after Weinhofer, and list those that one version has more of."""
+"""The concepts of each section, and those that one version has more of."""
 
 import numpy as np
 import pandas as pd
@@ -6,25 +6,15 @@ from scipy import sparse
 
 from ncm.audits.mined import MinedCorpus
 from ncm.audits.thresholds import AUDIT
-from ncm.core.arrays import Ints, offsets_of, owners, ranges
+from ncm.core.arrays import Ints, ranges
 from ncm.core.matrices import cells_of, count_matrix
+from ncm.lexicon.concepts import weigh_concepts
 from ncm.lexicon.thesaurus import Thesaurus
 
 
 def concept_weights(mined: MinedCorpus, thesaurus: Thesaurus) -> sparse.csr_array:
-    """Weigh each lemma in each section, from 0 to 1: its count, raised by those of its relatives there."""
     counts = _lemma_counts(mined, "source") + _lemma_counts(mined, "target")
-    senses = [thesaurus.senses(lemma, 1) for lemma in mined.texts.lemma_names]
-    near = [[other for sense in own for other in (sense, *thesaurus.neighbours(sense))] for own in senses]
-    shape = len(senses), max(len(thesaurus.synset_rows), 1)
-    has, touches = (
-        count_matrix(owners(offsets_of([*map(len, rows)])), np.array([n for row in rows for n in row], int), shape)
-        for rows in (senses, near)
-    )
-    related = has @ touches.T
-    related = sparse.triu(related + related.T, 1).sign()
-    weights = sparse.csr_array(counts + AUDIT.related_share * (counts @ (related + related.T)).multiply(counts.sign()))
-    return sparse.csr_array(sparse.diags_array(1 / weights.max(axis=1).toarray().ravel().clip(1)) @ weights)
+    return weigh_concepts(counts, mined.texts.lemma_names, thesaurus)
 
 
 def key_terms(mined: MinedCorpus, weights: sparse.csr_array) -> pd.DataFrame:

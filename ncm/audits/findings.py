@@ -19,14 +19,22 @@ from ncm.audits.stemma import tables as stemma_tables
 from ncm.audits.stemma.building import NoStemma, Root, Stemma, build_stemma, root_of
 from ncm.audits.substance import with_all_accidentals
 from ncm.core.arrays import Floats, Ints
+from ncm.core.display import clipped, html_block, html_table, html_text
 from ncm.errors import NcmError
 from ncm.lexicon.language import Language
 from ncm.run import Run
 from ncm.store.schema import file_name
 from ncm.text.columns import VERSIONS
+from ncm.variants.listing import named
 
 _DIGITS = 3
 _MAX_NAMED = 10
+_ROWS_SHOWN = 10
+_SHOWN = {
+    "distances": [*VERSIONS, "bits_per_word"],
+    "policies": [*VERSIONS, "source", "target", "condition", "applied", "chances"],
+    "changes": [*VERSIONS, "source_id", "kind", "source", "target"],
+}
 
 Finding = Callable[["Audit"], pd.DataFrame]
 FINDINGS: dict[str, Finding] = {}
@@ -40,7 +48,7 @@ def _finding(method: Finding) -> Finding:
     return wraps(method)(lambda audit: audit.table(method.__name__))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Audit:
     """The editorial audit of a run, as `audit` makes it. docs/audit.md explains each table.
 
@@ -54,7 +62,20 @@ class Audit:
     language: Language
     origin: str
     root: Root | None
-    _tables: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
+    _tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        versions = [*dict.fromkeys(self.mined.comparisons[VERSIONS].to_numpy().T.ravel())]
+        return (
+            f"<Audit of {clipped(named(versions))}: {len(self.mined.pairs):,} pairs, {len(self.mined.prices):,} edits>"
+        )
+
+    def _repr_html_(self) -> str:
+        tables = (
+            html_text(name, "h5") + html_table(self.table(name)[own], _ROWS_SHOWN) for name, own in _SHOWN.items()
+        )
+        further = ", ".join(f"{name}()" for name in FINDINGS)
+        return html_block(html_text(repr(self)[1:-1], "h4"), *tables, html_text(f"The findings in full: {further}."))
 
     @_finding
     def distances(self) -> pd.DataFrame:

@@ -15,10 +15,9 @@ from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners
 from ncm.core.hashing import pack_all
 from ncm.core.matrices import count_matrix
 from ncm.core.strings import substrings
+from ncm.lexicon.concepts import CONTENT_ROLES
 from ncm.text.keys import Kind
 from ncm.text.vocabulary import Forms, Tokens, number_strings
-
-_CONTENT_ROLES = ("content", "name", "number")
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Texts:
     def lemmas(self) -> Ints:
         """For each content word the number of its lemma, and -1 for any other token."""
         numbers = self.lemma_names.get_indexer(pd.Index(self.words["lemma"]))
-        return np.where(self.words["role"].isin(_CONTENT_ROLES), numbers, -1).astype(np.int32)[self.keys]
+        return np.where(self.words["role"].isin(CONTENT_ROLES), numbers, -1).astype(np.int32)[self.keys]
 
     @cached_property
     def lemma_bits(self) -> Floats:

@@ -56,7 +56,6 @@ class AuditThresholds(NamedTuple):
     quiet_words: int = 6  # without another change, around a changed negation [tuned]
     number_reach: int = 4  # tokens around a number, in which an unknown word may be part of it [tuned]
     counted_reach: int = 2  # words beside a number, in which its nearest content word is looked for [tuned]
-    related_share: float = 0.5  # of its relatives' counts, that a concept gains [tuned]
     substantive_share: float = 0.75  # of a term's gain or loss, that must not come from accidentals [tuned]
     min_excess: int = 2  # uses that a key term has more on one side [tuned]
     min_ratio: float = 1.5  # between its uses on the two sides [tuned]

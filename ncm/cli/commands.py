@@ -11,7 +11,7 @@ import click
 import ncm
 from ncm.cli import options
 from ncm.cli.options import PATH, pop_record
-from ncm.cli.terminal import counted, print_changes, print_table, print_variants, progress_bars
+from ncm.cli.terminal import counted, print_table, progress_bars
 from ncm.core.output import replacing
 from ncm.core.workers import Execution
 from ncm.match.linking.options import RANDOMIZERS
@@ -118,34 +118,49 @@ def show(run: Path, passage_id: str) -> None:
 @cli.command()
 @options.run
 @click.argument("word")
-@click.option("--all", "show_all", is_flag=True, help="Every variant, not only the best supported.")
-def lookup(run: Path, word: str, show_all: bool) -> None:
-    """Show the variants of a word or phrase, with examples."""
-    print_variants(word, ncm.open_run(run).lookup(word), show_all)
+@options.part
+@click.option("--all", "show_all", is_flag=True, help="Everything, not only what is commonest.")
+@click.option("--places", is_flag=True, help="Every place of the word, instead of its variants.")
+def lookup(run: Path, word: str, show_all: bool, places: bool, **part: Any) -> None:
+    """Show what each version does with a word, and its variants.
+
+    A lemma finds all its forms, and * stands for any letters.
+    """
+    from ncm.cli.lookup import print_lookup
+
+    print_lookup(ncm.open_run(run).narrowed(ncm.Selection(**part)), word, show_all, places)
+
+
+@cli.command()
+@options.run
+def cite(run: Path) -> None:
+    """Print a line to cite a run by."""
+    click.echo(ncm.open_run(run).citation())
 
 
 @cli.command()
 @options.run
 @click.argument("file", type=PATH, required=False)
 @options.encoding
+@click.option("--ask", is_flag=True, help="Answer questions here, about the pairs where that is worth most.")
 @click.option("--refit", is_flag=True, help="Learn from all verdicts of the run, and judge its other pairs anew.")
-def review(run: Path, file: Path | None, encoding: str | None, refit: bool) -> None:
-    """Take your verdicts from an edited variant list.
+def review(run: Path, file: Path | None, encoding: str | None, ask: bool, refit: bool) -> None:
+    """Take your verdicts from an edited variant list, or ask for them.
 
     In the column `verdict` write accepted or rejected. To reclassify a pair, change its class or type.
     """
-    if not file and not refit:
-        raise click.UsageError("Give a FILE with verdicts, or --refit.")
-    done = ncm.review(ncm.open_run(run), file, encoding=encoding, refit=refit)
-    if len(counts := done.verdicts["verdict"].replace("", "noted").value_counts()):
-        click.echo(f"Took {', '.join(f'{count:,} {verdict}' for verdict, count in counts.items())}.")
-    if len(absent := done.verdicts[~done.verdicts["in_run"]]):
-        first = "/".join(absent.iloc[0][["source", "target"]])
-        click.echo(f"Not in this run, but kept for later ones: {len(absent):,}, such as {first}.", err=True)
-    if done.kept_as:
-        click.echo(f"Your edited file is now {done.kept_as}.", err=True)
-    if done.changes is not None:
-        print_changes(done.changes)
+    from ncm.cli.reviews import print_review, put_question
+
+    if not (file or ask or refit):
+        raise click.UsageError("Give a FILE with verdicts, --ask or --refit.")
+    if file:
+        print_review(ncm.review(ncm.open_run(run), file, encoding=encoding, refit=refit and not ask))
+    if ask:
+        print_review(done := ncm.ask(ncm.open_run(run), put_question))
+        if done.verdicts.empty:
+            click.echo("No answer was taken.")
+    if refit and (ask or not file):
+        print_review(ncm.review(ncm.open_run(run), refit=True))
 
 
 class _ListingFormats(click.Command):

@@ -13,11 +13,11 @@ from ncm.collate.stored import compared_pairs
 from ncm.collate.witnesses import related_pairs, siglum
 from ncm.edits.replay import Edit
 from ncm.edits.segments import Segment, segments
-from ncm.store.reader import MinedPair, Store
+from ncm.store.mined_pairs import MinedPair
+from ncm.store.reader import Store
 from ncm.variants.listing import named
 
 _STYLES = {"spelling": "cyan", "dialect": "green", "paradigmatic": "yellow", "editorial": "magenta"}
-_NOTES = {"mismatched": "the sides do not match", "gap": "in a part that one version lacks; not compared"}
 _WIDEST_BRANCH = 40
 _NOTHING = "·"
 _MAX_READINGS, _MAX_NAMES = 5, 3  # beside the majority's at one spot, and for each
@@ -46,12 +46,12 @@ def _print_place(pairs: Sequence[MinedPair], collation: Collation, lacunae: Sequ
     if len(collation.witnesses) > 2:
         _print_branches(console, collation)
         for pair in pairs:
-            console.print(_heading(pair), style="bold")
+            console.print(pair.heading(), style="bold")
             if pair.program.edits:
                 _print_rows(console, [[_short_edit(edit)] for edit in pair.program.edits], spaced=False)
         return
     for pair in pairs:
-        console.print(_heading(pair), style="bold")
+        console.print(pair.heading(), style="bold")
         if pair.status == "paired":
             _print_rows(console, [*_interlinear(segments(pair.source, pair.target, pair.program.edits))])
         else:
@@ -59,12 +59,6 @@ def _print_place(pairs: Sequence[MinedPair], collation: Collation, lacunae: Sequ
         if pair.program.edits:
             console.print(_program_table(pair))
             console.print()
-
-
-def _heading(pair: MinedPair) -> str:
-    source, target = f"{pair.source_version} {pair.source_id}", f"{pair.target_version} {pair.target_id}"
-    note = f" ({_NOTES[pair.status]})" if pair.status in _NOTES else ""
-    return f"{source.strip()} → {target.strip()}: {pair.bits:.1f} bits{note}"
 
 
 def _print_branches(console: Console, collation: Collation) -> None:

@@ -44,6 +44,7 @@ def print_summary(run: Run) -> None:
         console.print()
     console.print("Next:")
     console.print(_next_steps(run, variants))
+    console.print(f"\nTo cite: {run.citation()}", soft_wrap=True)
 
 
 def _pairing_notes(run: Run) -> Iterator[str]:
@@ -107,7 +108,7 @@ def _next_steps(run: Run, variants: pd.DataFrame) -> Table:
     table.add_row(str(run.folder / "rules.tsv"), "every rule, with its count and its price in bits")
     table.add_row(str(run.folder / "synonym_sets.tsv"), "sets; see also spelling_clusters.tsv and letter_rules.tsv")
     if len(variants):
-        table.add_row(f"ncm lookup {folder} {shlex.quote(variants['source'].iloc[0])}", "a word's variants, in context")
+        table.add_row(f"ncm lookup {folder} {shlex.quote(variants['source'].iloc[0])}", "what becomes of a word")
     table.add_row(f"ncm show {folder} {shlex.quote(first['source_id'] or first['target_id'])}", "one passage, aligned")
     table.add_row(f"ncm normalize {folder} FILE", f"another text, in the spelling of {run.versions()[-1]}")
     table.add_row(f"ncm audit {folder}", "what changed, where and how consistently, with a report")

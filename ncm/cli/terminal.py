@@ -12,9 +12,6 @@ from ncm.core.kernels import announcing_compilation
 if TYPE_CHECKING:
     import pandas as pd
 
-_MAX_VARIANTS = 25
-_SURE = 0.95  # below this, the probability of a class is shown
-
 
 def results_console() -> Console:
     """Make a console that takes no text for markup, and does not fold a file or a pipe to a terminal's width."""
@@ -26,31 +23,6 @@ def results_console() -> Console:
 
 def print_table(table: "pd.DataFrame") -> None:
     print(table.to_csv(sep="\t", index=False, lineterminator="\n"), end="")
-
-
-def print_variants(word: str, variants: "pd.DataFrame", show_all: bool) -> None:
-    console = results_console()
-    if not len(variants):
-        console.print(f"No variant of {word!r} is listed.")
-    for row in (variants if show_all else variants.head(_MAX_VARIANTS)).to_dict("records"):
-        console.print(f"{row['source']} → {row['target']}", style="bold", end="", soft_wrap=True)
-        places = counted(row["count"], "place")
-        console.print(f"  {places}, confidence {row['confidence']:.2f}, {row['versions']}", soft_wrap=True)
-        doubt = f" ({row['class_probability']:.2f})" if row["class_probability"] < _SURE else ""
-        console.print(f"    {row['class']}{doubt}, {row['type']}: {row['reason']}", soft_wrap=True)
-        console.print(f"    {row['example']}", style="dim", soft_wrap=True)
-    if len(variants) > _MAX_VARIANTS and not show_all:
-        console.print(f"\n{len(variants) - _MAX_VARIANTS:,} more with --all.")
-
-
-def print_changes(changes: "pd.DataFrame") -> None:
-    """Tell what a refit has changed, with the commonest pairs."""
-    console = results_console()
-    counts = (f"{(changes['change'] == change).sum():,} {change}" for change in ("listed", "dropped", "retyped"))
-    console.print(f"Refitted to your verdicts. Of the other pairs, {', '.join(counts)}.", soft_wrap=True)
-    for row in changes.head(_MAX_VARIANTS).to_dict("records"):
-        what = f"{row['old_type']} is now {row['type']}" if row["change"] == "retyped" else row["change"]
-        console.print(f"    {row['source']} → {row['target']} ({row['count']:,}): {what}", soft_wrap=True)
 
 
 def rule_text(row: Mapping[Any, Any]) -> str:

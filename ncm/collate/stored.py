@@ -34,7 +34,7 @@ def compared_pairs(store: Store, rows: Ints, pairs: pa.Table, edits: pd.DataFram
     )
     if edits is None:
         return [*map(Compared, sources, targets, statuses)]
-    tokens, links = store.take_tokens(np.column_stack([2 * rows, 2 * rows + 1]).ravel())
+    tokens, links = store.pair_tokens(rows)
     sides = [slice(start, end - 1) for start, end in pairwise(tokens.offsets.tolist())]
     splits = [Split(tokens.starts[side].tolist(), tokens.ends[side].tolist()) for side in sides]
     partners = (links[side].tolist() for side in sides[::2])
@@ -82,9 +82,9 @@ def _collations(
 
 def link_parts(run: Run) -> Iterator[pd.DataFrame]:
     """List the tokens of each pair, with its links in Pharaoh's notation: in a phrase, each word with each."""
-    for start, end in pairwise(run.store.tables.bounds("pairs")):
+    for shard in run.store.by_shard():
         rows = []
-        for pair in (pair for pair in read_compared(run.store, np.arange(start, end)) if pair.status == "paired"):
+        for pair in (pair for pair in read_compared(run.store, shard) if pair.status == "paired"):
             source, target = pair.source, pair.target
             sides = pair.source_split.tokens(source.text), pair.target_split.tokens(target.text)
             texts = (" ".join("_".join(token.split()) for token in side) for side in sides)

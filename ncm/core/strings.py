@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -48,3 +49,22 @@ def in_one_line(texts: Any) -> Any:
         if pc.any(pc.match_substring(texts, "\n")).as_py()
         else texts
     )
+
+
+def rows_in(strings: Any, table: Any) -> Ints:
+    """Find the first row of each of some strings in a `table` of them, or -1. pandas is slow at that."""
+    wanted, known = (pa.array(own, pa.large_string()) for own in (strings, table))
+    return np.array(pc.index_in(wanted, known).fill_null(-1), np.int64)
+
+
+def looked_up(strings: "pd.Series[str] | pd.Index[str]", table: "pd.Series[str]") -> "pd.Series[str]":
+    """Give what a table that is indexed by strings has for each of some, if anything."""
+    index = strings.index if isinstance(strings, pd.Series) else None
+    return pd.Series(table.array.take(rows_in(strings, table.index), allow_fill=True), index)
+
+
+def joined(strings: "pd.Series[str]", groups: "pd.Series[int]", separator: str) -> "pd.Series[str]":
+    """Join the strings of each group, in their order."""
+    order, (names, sizes) = np.argsort(groups.to_numpy(), kind="stable"), np.unique(groups, return_counts=True)
+    flat = pa.chunked_array([strings.take(order)]).combine_chunks().cast(pa.string())
+    return pd.Series(pc.binary_join(pa.LargeListArray.from_arrays(offsets_of(sizes), flat), separator), names, "str")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from ncm.core.display import brief
+
 Cell = tuple[str, str]
 """A printing character, or the end of the text, with the white space before it."""
 
@@ -27,6 +29,8 @@ class Edit:
     bits: float
     condition: str = ""  # the one that called for the rule here, in words
 
+    __repr__ = brief
+
 
 @dataclass(frozen=True, slots=True)
 class Program:
@@ -39,6 +43,8 @@ class Program:
     edits: tuple[Edit, ...]
     landings: tuple[int, ...] = ()
     spacing: tuple[tuple[int, str], ...] = ()
+
+    __repr__ = brief
 
 
 def replay(source: str, program: Program) -> str:

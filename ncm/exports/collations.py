@@ -41,7 +41,7 @@ def write_tei(
     the passage's first witness.
     """
     sigla = {version: _siglum(version, number) for number, version in enumerate(versions, 1)}
-    witnesses = (f'<witness xml:id="{sigla[name]}" n={_attribute(name)}>{_text(name)}</witness>\n' for name in versions)
+    witnesses = (f'<witness xml:id="{sigla[name]}" n={attribute(name)}>{_text(name)}</witness>\n' for name in versions)
     file.write(_HEAD.format(witnesses="".join(witnesses)))
     for collation, absence in collations:
         present = [f"#{sigla[witness.version]}" for witness in collation.witnesses]
@@ -56,7 +56,7 @@ def write_tei(
             readings = [(lemma is not None, " ".join(present), content)]
             readings += [(base in collation.lacking, lacking, "")] * bool(lacking)
             content = f'<app type="editorial" subtype="{absence if lacking else "gap"}">{_readings(readings)}</app>'
-        file.write(f'<ab n={_attribute(first)} xml:space="preserve">{_other_ids(collation, sigla)}{content}</ab>\n')
+        file.write(f'<ab n={attribute(first)} xml:space="preserve">{_other_ids(collation, sigla)}{content}</ab>\n')
     file.write("</body></text>\n</TEI>\n")
 
 
@@ -67,7 +67,7 @@ def _siglum(version: str, number: int) -> str:
 
 def _other_ids(collation: Collation, sigla: Mapping[str, str]) -> str:
     return "".join(
-        f'<milestone unit="passage" edRef="#{sigla[witness.version]}" n={_attribute(witness.id)}/>'
+        f'<milestone unit="passage" edRef="#{sigla[witness.version]}" n={attribute(witness.id)}/>'
         for witness in collation.witnesses
         if witness.id != collation.witnesses[0].id
     )
@@ -114,7 +114,8 @@ def _text(text: str) -> str:
     return _NOT_XML.sub(lambda match: f'<g n="U+{ord(match[0]):04X}"/>', escape(text, {"\r": "&#13;"}))
 
 
-def _attribute(text: str) -> str:
+def attribute(text: str) -> str:
+    """Quote the value of an XML attribute."""
     return quoteattr(_NOT_XML.sub("\N{REPLACEMENT CHARACTER}", text))
 
 

@@ -18,7 +18,8 @@ from ncm.exports.collations import write_collatex, write_tei
 from ncm.exports.dictionaries import Lines
 from ncm.exports.nexus import write_nexus
 from ncm.exports.run_tables import TABLES
-from ncm.exports.spreadsheets import WRITERS, writer_for
+from ncm.exports.spreadsheets import WRITERS, with_overflow, write_xlsx, writer_for
+from ncm.exports.wordnet import write_wordnet
 from ncm.normalize.loading import Goal, load_normalizer
 from ncm.run import Run
 from ncm.text.columns import VERSIONS
@@ -26,6 +27,7 @@ from ncm.variants.listing import named
 from ncm.variants.selection import Selection
 
 _COLLATED = "The versions, collated"
+_IN_ITS_TYPE = "in the file type that FILE ends in"
 _NEARLY = 0.8  # of the most pairs that any version has; one with fewer is a fragment, and no base
 
 
@@ -48,22 +50,21 @@ def _table(parts: Callable[[Request], Iterable[pd.DataFrame]], *takes: str, head
     def write(request: Request, path: Path) -> None:
         writer_for(path)(path, map(request.selection.rows_of, parts(request)))
 
-    return Export(f"{heading}, in the file type that FILE ends in", write, takes=("selection", *takes))
+    return Export(f"{heading}, {_IN_ITS_TYPE}", write, takes=("selection", *takes))
 
 
 def _variant_list(suffix: str | None) -> Export:
     def write(request: Request, path: Path) -> None:
         writer = WRITERS[suffix] if suffix else writer_for(path)
-        writer(path, [request.run.variants(request.selection, references=request.references)])
+        table = request.run.variants(request.selection, references=request.references)
+        writer(path, [with_overflow(table, "references") if request.references and writer is write_xlsx else table])
 
     return Export("The variant list", write, [suffix] if suffix else [*WRITERS], ("selection", "references"))
 
 
 def _tei(request: Request, path: Path) -> None:
     run, selection = request.run, request.selection
-    base = (
-        request.base or run.manifest["settings"].get("base") or (None if selection == Selection() else _usual_base(run))
-    )
+    base = request.base or _mining_base(run) or (None if selection == Selection() else _usual_base(run))
     with path.open("w", encoding="utf-8", newline="") as file:
         write_tei(file, *collate_run(run, selection), base, selection)
 
@@ -90,7 +91,12 @@ def _usual_base(run: Run) -> str:
     widths = sides.groupby(level=0).agg(["size", "sum"]).reindex(run.versions())
     widths = widths[widths["size"] == widths["size"].max()]
     wide, root = widths.index[widths["sum"] >= _NEARLY * widths["sum"].max()], root_of(run.manifest)
-    return str(run.manifest["settings"].get("base") or (root.version if root and root.version in wide else wide[0]))
+    return _mining_base(run) or str(root.version if root and root.version in wide else wide[0])
+
+
+def _mining_base(run: Run) -> str | None:
+    base: str | None = run.manifest["settings"].get("base")
+    return base if base in run.versions() else None
 
 
 def _nexus(request: Request, path: Path) -> None:
@@ -126,6 +132,19 @@ def _of_run(table: Callable[[Run], pd.DataFrame]) -> Export:
     return _table(lambda request: [table(request.run)])
 
 
+def _selected(table: Callable[[Run, Selection], pd.DataFrame]) -> Export:
+    """Export a table that applies the selection itself."""
+
+    def write(request: Request, path: Path) -> None:
+        writer_for(path)(path, [table(request.run, request.selection)])
+
+    return Export(f"A table, {_IN_ITS_TYPE}", write)
+
+
+def _wordnet(request: Request, path: Path) -> None:
+    write_wordnet(path, request.run, request.selection.rows_of(request.run.synonym_sets()))
+
+
 def _of_audit(name: str) -> Export:
     def write(request: Request, path: Path) -> str:
         findings = audit(request.run)
@@ -141,6 +160,9 @@ EXPORTS = {
     **{suffix: _variant_list(suffix) for suffix in WRITERS},
     **{name: _of_run(table) for name, table in TABLES.items()},
     "variants": _variant_list(None),
+    "renderings": _selected(lambda run, selection: run.renderings(None, selection)),
+    "glossary": _selected(Run.glossary),
+    "concordance": _selected(Run.concordance),
     "edits": _table(lambda request: request.run.edit_parts()),
     "pairs": _table(lambda request: request.run.pair_parts()),
     "pharaoh": _table(lambda request: link_parts(request.run)),
@@ -151,6 +173,7 @@ EXPORTS = {
     "tei": Export(_COLLATED, _tei, ["xml"], ("selection", "base")),
     "collatex": Export(_COLLATED, _collatex, ["json"], ()),
     "nexus": Export(_COLLATED, _nexus, ["nex", "nexus", "nxs"], ()),
+    "wordnet": Export("The synonym sets, as WN-LMF", _wordnet, ["xml"]),
     "dictionary": _PLAIN,
     "solr": _dictionary(dictionaries.solr_synonyms, _mappings),
     "tracer-lemmas": _PLAIN._replace(write=_tracer_lemmas),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ncm.exports.spreadsheets import write_tsv
 from ncm.run import Run, open_run
-from ncm.store.manifest import write_manifest
+from ncm.store.manifest import STALE, write_manifest
 from ncm.store.parquet import write_table
 
 TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
@@ -26,6 +26,7 @@ TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
 def finish_run(folder: Path, verdicts: pd.DataFrame, manifest: Mapping[str, Any]) -> None:
     """Give a folder that holds what was mined its verdicts, its tables and its manifest."""
     write_table(folder, "review", verdicts)
+    manifest = {name: entry for name, entry in manifest.items() if name != STALE}
     write_manifest(folder, manifest, {})  # with which the store can be read
     run = open_run(folder)
     for name, table in TABLES.items():

@@ -1,6 +1,7 @@
 """Write a table in the file type that its name asks for. It comes in parts, of which there is at least one."""
 
-from collections.abc import Callable, Collection, Iterable
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
@@ -12,11 +13,13 @@ import pyarrow.compute as pc
 
 from ncm.core.strings import utf8_of
 from ncm.errors import NcmError, file_error
-from ncm.variants.review.sheet import CSV_FORMULA
+from ncm.variants.review.sheet import CSV_FORMULA, OFFERED_VERDICTS
 
 Writer = Callable[[Path, Iterable[pd.DataFrame]], None]
 
 XLSX_ROWS, XLSX_CELL = 1_048_576, 32_767
+_FULL_CELL = 32_000
+_USUAL_WIDTH, _WIDTHS = 16, dict.fromkeys(("example", "reason", "forms", "source_context", "target_context"), 60)
 _BATCH_SIZE = 100_000
 _OTHER_TYPES = ("json", "xml", "html", "parquet", "xls", "ods", "docx", "pdf", "zip", "gz", "bz2", "xz")
 
@@ -74,12 +77,11 @@ def write_xlsx(path: Path, tables: Iterable[pd.DataFrame]) -> None:
 
 
 def _fill_sheet(book: Any, tables: Iterable[pd.DataFrame]) -> None:
-    sheet, written = book.add_worksheet(), 0
+    sheet, written, names = book.add_worksheet(), 0, list[str]()
     for table in tables:
         if not written:
-            sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
-            sheet.freeze_panes(1, 0)
-            sheet.set_column(0, len(table.columns) - 1, 16)
+            names = [*table.columns]
+            sheet.write_row(0, 0, names, book.add_format({"bold": True}))
         if written + len(table) >= XLSX_ROWS:
             raise NcmError(f"a sheet holds {XLSX_ROWS:,} rows and this table has more; write CSV or TSV instead")
         for row, cells in enumerate(table.itertuples(index=False), written + 1):
@@ -95,6 +97,30 @@ def _fill_sheet(book: Any, tables: Iterable[pd.DataFrame]) -> None:
                 elif cell:
                     sheet.write_string(row, column, cell)
         written += len(table)
+    _lay_out(sheet, names, written)
+
+
+def _lay_out(sheet: Any, names: Sequence[str], rows: int) -> None:
+    """Give each column its width and a filter. A list to review keeps its pairs in sight, and offers the verdicts."""
+    for column, name in enumerate(names):
+        sheet.set_column(column, column, _WIDTHS.get(name, _USUAL_WIDTH))
+    sheet.autofilter(0, 0, rows, len(names) - 1)
+    sheet.freeze_panes(1, 2 if "verdict" in names else 0)
+    if "verdict" in names and rows:
+        # Excel takes a list of 255 characters, too few for all types, so whatever else is typed is let pass.
+        offer = {"validate": "list", "source": [*OFFERED_VERDICTS], "show_error": False}
+        sheet.data_validation(1, column := names.index("verdict"), rows, column, offer)
+
+
+def with_overflow(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Let a column of items with ; between them go on in `name 2`, `name 3` and so on, where a cell is too long."""
+    is_long = table[name].str.len() > _FULL_CELL
+    parts = table[name][is_long].map(
+        lambda cell: re.findall(rf"(?s)(.{{1,{_FULL_CELL}}}(?=; |$)|.{{{_FULL_CELL}}})(?:; )?", cell)
+    )
+    further = pd.DataFrame(parts.tolist(), parts.index, dtype="str").rename(columns=lambda at: f"{name} {at + 1}")
+    firsts = table[name].mask(is_long, further.pop(f"{name} 1")) if len(further) else table[name]
+    return table.assign(**{name: firsts}).join(further)
 
 
 WRITERS: dict[str, Writer] = {"tsv": write_tsv, "csv": write_csv, "xlsx": write_xlsx, "jsonl": write_jsonl}

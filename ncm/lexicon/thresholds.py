@@ -22,6 +22,7 @@ class LexiconThresholds(NamedTuple):
     common_word_share: float = 0.008  # the frequency of one of those that its language is told by [tuned]
     indexed: int = 100_000  # words that are found by their skeletons [cost]
     commonest: int = 20_000  # words that show how a language's words look [cost]
+    related_share: float = 0.5  # of its relatives' counts, that a concept gains [tuned]
 
 
 LEXICON = LexiconThresholds()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from ncm.core.cache import kept
+from ncm.core.display import brief
 from ncm.errors import NcmError
 from ncm.lexicon.frequencies import Frequencies, GeneralWords, foreign_words, general_words
 from ncm.lexicon.language import Language
@@ -42,6 +43,8 @@ class Goal:
     encoding: str | None = None
     min_confidence: float | None = None
 
+    __repr__ = brief
+
     def __post_init__(self) -> None:
         make_tuples(self)
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
@@ -67,7 +70,7 @@ def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
         return fit_model(training, language, *_word_lists(language, training.trusted))
 
     recorded = [run.store.manifest[name] for name in ("files", "settings", "language")]
-    model = kept((code_version(), recorded, goal.to, sorted(goal.sources), sorted(types), listed), fit)
+    model = kept((code_version(), recorded, run.parts, goal.to, sorted(goal.sources), sorted(types), listed), fit)
     files = [path.resolve() for path in goal.files()]
     return Normalizer(model, chain(*protected, *listed), goal.min_confidence, run.folder.resolve(), files)
 

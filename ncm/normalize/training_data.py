@@ -192,8 +192,9 @@ def _mined_data(
 
 
 def _is_judged(store: Store) -> Flags:
-    """Mark the rules that have a candidate, or only change diacritics, which a run that folds them has none for."""
-    return ((store.rules["candidate"] >= 0) | (store.rules["type"] == "diacritics")).to_numpy()
+    """Mark the rules that a candidate speaks for, and those of diacritics, for which a run that folds them has none."""
+    rules = store.rules
+    return (((rules["candidate"] >= 0) & ~rules["twin"]) | (rules["type"] == "diacritics")).to_numpy()
 
 
 def _judged(store: Store, changes: pd.DataFrame, rules: Ints) -> pd.DataFrame:

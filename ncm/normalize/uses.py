@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.core.arrays import Flags, Ints, offsets_of, owners, ranges
-from ncm.core.hashing import number_keys, pack_all, span_hashes
+from ncm.core.hashing import number_keys, span_hashes
 from ncm.normalize.thresholds import NORMALIZE
-from ncm.store.reader import Store
+from ncm.store.reader import Store, token_spans
 from ncm.text.columns import SPANS
 from ncm.text.vocabulary import Tokens, number_strings
 
@@ -82,7 +82,7 @@ def observe_word_pairs(store: Store, rows: Ints, is_turned: Flags, key: Callable
 
 def observe_passages(store: Store, rows: Ints, is_turned: Flags, key: Callable[[str], str], trusted: bool) -> Observed:
     """Find the words that some pairs keep and those that they substitute. The target of a turned pair is old."""
-    tokens, links = store.take_tokens(np.stack([2 * rows, 2 * rows + 1], axis=1).ravel())
+    tokens, links = store.pair_tokens(rows)
     pairs = store.tables.read("pairs", ["source", "target", "edits", "place"]).take(rows)
     numbers, written, texts = {"": 0}, store.forms.written, owners(tokens.offsets)
     words = number_strings(numbers, [*map(key, written)])[tokens.forms]
@@ -130,9 +130,8 @@ def _substitutions(
 ) -> tuple[Ints, Ints, Ints]:
     """Give four rows of the old and new tokens' spans, and the rule and the pair of each."""
     edits, pairs = pc.list_flatten(programs), np.array(pc.list_parent_indices(programs), np.int64)
-    rules, places = np.array(pc.struct_field(edits, "rule"), np.int64), pack_all(owners(tokens.offsets), tokens.starts)
-    sides = (pack_all(2 * pairs + row // 2, np.array(pc.struct_field(edits, name))) for row, name in enumerate(SPANS))
-    spans = np.stack([np.searchsorted(places, side) for side in sides])
+    rules = np.array(pc.struct_field(edits, "rule"), np.int64)
+    spans = np.vstack(token_spans(tokens, pairs, *(np.array(pc.struct_field(edits, name)) for name in SPANS)))
     spans = np.where(is_turned[pairs], spans[[2, 3, 0, 1]], spans)
     is_move = (store.rules["op"] == "move").to_numpy()[rules]
     spans, rules, pairs = spans[:, ~is_move], rules[~is_move], pairs[~is_move]

@@ -33,11 +33,11 @@ def writing_run(folder: Path, *, keeps_added: bool = False) -> Iterator[Path]:
         new, old = work / "new", work / "old"
         try:
             _clear(real, new, old)  # after a process that was killed
-            _check_replaceable(folder, keeps_added)
+            check_replaceable(folder, keeps_added)
             new.mkdir()
             yield new
             _flush(new)
-            _check_replaceable(folder, keeps_added)
+            check_replaceable(folder, keeps_added)
         except BaseException as error:
             _clear(real, new, old)
             if isinstance(error, OSError) and error.errno in _NO_ROOM:
@@ -85,7 +85,7 @@ def _working_beside(folder: Path) -> Iterator[Path]:
             work.rmdir()
 
 
-def _check_replaceable(folder: Path, keeps_added: bool) -> None:
+def check_replaceable(folder: Path, keeps_added: bool) -> None:
     """Allow nothing, an empty folder, or a run with no work of the user's. A changed file of the store is damage."""
     if not folder.exists() or (folder.is_dir() and not (files_under(folder) or (folder / MANIFEST).exists())):
         return

@@ -14,6 +14,9 @@ from ncm.store.schema import FORMAT, STORE
 from ncm.version import __version__
 
 MANIFEST = "run.json"
+STALE = "stale"
+"""An entry for as long as the store has verdicts that the tables beside it do not show yet."""
+
 _LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\.~lock\..*#|~\$.*")
 _ENTRIES = {"settings", "language", "directed", "inputs", "files"}
 
@@ -41,6 +44,7 @@ def write_manifest(folder: Path, contents: Mapping[str, Any], hashes: Mapping[st
     files = {name: hashes.get(name) or file_hash(folder / name) for name in files_under(folder)}
     # A file's name may be no text, and is recorded as it can be written.
     manifest = json.loads(json.dumps(contents, ensure_ascii=False).encode(errors="replace"))
+    manifest.setdefault("mined_by", manifest.get("ncm", __version__))  # a later release may review it
     manifest |= {"format": FORMAT, "ncm": __version__, "files": files, "checksum": _checksum(manifest)}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
 

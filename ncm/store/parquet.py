@@ -17,7 +17,10 @@ from ncm.errors import file_error
 from ncm.store.schema import SCHEMAS, STORE, file_name
 
 # Numbers that are close to their neighbours, or small, pack well in these.
-_ENCODINGS = {"tokens": {"form": "BYTE_STREAM_SPLIT", "link": "DELTA_BINARY_PACKED"}}
+_ENCODINGS = {
+    "tokens": {"form": "BYTE_STREAM_SPLIT", "link": "DELTA_BINARY_PACKED"},
+    "outcomes": {"word": "DELTA_BINARY_PACKED", "outcome": "BYTE_STREAM_SPLIT"},
+}
 _FEW_VALUES = [
     "status",
     "pairing",
@@ -82,10 +85,10 @@ class Tables:
 
     def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         with self.open(name) as file:
-            table = _reader(file).read(columns or SCHEMAS[name].names, use_threads=False)
+            table = _reader(file).read(columns := columns or SCHEMAS[name].names, use_threads=False)
         # A table of an earlier format has nothing in the columns that came later.
-        for later in () if columns else [own for own in SCHEMAS[name] if own.name not in table.schema.names]:
-            table = table.append_column(later, pa.nulls(len(table), later.type))
+        for later in [own for own in columns if own not in table.column_names]:
+            table = table.append_column(later, pa.nulls(len(table), SCHEMAS[name].field(later).type))
         return table
 
     def frame(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:

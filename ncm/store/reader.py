@@ -11,12 +11,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ncm.core.arrays import Ints, offsets_of, ranges
+from ncm.core.arrays import Ints, Spans, offsets_of, owners, ranges
 from ncm.core.strings import substrings
 from ncm.edits.replay import Edit, Program, program_of
 from ncm.errors import checked_text, file_error
 from ncm.lexicon.language import Language, load_language
 from ncm.lexicon.pack import PackSource
+from ncm.store.mined_pairs import MinedPair
 from ncm.store.parquet import Tables
 from ncm.store.schema import file_name
 from ncm.store.tokenizer import read_tokenizer
@@ -25,22 +26,9 @@ from ncm.text.keys import Kind
 from ncm.text.passages import SHARED_NAMES
 from ncm.text.references import standard_id, verses_in
 from ncm.text.vocabulary import Forms, FormTable, Tokens, join_tokens
-from ncm.variants.listing import apply_review, classes_of, list_variants
-
-
-@dataclass(frozen=True, slots=True)
-class MinedPair:
-    """One pair of passages of a run, with the program that turns its source into its target, and its `bits`."""
-
-    source_version: str
-    target_version: str
-    source_id: str
-    target_id: str
-    source: str
-    target: str
-    status: str
-    bits: float
-    program: Program
+from ncm.variants.lemmas import find_lemmas
+from ncm.variants.listing import RECLASSIFIED, REJECTED, apply_review, classes_of, list_variants
+from ncm.variants.outcomes import LinkedPairs
 
 
 class LinkedTokens(NamedTuple):
@@ -61,6 +49,7 @@ class Store:
 
     tables: Tables
     manifest: Mapping[str, Any]
+    whole: "Store | None" = None  # the store that this one is a part of
 
     def rows_at(self, passage_id: str) -> Ints:
         """Find the pairs at the place of a passage. A verse may be spelt in any way, and may stand in a bridge."""
@@ -83,14 +72,13 @@ class Store:
         """Read the stored pairs, a shard at a time."""
         return self.tables.parts("pairs", columns)
 
-    def take_pairs(self, rows: Ints) -> pa.Table:
+    def take_pairs(self, rows: Ints, columns: list[str] | None = None) -> pa.Table:
         """Read the pairs in some rows, which are in order, and at least one."""
-        return pa.concat_tables(part.take(own) for part, own in self._parts_with("pairs", rows, 1))
+        return pa.concat_tables(part.take(own) for part, own in self._parts_with("pairs", rows, 1, columns))
 
     def take_tokens(self, sides: Ints) -> LinkedTokens:
         """Read the tokens of some sides, which are in order. Side 2k is the source of pair k, and 2k + 1 its target."""
-        lengths = [np.array([*map(len, strings)], np.int32) for strings in (self.forms.written, self._gaps)]
-        parts, links = [], []
+        lengths, parts, links = self._lengths, [], []
         for part, own in self._parts_with("tokens", sides, 2):
             forms, gaps, partners = (np.array(part[name]) for name in ("form", "gap", "link"))
             bounds = np.append(0, np.flatnonzero(self.forms.table.kinds[forms] == Kind.END) + 1)
@@ -102,12 +90,39 @@ class Store:
             links.append(partners[rows])
         return LinkedTokens(join_tokens(parts), np.concatenate(links))
 
-    def _parts_with(self, name: str, numbers: Ints, per_pair: int) -> Iterator[tuple[pa.Table, Ints]]:
+    def pair_tokens(self, rows: Ints) -> LinkedTokens:
+        """Read the tokens of both sides of some pairs, which are in order."""
+        return self.take_tokens(np.column_stack([2 * rows, 2 * rows + 1]).ravel())
+
+    def by_shard(self, rows: Ints | None = None) -> list[Ints]:
+        """Divide the rows of all pairs, or some that are in order, into those of each shard that has any."""
+        rows = np.arange(self.bounds[-1]) if rows is None else rows
+        return [part for part in np.split(rows, np.searchsorted(rows, self.bounds[1:-1])) if len(part)]
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """The first pair of each shard, and the end."""
+        return self.tables.bounds("pairs")
+
+    def linked_pairs(self, rows: Ints) -> LinkedPairs:
+        """Read some pairs, which are in order, with their tokens and with their edits as spans of those."""
+        pairs, (tokens, links) = self.take_pairs(rows), self.pair_tokens(rows)
+        edits = pc.list_flatten(pairs["edits"])
+        kinds = self._kinds.take(pc.struct_field(edits, "rule"))
+        changes = np.flatnonzero(pc.not_equal(kinds["op"], "move"))
+        holders = np.array(pc.list_parent_indices(pairs["edits"]))[changes]
+        sides = token_spans(tokens, holders, *(np.array(pc.struct_field(edits, name))[changes] for name in SPANS))
+        candidates, is_lacuna = (np.array(kinds[name])[changes] for name in ("candidate", "lacuna"))
+        return LinkedPairs(pairs, tokens, links, *sides, candidates, is_lacuna)
+
+    def _parts_with(
+        self, name: str, numbers: Ints, per_pair: int, columns: list[str] | None = None
+    ) -> Iterator[tuple[pa.Table, Ints]]:
         """Read those shards of a table that hold some numbered pairs or sides, each with their numbers inside it."""
-        bounds = per_pair * self.tables.bounds("pairs")
+        bounds = per_pair * self.bounds
         cuts = np.searchsorted(numbers, bounds)
         shards = np.flatnonzero(np.diff(cuts)).tolist()
-        for shard, part in zip(shards, self.tables.parts(name, only=shards), strict=True):
+        for shard, part in zip(shards, self.tables.parts(name, columns, shards), strict=True):
             yield part, numbers[cuts[shard] : cuts[shard + 1]] - bounds[shard]
 
     def distinct_texts(self, pairs: pa.Table) -> DistinctTexts:
@@ -127,8 +142,8 @@ class Store:
             edits[side] = pd.array(substrings(pairs[side], rows, *spans), "str")
         edits["condition"] = self._conditions_of(edits)
         rules = self._kinds_of(edits["rule"].to_numpy())
-        owners = pairs.select(["comparison", "status", *IDS]).take(rows).to_pandas()
-        return self.with_versions(pd.concat([owners, rules, edits.astype({"bits": float})], axis=1).assign(pair=rows))
+        holders = pairs.select(["comparison", "status", *IDS]).take(rows).to_pandas()
+        return self.with_versions(pd.concat([holders, rules, edits.astype({"bits": float})], axis=1).assign(pair=rows))
 
     def _conditions_of(self, edits: pd.DataFrame) -> "pd.Series[str]":
         """State the condition of each edit. Those of format 1 were priced without any."""
@@ -186,8 +201,10 @@ class Store:
         return Forms(numbers, table["form"].tolist(), key_names.tolist(), word_names.tolist(), tokenizer)
 
     @cached_property
-    def _gaps(self) -> list[str]:
-        return self.tables.frame("gaps")["gap"].tolist()
+    def _lengths(self) -> list[Ints]:
+        """Of each form, and of each gap."""
+        gaps = self.tables.frame("gaps")["gap"].tolist()
+        return [np.array([*map(len, strings)], np.int32) for strings in (self.forms.written, gaps)]
 
     @cached_property
     def lexicon(self) -> pd.DataFrame:
@@ -198,6 +215,11 @@ class Store:
     def words(self) -> pd.DataFrame:
         """Each word of each version, with its count and its row of the lexicon."""
         return self.tables.frame("words").join(self.lexicon, on="word")
+
+    @cached_property
+    def lemmas(self) -> "pd.Series[str]":
+        """The lemma of each word, by the lexicon and the list of the whole run."""
+        return self.whole.lemmas if self.whole else find_lemmas(self.listed, self.words)
 
     @cached_property
     def packs(self) -> tuple[PackSource, ...]:
@@ -219,13 +241,22 @@ class Store:
 
     @cached_property
     def _kinds(self) -> pa.Table:
-        return self.tables.read("rules", ["comparison", "op", "type", "candidate", "lacuna"])
+        kinds = self.tables.read("rules", ["comparison", "op", "type", "candidate", "lacuna", "twin"])
+        return kinds.drop_columns("twin").append_column("twin", kinds["twin"].fill_null(False))
+
+    @cached_property
+    def rule_candidates(self) -> Ints:
+        """For each rule the row of its candidate, or -1."""
+        return np.array(self.tables.read("rules", ["candidate"])["candidate"])
 
     def _kinds_of(self, rows: Ints) -> pd.DataFrame:
         """Describe some rules as they are after the user's review, and without a direction where none is known."""
         rules: pd.DataFrame = self._kinds.take(rows).to_pandas().astype({"op": "str"})
         if len(self.verdicts) or self.is_refitted:
-            rules["type"] = rules["candidate"].map(self.candidates["type"]).fillna(rules["type"]).astype("str")
+            # A twin's places speak against its candidate's type, but not against the user.
+            is_overruled = rules["candidate"].map(self.candidates["verdict"]).isin([REJECTED, RECLASSIFIED])
+            types = rules["candidate"].map(self.candidates["type"]).where(~rules["twin"] | is_overruled)
+            rules["type"] = types.fillna(rules["type"]).astype("str")
         directed = self.comparisons["directed"].to_numpy(bool)
         is_undirected = ~np.append(directed, directed.all())[rules.pop("comparison").to_numpy()]
         if is_undirected.any():
@@ -248,6 +279,18 @@ class Store:
     def with_versions(self, table: pd.DataFrame) -> pd.DataFrame:
         names = self._names.take(table["comparison"].to_numpy()).reset_index(drop=True)
         return pd.concat([names, table.reset_index(drop=True)], axis=1)
+
+    def turned_names(self) -> list[list[str]]:
+        """Name the versions of comparison k in row 2k, and in row 2k + 1 the other way round."""
+        return [names for both in self.comparisons[VERSIONS].to_numpy().tolist() for names in (both, both[::-1])]
+
+
+def token_spans(tokens: Tokens, pairs: Ints, *characters: Ints) -> tuple[Spans, Spans]:
+    """Turn the columns SPANS of some edits into spans of the tokens of their `pairs`, on each side."""
+    places = owners(tokens.offsets).astype(np.int64) << 32 | tokens.starts
+    sides = ((2 * pairs.astype(np.int64) + at // 2) << 32 | own for at, own in enumerate(characters))
+    start, end, target_start, target_end = (np.searchsorted(places, side) for side in sides)
+    return Spans(start, end), Spans(target_start, target_end)
 
 
 def edit_records(edits: pd.DataFrame, count: int) -> list[list[Edit]]:

@@ -16,7 +16,7 @@ def _columns(**types: str) -> pa.Schema:
 
 EDIT = pa.struct(_columns(int32=f"rule {' '.join(SPANS)} condition", float32="bits evidence"))
 SCHEMAS = {
-    # The corpus. A row group of `pairs` and of `tokens` is a shard.
+    # The corpus. A row group of `pairs`, `tokens` and `outcomes` is a shard.
     "pairs": _columns(
         int32="comparison source_words target_words",
         int64="place",
@@ -26,6 +26,7 @@ SCHEMAS = {
         bool="source_continues target_continues",
     ).append(pa.field("edits", pa.list_(EDIT))),
     "tokens": _columns(int32="form gap link"),
+    "outcomes": _columns(int32="word comparison outcome count", bool="is_target"),
     "forms": _columns(large_string="form key letters word_class", int8="kind", int32="plain"),
     "tokenizer": _columns(large_string="kind text replacement", float64="score"),
     "gaps": _columns(large_string="gap"),
@@ -40,7 +41,11 @@ SCHEMAS = {
     "words": _columns(large_string="version word", int64="count"),
     "model": _columns(large_string="part dtype shape", large_binary="data"),
     "rules": _columns(
-        int32="comparison candidate", large_string="op source target type", int64="count", float64="bits", bool="lacuna"
+        int32="comparison candidate",
+        large_string="op source target type",
+        int64="count",
+        float64="bits",
+        bool="lacuna twin",
     ),
     "conditions": _columns(int32="comparison width", large_string="asks context feature value condition"),
     "candidates": _columns(

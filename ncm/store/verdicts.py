@@ -10,7 +10,7 @@ from ncm.store.parquet import Tables
 from ncm.store.schema import file_name
 from ncm.variants.review.verdicts import Verdict, Verdicts
 
-_AS_TEXT = "review.tsv"
+AS_TEXT = "review.tsv"
 
 
 def stored_verdicts(folder: Path) -> Verdicts:
@@ -19,10 +19,10 @@ def stored_verdicts(folder: Path) -> Verdicts:
     stored = folder / file_name("review")
     if is_intact(stored, hashes.get(file_name("review"))):
         table = Tables(folder, hashes).frame("review")
-    elif is_intact(folder / _AS_TEXT, hashes.get(_AS_TEXT)):
-        table = pd.read_csv(folder / _AS_TEXT, sep="\t", dtype="str", keep_default_na=False)
+    elif is_intact(folder / AS_TEXT, hashes.get(AS_TEXT)):
+        table = pd.read_csv(folder / AS_TEXT, sep="\t", dtype="str", keep_default_na=False)
     elif stored.exists():
-        cause = f"your verdicts are damaged here, and not whole in {_AS_TEXT} either; move this file out of the run"
+        cause = f"your verdicts are damaged here, and not whole in {AS_TEXT} either; move this file out of the run"
         raise file_error(stored, f"{cause} to go on without them, and give `ncm review` any copy that you have")
     else:
         return {}

@@ -81,11 +81,12 @@ def write_rules(
         "type": pa.array(types, pa.string()),
         "candidate": rows,
         "lacuna": shapes == Shape.LACUNA,
+        "twin": np.zeros(len(rows), np.bool_),
     }
     # Where a word spells another in some places only, a twin of its rule has the other places.
     own = pa.table(rules)
     twins = own.filter(candidates.least_evidence > 0)
-    for name, value in (("type", "other"), ("candidate", -1)):
+    for name, value in (("type", "other"), ("twin", True)):
         twins = twins.set_column(
             own.column_names.index(name), name, pa.repeat(pa.scalar(value, own[name].type), len(twins))
         )

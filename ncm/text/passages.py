@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from ncm.core.display import brief
+
 LACUNA = "[…]"
 """What a reader puts where its file says that text is lost or unknown."""
 
@@ -17,6 +19,8 @@ class Passage:
 
     id: str
     text: str
+
+    __repr__ = brief
 
 
 class Continuation(Passage):
@@ -54,6 +58,8 @@ class Version:
 
     remarks: tuple[str, ...] = ()
     """What else its reader has to report, such as an id that stands twice."""
+
+    __repr__ = brief
 
 
 class Work(NamedTuple):

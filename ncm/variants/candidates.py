@@ -140,7 +140,8 @@ def _describe(rules: pa.Table, places: pd.DataFrame, forms: Forms, model: Model)
         "similarity": similarity_all(model.features, model.letter_costs, words[sources], words[targets]),
         "is_capitalized": (groups == CAPITALIZED) & (other_groups == CAPITALIZED),
     }
-    found = places.reindex(np.array(rules["variant"])).reset_index(drop=True).fillna({"edit": -1}).fillna(0)
+    found = places.reindex(np.array(rules["variant"])).reset_index(drop=True)
+    found = found.fillna(dict.fromkeys(found.columns, 0) | {"edit": -1, "versions": ""})
     return pd.DataFrame(columns).join(found.astype({"count": np.int64, "edit": np.int64}))
 
 

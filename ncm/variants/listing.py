@@ -8,7 +8,6 @@ import pandas as pd
 
 from ncm.core.arrays import Flags
 from ncm.lexicon.edit_types import CLASS_OF_TYPE, Is, types_that
-from ncm.text.keys import phrase_key, without_diacritics
 from ncm.text.tokenizer import Tokenizer
 from ncm.variants.thresholds import VARIANTS
 
@@ -62,15 +61,6 @@ def apply_review(candidates: pd.DataFrame, review: pd.DataFrame) -> pd.DataFrame
             reviewed.loc[rows.index, "type"] = rows["type"] if verdict == RECLASSIFIED else "rewrite"
             reviewed.loc[rows.index, "reason"] = reason
     return reviewed.assign(**{"class": classes_of(reviewed["type"])})
-
-
-def look_up(listed: pd.DataFrame, word: str) -> pd.DataFrame:
-    """Find the rows with a word or phrase as one side, then those with it inside one, whatever case and accents."""
-    key = without_diacritics(phrase_key(word))
-    sources, targets = (listed[side].str.lower().map(without_diacritics).astype("str") for side in ("source", "target"))
-    is_whole = (sources == key) | (targets == key)
-    is_inside = (" " + sources + " / " + targets + " ").str.contains(f" {key} ", regex=False)
-    return pd.concat([listed[is_whole], listed[is_inside & ~is_whole]], ignore_index=True)
 
 
 def is_listed(candidates: pd.DataFrame, least_confidence: float = VARIANTS.min_confidence) -> "pd.Series[bool]":

@@ -1,6 +1,6 @@
-"""Choose rows of a result table."""
+"""Choose the part of a run that is counted, and the rows of a result table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from ncm.options import make_tuples
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Selection:
-    """The tests that a row must pass. One that is not given passes every row."""
+    """The passages to count, and the tests that a row must then pass. What is not given leaves nothing out."""
 
     classes: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
@@ -21,11 +21,30 @@ class Selection:
     min_confidence: float | None = None
     """Below the list's own threshold of 0.8, this adds the doubtful pairs."""
 
+    between: tuple[str, ...] = ()
+    """Two versions. Only their pairs of passages are counted."""
+
+    within: tuple[str, ...] = ()
+    """Books, chapters or sections, such as Gen, Gen.1 or Gen.1-11. Only their passages are counted."""
+
     def __post_init__(self) -> None:
         make_tuples(self)
+        if len(self.between) == 1:
+            object.__setattr__(self, "between", tuple(name.strip() for name in self.between[0].split(",")))
+        if self.between and len(self.between) != 2:
+            raise NcmError(f"between takes two versions, as in kjv,web, and not {len(self.between)}")
         for what, names, allowed in (("class", self.classes, CLASS_TYPES), ("type", self.types, CLASS_OF_TYPE)):
             if unknown := [name for name in names if name not in allowed]:
                 raise NcmError(f"{unknown[0]!r} is no {what}; there are {', '.join(allowed)}")
+
+    @property
+    def narrows(self) -> bool:
+        """Does it leave some passages out of the counts?"""
+        return bool(self.between or self.within)
+
+    def of_rows(self) -> "Selection":
+        """Give the tests alone, for the tables of a run that is narrowed already."""
+        return replace(self, between=(), within=())
 
     def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
         tests = {"class": self.classes, "type": self.types, "count": self.min_count, "confidence": self.min_confidence}

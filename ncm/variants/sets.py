@@ -3,22 +3,29 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import product
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from Levenshtein import setmedian
 from rapidfuzz.distance import Levenshtein
 
+from ncm.core.strings import looked_up
 from ncm.lexicon.edit_types import Is
-from ncm.variants.listing import MAX_NAMED, pairs_that, sure_pairs, tuples_of
+from ncm.variants.listing import pairs_that, sure_pairs, tuples_of
 from ncm.variants.thresholds import VARIANTS
-
-COLUMNS = ["head", "members", "size", "count", "usage"]
 
 _PAIR = ("source", "target", "count")
 _Edges = dict[tuple[str, str], int]  # the places of each two words
 
 
-def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
+class Sets(NamedTuple):
+    members: list[list[str]]  # of each set, its head first
+    pairs: pd.DataFrame  # the variants that may count for a set, with its members as `source` and `target`
+    frequencies: Mapping[str, Mapping[str, int]]  # of each member in each version
+
+
+def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> Sets:
     """Cluster the spellings of each word under a head form. No form is in two clusters.
 
     The head is a known form if there is one, then one that later versions turn to, then the one closest to the others.
@@ -28,7 +35,6 @@ def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFra
     in_use = _regular_users(words)
     pairs = sure_pairs(Is.CLUSTERED, variants, "class_probability", VARIANTS.sure_spelling)
     clusters: dict[str, list[str]] = {}
-    counts: Counter[str] = Counter()
     gains = pairs.groupby("target")["count"].sum().sub(pairs.groupby("source")["count"].sum(), fill_value=0)
     preferred = set(gains.index[gains > 0])
     for (first, second), count in _edges(tuples_of(pairs, *_PAIR)).items():
@@ -48,31 +54,29 @@ def spelling_clusters(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFra
             if is_unlike or any(in_use[a] & in_use[b] for a, b in product(ours, theirs)):
                 continue
             clusters |= dict.fromkeys(ours + theirs, ours + theirs)
-        counts[first] += count
     sets = []
     for members in {members[0]: members for members in clusters.values()}.values():
         heads = sorted(known.intersection(members) or members)
         heads = [form for form in heads if form in preferred] or heads
         head = setmedian(heads, [sum(uses[form].values()) for form in heads])
-        sets.append(([head, *sorted(set(members) - {head})], sum(counts[form] for form in members)))
-    return _table(sets, uses)
+        sets.append([head, *sorted(set(members) - {head})])
+    return Sets(sets, pairs, uses)
 
 
-def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
+def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame, lemmas: "pd.Series[str]") -> Sets:
     """Group lemmas into cliques, in which each two replace one another.
 
     So no chain can run through a word of many senses: it stands in several sets.
     """
     content = words[words["role"] == "content"]
-    # The lemma of unknown forms may be a mere stem, and its commonest form stands for it.
-    commonest = content.sort_values("count", ascending=False, kind="stable").groupby("lemma")["word"].transform("first")
-    is_word = content["lemma"].isin(words["word"]) | content.groupby("lemma")["known"].transform("any")
     content = content.assign(
-        is_inflected=content["lemma"] != content["standard"], lemma=content["lemma"].where(is_word, commonest)
+        is_inflected=content["lemma"] != content["standard"],
+        lemma=looked_up(content["word"], lemmas),
     )
-    lemmas, uses = dict(tuples_of(content, "word", "lemma")), _uses(content, "lemma")
-    shown = _edges(_of_lemmas(_sure_synonyms(variants, content), lemmas))
-    counts = _edges(_of_lemmas(pairs_that(Is.SYNONYM, variants), lemmas))
+    of_forms, uses = dict(tuples_of(content, "word", "lemma")), _uses(content, "lemma")
+    pairs = _of_lemmas(pairs_that(Is.SYNONYM, variants), of_forms)
+    shown = _edges(tuples_of(_of_lemmas(_sure_synonyms(variants, content), of_forms), *_PAIR))
+    counts = _edges(tuples_of(pairs, *_PAIR))
     edges = {pair: count for pair, count in counts.items() if pair in shown}
     neighbours: dict[str, dict[str, int]] = defaultdict(dict)
     for (first, second), count in edges.items():
@@ -87,11 +91,9 @@ def synonym_sets(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
         for other in sorted(shared, key=lambda c: (-min(neighbours[first][c], neighbours[second][c]), c)):
             if all(member in neighbours[other] for member in members):
                 members.append(other)
-        inside = [(a, b) for a in members for b in members if a < b]
-        covered.update(inside)
-        members.sort(key=lambda lemma: (-sum(uses[lemma].values()), lemma))
-        sets.append((members, sum(neighbours[a][b] for a, b in inside)))
-    return _table(sets, uses)
+        covered.update(product(members, members))
+        sets.append(sorted(members, key=lambda lemma: (-sum(uses[lemma].values()), lemma)))
+    return Sets(sets, pairs, uses)
 
 
 def _sure_synonyms(variants: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
@@ -115,8 +117,10 @@ def _regular_users(words: pd.DataFrame) -> dict[str, set[str]]:
     return defaultdict(set, {form: set(versions) for form, versions in _uses(used, "word").items()})
 
 
-def _of_lemmas(pairs: pd.DataFrame, lemmas: Mapping[str, str]) -> list[tuple[str, str, int]]:
-    return [(lemmas[a], lemmas[b], count) for a, b, count in tuples_of(pairs, *_PAIR) if a in lemmas and b in lemmas]
+def _of_lemmas(pairs: pd.DataFrame, lemmas: Mapping[str, str]) -> pd.DataFrame:
+    sources, targets = ([lemmas.get(form, "") for form in pairs[side].tolist()] for side in ("source", "target"))
+    have_lemmas = np.array([*map(all, zip(sources, targets, strict=True))], np.bool_)
+    return pairs[["count"]].assign(source=sources, target=targets)[have_lemmas]
 
 
 def _edges(pairs: Iterable[tuple[str, str, int]]) -> _Edges:
@@ -133,12 +137,3 @@ def _uses(words: pd.DataFrame, column: str) -> dict[str, dict[str, int]]:
     for form, version, count in tuples_of(words, column, "version", "count"):
         uses[form][version] = uses[form].get(version, 0) + count
     return uses
-
-
-def _table(sets: Iterable[tuple[list[str], int]], uses: Mapping[str, Mapping[str, int]]) -> pd.DataFrame:
-    def usage(member: str) -> str:
-        return f"{member}: " + ", ".join(f"{name} {n}" for name, n in Counter(uses[member]).most_common(MAX_NAMED))
-
-    rows = [(words[0], ", ".join(words), len(words), count, "; ".join(map(usage, words))) for words, count in sets]
-    table = pd.DataFrame(rows, columns=COLUMNS)
-    return table.sort_values(["count", "members"], ascending=[False, True], ignore_index=True)

@@ -40,6 +40,16 @@ class VariantThresholds(NamedTuple):
     regular_share: float = 0.9  # of a version's words that are known, for it to spell regularly [tuned]
     min_in_use: int = 2  # uses there of two forms, which make them two words [tuned]
 
+    # Lemmas
+    lemma_stem: int = 3  # the first letters that two unknown forms of one lemma share [tuned]
+    lemma_ending: int = 2  # the most letters of the shorter one that they do not [tuned]
+
+    # Questions
+    min_doubt: float = 0.02  # the probability that the list is wrong about a pair, for it to be asked [cost]
+    sure_class: float = 0.9  # below this probability of its class, a pair is asked whether it is one word [tuned]
+    least_weight: float = 0.02  # that any word has as a concept; a grammatical one has no more [tuned]
+    rivals: int = 3  # further readings that are offered for a gap [cost]
+
     # Letter rules and coverage
     rule_words: int = 2  # the fewest words that show a listed rule and no other change; a name counts as half [tuned]
     rule_stem: int = 4  # the first letters by which those words must differ [tuned]

@@ -88,7 +88,7 @@ def word_counts(counts: Sequence[Tally], comparisons: Sequence[Comparison], form
 
 
 def witnesses(incidence: Incidence, names: Sequence[Comparison], usage: Usage) -> pd.DataFrame:
-    """Name the versions that attest each variant, and count how many independent witnesses they amount to."""
+    """Count how many independent witnesses the versions that attest each variant amount to."""
     order = np.lexsort((incidence.comparisons, incidence.variants))
     members, bounds = incidence.comparisons[order].astype(np.int64), offsets_of(np.bincount(incidence.variants))
     sets, firsts = number_keys(np.bitwise_xor.reduceat(mix_all(members, members), bounds[:-1]))
@@ -97,19 +97,12 @@ def witnesses(incidence: Incidence, names: Sequence[Comparison], usage: Usage) -
     apart = {frozenset(name): distance for name, distance in zip(names, distances.tolist(), strict=True)}
     rank = {version: n for n, version in enumerate(dict.fromkeys(version for name in names for version in name))}
     independent = cache(partial(_independent, apart=apart))
-    labels, weights = [], []
+    weights = []
     for first in firsts.tolist():
         attested = [names[number] for number in members[bounds[first] : bounds[first + 1]].tolist()]
         sides = [sorted(set(side), key=rank.__getitem__) for side in zip(*attested, strict=True)]
-        labels.append(" > ".join(map(_label, sides)))
         weights.append(sum(independent(tuple(side[:MAX_NAMED])) for side in sides))
-    table = pd.DataFrame({"versions": pd.array(labels, "str").take(sets), "witnesses": np.array(weights)[sets]})
-    return table.assign(all_versions=len(rank))
-
-
-def _label(versions: Sequence[str]) -> str:
-    more = f" and {len(versions) - MAX_NAMED} more" if len(versions) > MAX_NAMED else ""
-    return ", ".join(versions[:MAX_NAMED]) + more
+    return pd.DataFrame({"witnesses": np.array(weights)[sets], "all_versions": len(rank)})
 
 
 def _independent(versions: Sequence[str], apart: Mapping[frozenset[str], float]) -> float:

@@ -20,7 +20,6 @@ from ncm.audits.report.passages import (
     locus_data,
 )
 from ncm.audits.report.rows import (
-    candidates_of,
     chosen_rows,
     counts_by_comparison,
     most_rows,
@@ -114,7 +113,6 @@ def _passages(
     pairs = pairs[np.argsort(rows[pairs])]
     stored = run.store.take_pairs(rows[pairs])
     edits, bits = run.store.edits_of(stored), np.array(stored["bits"]).round(1).tolist()
-    edits["candidate"] = candidates_of(run.store.rules)[edits["rule"]]
     shares_loci = len(np.unique(loci[pairs])) < len(pairs)
     compared = compared_pairs(run.store, rows[pairs], stored, edits if shares_loci else None)
     is_accidental = mined.is_accidental[ranges(*np.searchsorted(mined.edits.pairs, [pairs, pairs + 1]))]

@@ -10,7 +10,6 @@ import pandas as pd
 
 from ncm.audits.mined import RULE, MinedCorpus
 from ncm.audits.report.page import packed
-from ncm.core.arrays import Ints
 from ncm.text.columns import VERSIONS
 
 # Each group gets its best row before any gets a second, so that none drops out for the sake of a large one.
@@ -29,19 +28,9 @@ _MIN_ROWS = 300  # of each table, however small the page must be
 _SAMPLE_SIZE, _SAMPLE_RUN = 3_000, 100  # rows by which a table's size is judged, and how many of them stand together
 
 
-def candidates_of(rules: pd.DataFrame) -> Ints:
-    """Give each rule its candidate. A twin, with the places where a rule's type does not hold, takes its rule's."""
-    found = rules["candidate"].copy()
-    own = rules[
-        rules["source"].isin(rules["source"][(found < 0) & (rules["type"] == "other")]) & (rules["op"] == "substitute")
-    ]
-    found[own.index] = own.groupby(["comparison", "source", "target"])["candidate"].transform("max")
-    return found.to_numpy()
-
-
 def variant_rows(listed: pd.DataFrame, mined: MinedCorpus) -> pd.DataFrame:
     """Take the variant list, whose index is the candidate's row, each with its places in each comparison."""
-    rules = mined.rules.assign(candidate=candidates_of(mined.rules))
+    rules = mined.rules
     uses = (
         rules[rules["candidate"].isin(listed.index) & (rules["count"] > 0)]
         .groupby(["candidate", "comparison"])["count"]

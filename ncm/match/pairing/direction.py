@@ -9,11 +9,10 @@ from typing import NamedTuple
 from ncm.errors import NcmError
 from ncm.match.pairing.hubs import choose_hubs
 from ncm.match.thresholds import MATCH
+from ncm.options import check_names
 from ncm.text.bible_books import NO_NAMES
 from ncm.text.passages import LinkedTexts, Pair, Passage, Period, Status, Version, Work
 from ncm.text.references import REFERENCE, reference_of
-
-_NAMES_SHOWN = 12
 
 
 class Rank(NamedTuple):
@@ -123,9 +122,3 @@ def _dated(first: Period | None, second: Period | None) -> bool | None:
     if first and second and (first.latest < second.earliest or second.latest < first.earliest):
         return first < second
     return None
-
-
-def check_names(given: Iterable[str], known: Collection[str]) -> None:
-    if unknown := [name for name in given if name not in known]:
-        names = ", ".join(map(repr, [*known][:_NAMES_SHOWN])) + (", …" if len(known) > _NAMES_SHOWN else "")
-        raise NcmError(f"no version is named {unknown[0]!r}; there are {names}")

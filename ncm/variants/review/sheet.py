@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from ncm.errors import NcmError, file_error
+from ncm.errors import NcmError
 from ncm.lexicon.edit_types import CLASS_OF_TYPE, CLASS_TYPES
 from ncm.readers.file_types import office_format
 from ncm.readers.tabular.records import column_name, open_table, read_records
@@ -16,6 +16,7 @@ from ncm.variants.listing import ACCEPTED, COLUMNS, FORMULA_SIGN, NOTE_GUARD, RE
 
 CSV_FORMULA = r"[-=+@\t\r]|\s+[-=+@]"
 WITHDRAWN = "withdrawn"
+OFFERED_VERDICTS = (ACCEPTED, REJECTED, *CLASS_TYPES, "inflection", "synonym", RECLASSIFIED, WITHDRAWN)
 ANY_BYTES = "latin-1"
 """An encoding for looking into a file that may be in any: every byte is a character in it."""
 
@@ -44,6 +45,7 @@ class SheetRow(NamedTuple):
     type: str
     reason: str
     note: str
+    mistakes: tuple[str, ...]
 
 
 def review_columns(path: Path) -> set[str] | None:
@@ -61,8 +63,8 @@ def own_work_in(path: Path, columns: Set[str]) -> str | None:
     parts = _workbook_parts(path) or {}
     if sum(name.startswith("xl/worksheets/sheet") for name in parts) > 1 or any("comments" in name for name in parts):
         return "sheets or comments"
-    own = columns - {"", "references", *COLUMNS} if {"verdict", "note"} <= columns else set()
-    return f"a column {min(own)!r}" if own else None
+    own = {name for name in columns - {"", *COLUMNS} if not re.fullmatch(r"references.?\d*", name)}
+    return f"a column {min(own)!r}" if own and {"verdict", "note"} <= columns else None
 
 
 def _mentions_the_header(path: Path) -> bool:
@@ -95,18 +97,19 @@ def read_marks(path: Path, encoding: str | None) -> Iterator[SheetRow]:
             verdict, class_, type_ = RECLASSIFIED, "", verdict
         elif class_ == "noise":
             verdict, class_ = REJECTED, ""
-        for name, value, allowed in (
-            ("verdict", verdict, _VERDICTS),
-            ("class", class_, CLASS_TYPES),
-            ("type", type_, CLASS_OF_TYPE),
-        ):
-            if value and value not in allowed:
-                choices = (ACCEPTED, REJECTED, RECLASSIFIED, WITHDRAWN) if name == "verdict" else allowed
-                raise file_error(path, f"{value!r} is no {name}; use one of {', '.join(choices)}", line)
-        if source and target:
-            yield SheetRow(line, source, target, _VERDICTS[verdict], class_, type_, reason, note)
-        elif verdict:
-            raise file_error(path, "a verdict needs a source and a target", line)
+        mistakes = [
+            f"{value!r} is no {name}; use one of {', '.join(choices)}"
+            for name, value, allowed, choices in (
+                ("verdict", verdict, _VERDICTS, (ACCEPTED, REJECTED, RECLASSIFIED, WITHDRAWN)),
+                ("class", class_, CLASS_TYPES, CLASS_TYPES),
+                ("type", type_, CLASS_OF_TYPE, CLASS_OF_TYPE),
+            )
+            if value and value not in allowed
+        ]
+        if verdict and not (source and target):
+            mistakes.append("a verdict needs a source and a target")
+        if mistakes or (source and target):
+            yield SheetRow(line, source, target, _VERDICTS.get(verdict, ""), class_, type_, reason, note, (*mistakes,))
 
 
 def _name(cell: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ncm.errors import file_error
+from ncm.errors import NcmError, file_error
 from ncm.lexicon.edit_types import CLASS_OF_TYPE, Is, types_that
 from ncm.text.keys import plain_typography
 from ncm.variants.listing import ACCEPTED, BY_REVIEW, RECLASSIFIED, REFITTED, REVIEW_COLUMNS, apply_review, tuples_of
@@ -47,19 +47,34 @@ def listed_pairs(mined: pd.DataFrame, refitted: pd.DataFrame, verdicts: Verdicts
 
 
 def marked_verdicts(path: Path, rows: Iterable[SheetRow], listed: Mapping[PairKey, Listed]) -> Verdicts:
-    """Work out what the rows of a sheet say. Two rows of one pair must not contradict each other."""
+    """Work out what the rows of a sheet say, or name all their mistakes. Two rows of one pair must not disagree."""
     verdicts: dict[PairKey, Verdict] = {}
     lines: dict[PairKey, int] = {}
-    for row in rows:
-        pair = _pair(row, listed)
-        verdict = Verdict(*_judge(path, row, listed.get(pair)), row.note)
-        if any(verdict):
-            earlier = verdicts.get(pair, Verdict())
-            if _combined(earlier, verdict)._replace(note="") != _combined(verdict, earlier)._replace(note=""):
-                raise file_error(path, f"{pair[0]}/{pair[1]} has another verdict in line {lines[pair]}", row.line)
-            notes = "; ".join(dict.fromkeys(filter(None, (earlier.note, verdict.note))))
-            verdicts[pair], lines[pair] = _combined(earlier, verdict)._replace(note=notes), row.line
+    mistakes: list[NcmError] = []
+    try:
+        for row in rows:
+            causes, pair = row.mistakes, _pair(row, listed)
+            try:
+                if not causes and any(verdict := Verdict(*_judge(row, listed.get(pair)), row.note)):
+                    earlier = verdicts.get(pair, Verdict())
+                    verdicts[pair], lines[pair] = _agreed(pair, earlier, lines.get(pair), verdict), row.line
+            except NcmError as error:
+                causes = (str(error),)
+            mistakes += (file_error(path, cause, row.line) for cause in causes)
+    except NcmError as error:  # the rest cannot be read
+        mistakes.append(error)
+    if len(mistakes) > 1:
+        raise NcmError("\n".join([f"{len(mistakes):,} mistakes, so no verdict was taken:", *map(str, mistakes)]))
+    if mistakes:
+        raise mistakes[0]
     return verdicts
+
+
+def _agreed(pair: PairKey, earlier: Verdict, line: int | None, later: Verdict) -> Verdict:
+    """Join what two rows of one sheet say about a pair. The earlier one, if there is any, stands in `line`."""
+    if _combined(earlier, later)._replace(note="") != _combined(later, earlier)._replace(note=""):
+        raise NcmError(f"{pair[0]}/{pair[1]} has another verdict in line {line}")
+    return _combined(earlier, later)._replace(note="; ".join(dict.fromkeys(filter(None, (earlier.note, later.note)))))
 
 
 def merged(earlier: Verdicts, later: Verdicts) -> Verdicts:
@@ -81,7 +96,7 @@ def _pair(row: SheetRow, listed: Mapping[PairKey, Listed]) -> PairKey:
     return (source, target) if source.lower() == target.lower() else (source.lower(), target.lower())
 
 
-def _judge(path: Path, row: SheetRow, listed: Listed | None) -> tuple[str, str]:
+def _judge(row: SheetRow, listed: Listed | None) -> tuple[str, str]:
     """Work out a row's verdict and new type. A changed class or type needs no verdict beside it."""
     if row.verdict not in ("", ACCEPTED, RECLASSIFIED):
         return row.verdict, ""
@@ -93,12 +108,11 @@ def _judge(path: Path, row: SheetRow, listed: Listed | None) -> tuple[str, str]:
     new_type = row.type if row.type != exported else ""
     new_class = row.class_ if row.class_ != CLASS_OF_TYPE.get(exported) else ""
     if new_type and new_class and CLASS_OF_TYPE[new_type] != new_class:
-        cause = f"the type {new_type} belongs to {CLASS_OF_TYPE[new_type]}, not to {new_class}"
-        raise file_error(path, cause, row.line)
+        raise NcmError(f"the type {new_type} belongs to {CLASS_OF_TYPE[new_type]}, not to {new_class}")
     if new_type or new_class:
         return RECLASSIFIED, new_type or _PLAINEST_TYPES[new_class]
     if row.verdict == RECLASSIFIED and not (row.type or row.class_):
-        raise file_error(path, "reclassified as what? Give a class or a type", row.line)
+        raise NcmError("reclassified as what? Give a class or a type")
     if row.verdict and listed and listed.reason != BY_REVIEW and REFITTED in row.reason + listed.reason:
         return RECLASSIFIED, exported  # the type that was accepted must outlast the refit
     return row.verdict, exported if row.verdict == RECLASSIFIED else ""

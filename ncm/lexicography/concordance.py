@@ -1,0 +1,93 @@
+"""Every place of a pair or of a word, with the context on both sides."""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+import pandas as pd
+
+from ncm.core.arrays import Flags, Ints, Spans, owners
+from ncm.core.strings import joined
+from ncm.lexicography.renderings import describe, wanted_words, without_rejected
+from ncm.store.occurrences import occurrences, texts_of, with_texts
+from ncm.store.reader import Store
+from ncm.text.columns import IDS, SPANS, VERSIONS
+from ncm.variants.examples import in_context
+from ncm.variants.outcomes import NO_EDIT, LinkedPairs, Outcome, find_outcomes
+
+CONTEXTS = ["source_context", "target_context"]
+
+WIDTH = 8  # tokens on each side
+_LONGEST = 30  # tokens of a rewording that are quoted
+_PAIR = ["source", "target", "class", "type"]
+
+
+def concordance(store: Store, variants: pd.DataFrame) -> pd.DataFrame:
+    """List the places of some `variants` in each comparison: pair by pair, and then in the order of the text."""
+    found = pd.concat(quoted(store, part) for part in occurrences(store, variants.index, *SPANS))
+    ranks = variants.index.get_indexer(pd.Index(found["candidate"]))
+    order = np.argsort(ranks, kind="stable")
+    pairs = variants[_PAIR].take(ranks[order]).reset_index(drop=True)
+    return pairs.join(store.with_versions(found.take(order))[[*VERSIONS, *IDS, *CONTEXTS]])
+
+
+def references_of(store: Store, candidates: "pd.Index[int]") -> "pd.Series[str]":
+    """Join the source's ids at all places of some candidates."""
+    found = pd.concat(occurrences(store, candidates)).drop_duplicates(["candidate", "place"])
+    ids = store.tables.frame("pairs", ["source_id"])["source_id"]
+    return joined(ids.take(found["pair"].to_numpy()), found["candidate"], "; ")
+
+
+def quoted(store: Store, edits: pd.DataFrame) -> pd.DataFrame:
+    """Add the ids and CONTEXTS to some occurrences, which are in order."""
+    parts = [edits[:0].assign(**dict.fromkeys([*IDS, *CONTEXTS], ""))]
+    for own, tokens, texts, *sides in with_texts(store, edits):
+        contexts = (pd.array(in_context(tokens, texts, side, WIDTH), "str") for side in sides)
+        parts.append(own.assign(**dict(zip(CONTEXTS, contexts, strict=True))))
+    return pd.concat(parts)
+
+
+def places(store: Store, forms: Collection[str], sides: Flags, least_confidence: float | None = None) -> pd.DataFrame:
+    """List each use of some `forms` that `renderings` counts on some `sides`, with what becomes of it."""
+    is_wanted = wanted_words(store, forms)
+    shards = zip(store.by_shard(), store.tables.parts("outcomes"), strict=True)
+    holding = [
+        rows
+        for rows, part in shards
+        if (is_wanted[part["word"]] & sides[2 * np.array(part["comparison"]) + np.array(part["is_target"])]).any()
+    ]
+    found = pd.concat(
+        _uses(store, store.linked_pairs(rows), is_wanted, sides) for rows in holding or store.by_shard()[:1]
+    )
+    found = found.sort_values("side", kind="stable", ignore_index=True)
+    return describe(store, without_rejected(store, found), least_confidence).join(found[[*IDS, *CONTEXTS]])
+
+
+def _uses(store: Store, linked: LinkedPairs, is_wanted: Flags, sides: Flags) -> pd.DataFrame:
+    forms, tokens, pairs = store.forms.table, linked.tokens, linked.pairs
+    (outcomes, edits, partners), texts, keys = (
+        find_outcomes(linked, forms),
+        owners(tokens.offsets),
+        forms.keys[tokens.forms],
+    )
+    numbers = 2 * np.array(pairs["comparison"])[texts // 2] + texts % 2
+    rows = np.flatnonzero(
+        is_wanted[keys] & forms.is_word[tokens.forms] & sides[numbers] & (outcomes != Outcome.UNCOMPARED)
+    )
+    is_target, is_kept = texts[rows] % 2 == 1, outcomes[rows] == Outcome.KEPT
+    starts, ends = (
+        np.where(is_kept, partners[rows] + edge, np.where(is_target, *_of_edits(linked, edge, edits[rows])))
+        for edge in (0, 1)
+    )
+    spans = Spans(rows, rows + 1), Spans(starts, np.minimum(ends, starts + _LONGEST))
+    columns = {
+        name: pd.array(in_context(tokens, texts_of(pairs), own, WIDTH), "str")
+        for name, own in zip(CONTEXTS, spans, strict=True)
+    }
+    ids = texts_of(pairs.select(IDS).rename_columns(["source", "target"]))
+    columns |= {name: pd.array(ids.take(texts[rows] ^ side), "str") for side, name in enumerate(IDS)}
+    return pd.DataFrame({"side": numbers[rows], "word": keys[rows], "outcome": outcomes[rows], **columns})
+
+
+def _of_edits(linked: LinkedPairs, edge: int, edits: Ints) -> Iterator[Ints]:
+    """Give the start or the end of some edits in the source, and in the target."""
+    return (np.append(side[edge], NO_EDIT)[edits] for side in (linked.source, linked.target))

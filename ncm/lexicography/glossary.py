@@ -1,0 +1,78 @@
+"""Gather the pairs of the list into entries of two lemmas, whichever of them replaces the other."""
+
+import numpy as np
+import pandas as pd
+
+from ncm.core.arrays import distinct
+from ncm.core.strings import joined, looked_up
+from ncm.lexicon.edit_types import Is, types_that
+from ncm.store.occurrences import by_place, count_places
+from ncm.store.reader import Store
+from ncm.variants.attestation import attesting_versions
+from ncm.variants.lemmas import ONE_WORD
+from ncm.variants.listing import classes_of
+
+COLUMNS = ["a", "b", "class", "type", "count", "a_to_b", "b_to_a", "confidence", "name", "versions", "forms", "example"]
+
+_SIDES = ("source", "target")
+_MAX_FORMS = 8  # pairs of forms in one cell
+# A regional spelling has a lemma of its own in a dictionary, and so has an entry.
+_NO_ENTRY = {*ONE_WORD, *types_that(Is.ACCIDENTAL)} - {"regional", "archaic-word"}
+
+
+def glossary(store: Store, variants: pd.DataFrame) -> pd.DataFrame:
+    """List the entries that some `variants` make, the commonest first. `a` is the lemma that is oftener the source."""
+    lemmas = {side: _lemmatized(variants[side], store.lemmas) for side in _SIDES}
+    pairs = variants.assign(a=lemmas["source"], b=lemmas["target"])
+    pairs = pairs[(pairs["a"] != pairs["b"]) & (pairs["class"] != "editorial")]
+    pairs = _turned(pairs.assign(is_turned=False), pairs["a"] > pairs["b"])
+    entries = pairs.groupby(["a", "b"], sort=False).ngroup()
+    balance = pairs["count"].mask(pairs["is_turned"], -pairs["count"]).groupby(entries).transform("sum")
+    pairs = _turned(pairs, balance < 0).assign(entry=entries)
+
+    table = pairs.drop_duplicates("entry").set_index("entry")
+    # The pair of the lemmas themselves tells the type best, since no ending makes its words look alike.
+    is_plain = (variants["source"] == lemmas["source"]) & (variants["target"] == lemmas["target"])
+    typed = pairs.take(np.argsort(~is_plain[pairs.index].to_numpy(), kind="stable")).drop_duplicates("entry")
+    table["type"] = typed.set_index("entry")["type"].replace("archaic-synonym", "synonym")
+    table["class"], table["confidence"] = classes_of(table["type"]), pairs.groupby("entry")["confidence"].max()
+    for own, (ahead, turned) in {"a": _SIDES, "b": _SIDES[::-1]}.items():
+        # A phrase is shown as it is mostly written, since its lemmas make none.
+        table[own] = table[own].mask(table[own].str.contains(" "), table[ahead].mask(table["is_turned"], table[turned]))
+    table = table.assign(**_counts(store, pairs, len(table)), forms=_forms(pairs))[~table["type"].isin(_NO_ENTRY)]
+    return table.sort_values(["count", "a", "b"], ascending=[False, True, True], ignore_index=True)[COLUMNS]
+
+
+def _lemmatized(sides: "pd.Series[str]", lemmas: "pd.Series[str]") -> "pd.Series[str]":
+    found = looked_up(sides, lemmas)
+    known = dict(zip(lemmas.index.tolist(), lemmas.tolist(), strict=True))
+    phrases = sides[found.isna()].map(lambda side: " ".join(known.get(word, word) for word in side.split()))
+    return found.fillna(phrases).astype("str")
+
+
+def _turned(pairs: pd.DataFrame, rows: "pd.Series[bool]") -> pd.DataFrame:
+    a, b = pairs["a"], pairs["b"]
+    return pairs.assign(a=a.mask(rows, b), b=b.mask(rows, a), is_turned=pairs["is_turned"] ^ rows)
+
+
+def _counts(store: Store, pairs: pd.DataFrame, size: int) -> pd.DataFrame:
+    """Count the places of each entry, in all and in each direction, and name who has `a` against whose `b`."""
+    places, directions, attested = np.zeros(size, np.int64), np.zeros(2 * size, np.int64), []
+    for found in by_place(store, pairs.index):
+        entries, is_turned = (
+            pairs[name].reindex(found["candidate"]).to_numpy(np.int64) for name in ("entry", "is_turned")
+        )
+        places += count_places(found, entries, size)
+        directions += count_places(found, 2 * entries + is_turned, 2 * size)
+        attested.append(distinct(entries << 32 | 2 * found["comparison"].to_numpy() + is_turned))
+    versions = attesting_versions(*np.divmod(np.concatenate(attested), 1 << 32), store.turned_names())
+    return pd.DataFrame({"count": places, "a_to_b": directions[::2], "b_to_a": directions[1::2], "versions": versions})
+
+
+def _forms(pairs: pd.DataFrame) -> "pd.Series[str]":
+    """Write the commonest pairs of each entry with their places, as in "clepide → called 241; clepe → call 97"."""
+    pairs = pairs.sort_values(["entry", "count"], ascending=[True, False], kind="stable")
+    ranks, sizes = pairs.groupby("entry").cumcount(), pairs.groupby("entry")["count"].transform("size")
+    written = pairs["source"] + " → " + pairs["target"] + " " + pairs["count"].astype("str")
+    written = written.mask(ranks == _MAX_FORMS, "and " + (sizes - _MAX_FORMS).astype("str") + " more")
+    return joined(written[ranks <= _MAX_FORMS], pairs["entry"][ranks <= _MAX_FORMS], "; ")

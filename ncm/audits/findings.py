@@ -31,8 +31,8 @@ _DIGITS = 3
 _MAX_NAMED = 10
 _ROWS_SHOWN = 10
 _SHOWN = {
-    "distances": [*VERSIONS, "bits_per_word"],
-    "policies": [*VERSIONS, "source", "target", "condition", "applied", "chances"],
+    "distances": ["version", "other", "bits_per_word"],
+    "policies": [*VERSIONS, "scope", "source", "target", "condition", "applied", "chances"],
     "changes": [*VERSIONS, "source_id", "kind", "source", "target"],
 }
 

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterator
 import numpy as np
 import pandas as pd
 
-from ncm.core.arrays import Flags, Ints, Spans, owners
+from ncm.core.arrays import Flags, Ints, Spans, batches, owners
 from ncm.core.strings import joined
 from ncm.lexicography.renderings import describe, wanted_words, without_rejected
 from ncm.store.occurrences import occurrences, texts_of, with_texts
 from ncm.store.reader import Store
 from ncm.text.columns import IDS, SPANS, VERSIONS
+from ncm.text.keys import Kind
 from ncm.variants.examples import in_context
 from ncm.variants.outcomes import NO_EDIT, LinkedPairs, Outcome, find_outcomes
 
@@ -18,6 +19,7 @@ CONTEXTS = ["source_context", "target_context"]
 
 WIDTH = 8  # tokens on each side
 _LONGEST = 30  # tokens of a rewording that are quoted
+_BATCH_SIZE = 5000  # pairs
 _PAIR = ["source", "target", "class", "type"]
 
 
@@ -49,17 +51,23 @@ def quoted(store: Store, edits: pd.DataFrame) -> pd.DataFrame:
 def places(store: Store, forms: Collection[str], sides: Flags, least_confidence: float | None = None) -> pd.DataFrame:
     """List each use of some `forms` that `renderings` counts on some `sides`, with what becomes of it."""
     is_wanted = wanted_words(store, forms)
-    shards = zip(store.by_shard(), store.tables.parts("outcomes"), strict=True)
-    holding = [
-        rows
-        for rows, part in shards
-        if (is_wanted[part["word"]] & sides[2 * np.array(part["comparison"]) + np.array(part["is_target"])]).any()
-    ]
-    found = pd.concat(
-        _uses(store, store.linked_pairs(rows), is_wanted, sides) for rows in holding or store.by_shard()[:1]
-    )
+    holding = [*_pairs_with(store, is_wanted, sides)] or [np.zeros(1, np.int64)]
+    found = pd.concat(_uses(store, store.linked_pairs(rows), is_wanted, sides) for rows in holding)
     found = found.sort_values("side", kind="stable", ignore_index=True)
     return describe(store, without_rejected(store, found), least_confidence).join(found[[*IDS, *CONTEXTS]])
+
+
+def _pairs_with(store: Store, is_wanted: Flags, sides: Flags) -> Iterator[Ints]:
+    """Find the pairs that have a wanted key on one of some sides, for some shards at a time."""
+    forms, comparisons = store.forms.table, np.array(store.tables.read("pairs", ["comparison"])["comparison"])
+    found = []
+    for first, part in zip(store.bounds.tolist(), store.tables.parts("tokens", ["form"]), strict=False):
+        own = np.array(part["form"])
+        ends, uses = (np.flatnonzero(flags[own]) for flags in (forms.kinds == Kind.END, is_wanted[forms.keys]))
+        texts = 2 * first + np.searchsorted(ends, uses)
+        found.append(np.unique(texts[sides[2 * comparisons[texts // 2] + texts % 2]] // 2))
+    rows = np.concatenate(found)
+    return (rows[batch] for batch in batches(len(rows), _BATCH_SIZE))
 
 
 def _uses(store: Store, linked: LinkedPairs, is_wanted: Flags, sides: Flags) -> pd.DataFrame:

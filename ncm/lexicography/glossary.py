@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from ncm.core.arrays import distinct
+from ncm.core.arrays import Flags, distinct
 from ncm.core.strings import joined, looked_up
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.store.occurrences import by_place, count_places
 from ncm.store.reader import Store
 from ncm.variants.attestation import attesting_versions
 from ncm.variants.lemmas import ONE_WORD
-from ncm.variants.listing import classes_of
+from ncm.variants.listing import classes_of, tuples_of
 
 COLUMNS = ["a", "b", "class", "type", "count", "a_to_b", "b_to_a", "confidence", "name", "versions", "forms", "example"]
 
@@ -24,7 +24,7 @@ def glossary(store: Store, variants: pd.DataFrame) -> pd.DataFrame:
     """List the entries that some `variants` make, the commonest first. `a` is the lemma that is oftener the source."""
     lemmas = {side: _lemmatized(variants[side], store.lemmas) for side in _SIDES}
     pairs = variants.assign(a=lemmas["source"], b=lemmas["target"])
-    pairs = pairs[(pairs["a"] != pairs["b"]) & (pairs["class"] != "editorial")]
+    pairs = pairs[~_are_one(pairs, store.lexicon) & (pairs["class"] != "editorial")]
     pairs = _turned(pairs.assign(is_turned=False), pairs["a"] > pairs["b"])
     entries = pairs.groupby(["a", "b"], sort=False).ngroup()
     balance = pairs["count"].mask(pairs["is_turned"], -pairs["count"]).groupby(entries).transform("sum")
@@ -50,13 +50,29 @@ def _lemmatized(sides: "pd.Series[str]", lemmas: "pd.Series[str]") -> "pd.Series
     return found.fillna(phrases).astype("str")
 
 
+def _are_one(pairs: pd.DataFrame, lexicon: pd.DataFrame) -> Flags:
+    """Mark the pairs of the same lemmas, also where one side has grammatical words beside it: have forgotten/forgot."""
+    grammatical = {*lexicon.index[lexicon["role"] == "grammatical"].tolist()}
+    return np.array(
+        [
+            sorted(a.split()) == sorted(b.split())
+            or any(
+                [word for word in long.split() if word not in grammatical] == [short]
+                for long, short in ((a, b), (b, a))
+            )
+            for a, b in tuples_of(pairs, "a", "b")
+        ],
+        np.bool_,
+    )
+
+
 def _turned(pairs: pd.DataFrame, rows: "pd.Series[bool]") -> pd.DataFrame:
     a, b = pairs["a"], pairs["b"]
     return pairs.assign(a=a.mask(rows, b), b=b.mask(rows, a), is_turned=pairs["is_turned"] ^ rows)
 
 
 def _counts(store: Store, pairs: pd.DataFrame, size: int) -> pd.DataFrame:
-    """Count the places of each entry, in all and in each direction, and name who has `a` against whose `b`."""
+    """Count the places of each entry, in all and in each direction, and name their versions."""
     places, directions, attested = np.zeros(size, np.int64), np.zeros(2 * size, np.int64), []
     for found in by_place(store, pairs.index):
         entries, is_turned = (
@@ -64,8 +80,8 @@ def _counts(store: Store, pairs: pd.DataFrame, size: int) -> pd.DataFrame:
         )
         places += count_places(found, entries, size)
         directions += count_places(found, 2 * entries + is_turned, 2 * size)
-        attested.append(distinct(entries << 32 | 2 * found["comparison"].to_numpy() + is_turned))
-    versions = attesting_versions(*np.divmod(np.concatenate(attested), 1 << 32), store.turned_names())
+        attested.append(distinct(entries << 32 | found["comparison"].to_numpy()))
+    versions = attesting_versions(*np.divmod(np.concatenate(attested), 1 << 32), store.turned_names()[::2])
     return pd.DataFrame({"count": places, "a_to_b": directions[::2], "b_to_a": directions[1::2], "versions": versions})
 
 

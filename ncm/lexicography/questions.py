@@ -33,7 +33,8 @@ def ranked(store: Store) -> pd.DataFrame:
     asks_sameness = is_single & (table["type"].isin([*ONE_WORD, "archaic-word"]) | (sureness < VARIANTS.sure_class))
     table = table.assign(doubt=doubt, asks_sameness=asks_sameness)[doubt >= VARIANTS.min_doubt]
     weights, best = _weigh(store, table)
-    table = table.assign(worth=table["doubt"] * table["count"] * (VARIANTS.least_weight + np.sqrt(weights)))
+    places, weights = table["count"] ** VARIANTS.places_power, VARIANTS.least_weight + np.sqrt(weights)
+    table = table.assign(worth=table["doubt"] * places * weights)
     return table.join(best.set_index("candidate"), how="inner").sort_values("worth", ascending=False, kind="stable")
 
 

@@ -93,7 +93,7 @@ class _Part(Tables):
         bounds = self.whole.bounds
         shards = self._shards if only is None else [self._shards[number] for number in only]
         numbers = [int(np.searchsorted(bounds, rows[0], "right")) - 1 for rows in shards]
-        stored = self.whole.tables.parts(name, None if name == "tokens" else columns, numbers)
+        stored = self.whole.tables.parts(name, columns if name == "pairs" else None, numbers)
         for number, rows, part in zip(numbers, shards, stored, strict=True):
             if len(rows) < bounds[number + 1] - bounds[number]:
                 part = self._cut(name, part, rows, rows - bounds[number])
@@ -149,7 +149,7 @@ class _Part(Tables):
 
     @cached_property
     def _candidates(self) -> pa.Table:
-        store, table = Store(self, self.whole.manifest), self.whole.mined
+        store, table = Store(self, self.whole.manifest, self.whole), self.whole.mined
         counts, attested, best = np.zeros(len(table), np.int64), [], []
         for found in by_place(store, table.index, *SPANS):
             counts += count_places(found, found["candidate"].to_numpy(), len(table))

@@ -37,12 +37,16 @@ def occurrences(store: Store, candidates: "Ints | pd.Index[int]", *fields: str) 
 
 def by_place(store: Store, candidates: "Ints | pd.Index[int]", *fields: str) -> Iterator[pd.DataFrame]:
     """Deal the `occurrences` into heaps that fit in memory and share no place, so that their counts can be added."""
-    uses = np.array(store.tables.read("rules", ["count"])["count"])[np.isin(store.rule_candidates, candidates)].sum()
+    uses = np.array((store.whole or store).tables.read("rules", ["count"])["count"])
+    most = min(uses[np.isin(store.rule_candidates, candidates)].sum(), store.comparisons["source_words"].sum())
+    if (count := most // _HEAP_SIZE + 1) == 1:
+        yield pd.concat(occurrences(store, candidates, *fields), ignore_index=True)
+        return
     with ExitStack() as stack:
-        heaps = [stack.enter_context(Spool[pd.DataFrame]()) for _ in range(uses // _HEAP_SIZE + 1)]
+        heaps = [stack.enter_context(Spool[pd.DataFrame]()) for _ in range(count)]
         for part in occurrences(store, candidates, *fields):
             for number, heap in enumerate(heaps):
-                heap.append(part[part["place"] % len(heaps) == number] if len(heaps) > 1 else part)
+                heap.append(part[part["place"] % count == number])
         yield from (pd.concat(heap, ignore_index=True) for heap in heaps)
 
 

@@ -1,10 +1,13 @@
 """The variant list: the candidates that the product, or its user, stands behind."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ncm.core.arrays import Flags
 from ncm.lexicon.edit_types import CLASS_OF_TYPE, Is, types_that
@@ -70,12 +73,16 @@ def is_listed(candidates: pd.DataFrame, least_confidence: float = VARIANTS.min_c
 
 def list_variants(candidates: pd.DataFrame, least_confidence: float = VARIANTS.min_confidence) -> pd.DataFrame:
     """List the candidates that are sure enough, the best supported first. The index is the candidate's row."""
-    listed = candidates[is_listed(candidates, least_confidence)]
-    listed = listed.assign(support=listed["count"] * listed["confidence"])
-    listed = listed.sort_values(["support", "source", "target"], ascending=[False, True, True])
+    rows = np.flatnonzero(is_listed(candidates, least_confidence))
+    keys = {name: pa.array(candidates[name]).take(rows) for name in ("source", "target")}
+    support = (candidates["count"] * candidates["confidence"]).to_numpy()[rows]
+    order = pc.sort_indices(pa.table({"lack": -support, **keys}), [(name, "ascending") for name in ("lack", *keys)])
+    listed = candidates[COLUMNS].take(rows[order])
     for column, word in (("versions", "in "), ("example", "at "), ("note", NOTE_GUARD)):
-        listed[column] = listed[column].mask(listed[column].str.match(FORMULA_SIGN), word + listed[column])
-    return listed[COLUMNS]
+        firsts = listed[column].str[:1]
+        if signs := [sign for sign in firsts.unique() if re.match(FORMULA_SIGN, sign)]:
+            listed[column] = listed[column].mask(firsts.isin(signs), word + listed[column])
+    return listed
 
 
 def sure_pairs(are: Is, variants: pd.DataFrame, column: str, least: float) -> pd.DataFrame:

@@ -48,6 +48,7 @@ class VariantThresholds(NamedTuple):
     min_doubt: float = 0.02  # the probability that the list is wrong about a pair, for it to be asked [cost]
     sure_class: float = 0.9  # below this probability of its class, a pair is asked whether it is one word [tuned]
     least_weight: float = 0.02  # that any word has as a concept; a grammatical one has no more [tuned]
+    places_power: float = 0.4  # of its places, in the worth of a question; with 1, few rows are mended [tuned]
     rivals: int = 3  # further readings that are offered for a gap [cost]
 
     # Letter rules and coverage

@@ -32,6 +32,10 @@ def test_its_tables_are_those_that_the_release_wrote(folder):
         written = read(folder / f"{name}.tsv")
         if name in drawn:
             assert read(f"{name}.tsv")[[*drawn[name]]].to_dict("list") == drawn[name]
+        elif name == "spelling_clusters":  # what the release called `usage` is the `frequency`
+            assert dict(read(f"{name}.tsv")[["members", "frequency"]].values) == dict(
+                written[["members", "usage"]].values
+            )
         else:
             pd.testing.assert_frame_equal(read(f"{name}.tsv")[written.columns], written)
 
@@ -47,6 +51,14 @@ def test_the_users_pack_still_counts(folder):
     run = ncm.open_run(folder)
     assert run.lookup("expanse")["type"].tolist() == ["synonym", "synonym"]
     assert ncm.load_normalizer(run, ncm.Goal(to="kjv"))("the erth of Heuila") == "the earth of Heuila"
+
+
+def test_its_words_are_followed_through_its_own_edits(folder):
+    run = ncm.open_run(folder)
+    edits = run.edits().query("source_version == 'kjv' and source == 'firmament'")["target"].value_counts()
+    found = run.renderings("firmament", ncm.Selection(between=("kjv", "web")))
+    assert dict(found[["target", "count"]].to_numpy()) == edits.to_dict() == {"expanse": 9}
+    assert run.citation().startswith("ncm 0.1.0. Inputs: tyndale.tsv (SHA-256 ")
 
 
 def test_every_command_that_reads_works_and_changes_nothing(folder, command):
@@ -83,7 +95,7 @@ def test_review_and_mining_again_keep_its_verdicts(folder, command):
 
 def test_it_is_migrated_once_and_only_when_that_is_needed(folder, caplog, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache := tmp_path / "cache"))
-    assert len(ncm.open_run(folder).lookup("erth")) and len(ncm.open_run(folder).edits()) and not cache.exists()
+    assert len(ncm.open_run(folder).variants()) and len(ncm.open_run(folder).edits()) and not cache.exists()
     first = ncm.audit(ncm.open_run(folder)).changes()
     assert ncm.audit(ncm.open_run(folder)).changes().equals(first) and len(caplog.records) == 1
     next(cache.rglob("tokens.parquet")).write_bytes(b"damaged")

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import ncm
-from tests.support import cases, contents, variant_pairs, write_table
+from tests.support import ENGLISH, cases, contents, variant_pairs, verse_pairs, write_table
 
 PAIRS = ["haue/have", "euen/even", "buy/purchase", "begin/start", "thou/you"]
 
@@ -48,6 +48,15 @@ def test_every_table_obeys_the_verdicts(run):
     assert set(run.spelling_clusters()["members"]) == {"even, euen", "start, begin"}
     assert run.rules().set_index("source").at["begin", "class"] == "spelling"
     assert run.lookup("haue").empty
+
+
+def test_a_verdict_reaches_the_places_where_a_spelling_was_in_doubt(tmp_path, monkeypatch):
+    """Only a large text raises the evidence that a homograph needs, so here every spelling needs some."""
+    monkeypatch.setattr("ncm.variants.candidates.least_evidence", lambda incidence, *_: 0 * incidence.uses + 0.8)
+    run = ncm.mine_pairs(verse_pairs("tyndale", "kjv", 2), tmp_path / "run", ENGLISH)
+    before = run.edits().query("source == 'erth'")["type"]
+    after = review(run, ("erth", "earth", "inflection")).edits().query("source == 'erth' and target == 'earth'")["type"]
+    assert (set(before) >= {"letters", "other"}, set(after)) == (True, {"inflection"})
 
 
 def test_an_accepted_pair_enters_the_list(own_run):

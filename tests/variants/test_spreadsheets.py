@@ -60,3 +60,26 @@ def test_no_cell_of_csv_or_of_the_variant_list_begins_a_formula(risky_run, tmp_p
     cells = {cell for rows, delimiter in lines for row in csv.reader(rows, delimiter=delimiter) for cell in row}
     assert {"'=1+1", "in =old > @new"} <= cells
     assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_the_sheet_to_review_has_filters_and_offers_the_verdicts(risky_run, tmp_path):
+    ncm.export(risky_run, "xlsx", tmp_path / "list.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "list.xlsx").active
+    [offer] = sheet.data_validations.dataValidation
+    column = next(cell.column_letter for cell in sheet[1] if cell.value == "verdict")
+    assert (sheet.auto_filter.ref, str(offer.sqref)) == (sheet.dimensions, f"{column}2")
+    assert offer.formula1.startswith('"accepted,rejected,')
+
+
+def test_references_that_overflow_a_cell_go_on_in_the_next(tmp_path):
+    ids = [f"{'folio ' * 300}{number}" for number in range(40)]
+    versions = [version(word, dict.fromkeys(ids, SENTENCE.format(word))) for word in ("sonne", "son")]
+    run, path = ncm.mine(versions, tmp_path / "run", ENGLISH), tmp_path / "list.xlsx"
+    for _ in range(2):  # the further columns are no work of the user's, so the file may be replaced
+        ncm.export(run, "xlsx", path, references=True)
+    book = openpyxl.load_workbook(path)
+    cells = dict(zip((cell.value for cell in book.active[1]), book.active[2], strict=True))
+    assert "; ".join(cells[name].value for name in ("references", "references 2", "references 3")).split("; ") == ids
+    cells["verdict"].value = "rejected"
+    book.save(path)
+    assert ncm.review(run, path).run.variants().empty

@@ -2,6 +2,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ncm.lexicography.usage import set_table
 from ncm.text.letter_edits import letter_changes
 from ncm.variants.sets import spelling_clusters, synonym_sets
 
@@ -35,19 +36,23 @@ def test_spellings_cluster_under_the_form_that_later_versions_use(mine_words):
     names = [f"{old}/Anathothite" for old in ("Anethothite", "Anetothite", "Antothite")]
     clusters = mine_words([*names, *["shew/show"] * 20, "shew/shew", "ship/boat"]).spelling_clusters()
     assert clusters["members"].tolist() == ["show, shew", "anathothite, anethothite, anetothite, antothite"]
-    assert clusters.iloc[0][["head", "size", "count", "usage"]].tolist() == [
-        "show", 2, 20, "show: target 20; shew: source 21, target 1",
+    assert clusters.iloc[0][["head", "size", "count", "usage", "frequency"]].tolist() == [
+        "show", 2, 20, "show: target 20; shew: source 20", "show: target 20; shew: source 21, target 1",
     ]  # fmt: skip
 
 
 def test_synonym_sets_hold_lemmas_and_no_chain_through_a_word_of_many_senses(mine_words):
     run = mine_words(["created/made", "creates/produces", "producing/making", "earned/made", "sonne/son"] * 3)
-    sets = synonym_sets(run.variants().assign(type_probability=1), run.store.words)
+    store = run.store
+    sets = set_table(store, synonym_sets(store.listed.assign(type_probability=1), store.words, store.lemmas))
     assert [set(members.split(", ")) for members in sets["members"]] == [
         {"create", "make", "produce"},
         {"earn", "make"},
     ]
+    assert sets["count"].tolist() == [9, 3]
     assert "create: source 6" in sets["usage"][0]
+    assert sets["usage"][1] == "make: target 3; earn: source 3"
+    assert sets["frequency"][1] == "make: target 9; earn: source 3"
 
 
 def test_words_that_a_regular_version_keeps_apart_share_no_cluster():
@@ -56,8 +61,8 @@ def test_words_that_a_regular_version_keeps_apart_share_no_cluster():
     )
     uses = [("old", "then", 12), ("new", "than", 8), ("new", "then", 4)]
     words = pd.DataFrame(uses, columns=["version", "word", "count"]).assign(known=True, role="grammatical")
-    assert spelling_clusters(variants, words).empty
-    assert spelling_clusters(variants, words[:2])["members"].tolist() == ["than, then"]
+    assert spelling_clusters(variants, words).members == []
+    assert spelling_clusters(variants, words[:2]).members == [["than", "then"]]
 
 
 def test_a_set_takes_only_sure_synonyms_of_one_part_of_speech():
@@ -73,5 +78,6 @@ def test_a_set_takes_only_sure_synonyms_of_one_part_of_speech():
     words = pd.DataFrame(
         {"word": forms, "standard": forms, "role": "content", "version": "a", "count": 20, "known": True}
     )
-    sets = synonym_sets(variants, words.assign(lemma=words["word"].replace(lemmas)))
-    assert sets["members"].tolist() == ["boat, ship", "kill, slay"]
+    words["lemma"] = words["word"].replace(lemmas)
+    sets = synonym_sets(variants, words, words.set_index("word")["lemma"])
+    assert sets.members == [["boat", "ship"], ["kill", "slay"]]

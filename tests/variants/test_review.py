@@ -52,11 +52,11 @@ def test_every_table_obeys_the_verdicts(run):
 
 def test_a_verdict_reaches_the_places_where_a_spelling_was_in_doubt(tmp_path, monkeypatch):
     """Only a large text raises the evidence that a homograph needs, so here every spelling needs some."""
-    monkeypatch.setattr("ncm.variants.candidates.least_evidence", lambda incidence, *_: 0 * incidence.uses + 0.8)
+    monkeypatch.setattr("ncm.variants.candidates.least_evidence", lambda incidence, *_: 0 * incidence.uses + 0.93)
     run = ncm.mine_pairs(verse_pairs("tyndale", "kjv", 2), tmp_path / "run", ENGLISH)
-    before = run.edits().query("source == 'erth'")["type"]
-    after = review(run, ("erth", "earth", "inflection")).edits().query("source == 'erth' and target == 'earth'")["type"]
-    assert (set(before) >= {"letters", "other"}, set(after)) == (True, {"inflection"})
+    chosen = "op == 'substitute' and source == 'ye' and target == 'the'"
+    assert set(run.edits().query(chosen)["type"]) == {"abbreviation", "other"}
+    assert set(review(run, ("ye", "the", "inflection")).edits().query(chosen)["type"]) == {"inflection"}
 
 
 def test_an_accepted_pair_enters_the_list(own_run):

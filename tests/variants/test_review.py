@@ -52,7 +52,7 @@ def test_every_table_obeys_the_verdicts(run):
 
 def test_a_verdict_reaches_the_places_where_a_spelling_was_in_doubt(tmp_path, monkeypatch):
     """Only a large text raises the evidence that a homograph needs, so here every spelling needs some."""
-    monkeypatch.setattr("ncm.variants.candidates.least_evidence", lambda incidence, *_: 0 * incidence.uses + 0.93)
+    monkeypatch.setattr("ncm.variants.candidates.least_evidence", lambda incidence, *_: 0 * incidence.uses + 0.7)
     run = ncm.mine_pairs(verse_pairs("tyndale", "kjv", 2), tmp_path / "run", ENGLISH)
     chosen = "op == 'substitute' and source == 'ye' and target == 'the'"
     assert set(run.edits().query(chosen)["type"]) == {"abbreviation", "other"}

@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ncm.core.arrays import Flags
 from ncm.core.display import html_block, html_table, html_text
 from ncm.errors import file_error
 from ncm.lexicography.concordance import concordance, places, references_of
 from ncm.lexicography.glossary import glossary
 from ncm.lexicography.lookup import forms_of, look_up
-from ncm.lexicography.renderings import renderings
+from ncm.lexicography.renderings import followed_sides, renderings
 from ncm.lexicography.usage import set_table
 from ncm.lexicon.pack import load_pack
 from ncm.migration import tables_of
@@ -116,7 +115,7 @@ class Run:
         `selection` narrows the rows, and `references` adds a column with every place of each pair.
         """
         run = self.narrowed(selection)
-        table = run._listed(selection, tested=True)
+        table = run._selected(selection)
         if references:
             table = table.assign(references=references_of(run.store, table.index))
         return table.reset_index(drop=True)
@@ -127,7 +126,7 @@ class Run:
         Case and accents do not count, and * stands for any letters. `selection` narrows the rows.
         """
         run = self.narrowed(selection)
-        return look_up(run._listed(selection, tested=True), word, forms_of(run.store, word).index)
+        return look_up(run._selected(selection), word, forms_of(run.store, word).index)
 
     def renderings(self, word: str | None = None, selection: Selection | None = None) -> pd.DataFrame:
         """Count how often each form of a `word`, or every word, is kept, replaced by what, or omitted.
@@ -136,24 +135,28 @@ class Run:
         """
         run, selection = self.narrowed(selection), selection or Selection()
         forms = None if word is None else forms_of(run.store, word).index
-        table = renderings(run.store, forms, run.followed(), selection.min_confidence).dropna(subset="share")
+        table = renderings(run.store, forms, followed_sides(run.store, run.parts), selection.min_confidence).dropna(
+            subset="share"
+        )
         return replace(selection, min_confidence=None).rows_of(table).reset_index(drop=True)
 
     def places(self, word: str, selection: Selection | None = None) -> pd.DataFrame:
         """List each use of a `word` that `renderings` counts with this `selection`, with both contexts."""
         run, selection = self.narrowed(selection), selection or Selection()
-        table = places(run.store, forms_of(run.store, word).index, run.followed(), selection.min_confidence)
+        table = places(
+            run.store, forms_of(run.store, word).index, followed_sides(run.store, run.parts), selection.min_confidence
+        )
         return replace(selection, min_confidence=None).rows_of(table).reset_index(drop=True)
 
     def glossary(self, selection: Selection | None = None) -> pd.DataFrame:
         """List the lemmas that replace each other, with both directions as one entry. `selection` narrows the rows."""
         run = self.narrowed(selection)
-        return (selection or Selection()).rows_of(glossary(run.store, run._listed(selection))).reset_index(drop=True)
+        return (selection or Selection()).rows_of(glossary(run.store, run._confident(selection))).reset_index(drop=True)
 
     def concordance(self, selection: Selection | None = None) -> pd.DataFrame:
         """List every place of the variants that a `selection` takes, in each pair of versions, with both contexts."""
         run = self.narrowed(selection)
-        return concordance(run.store, run._listed(selection, tested=True))
+        return concordance(run.store, run._selected(selection))
 
     def letter_rules(self) -> pd.DataFrame:
         """List the changes below the word that the spelling and dialect pairs share."""
@@ -208,19 +211,13 @@ class Run:
         """Give the pairs at the place that `passage_id` names in any version, each with its program."""
         return MinedPairs(self.store.mined_pairs(self.store.take_pairs(self.store.rows_at(passage_id))))
 
-    def _listed(self, selection: Selection | None, tested: bool = False) -> pd.DataFrame:
-        """Give the list down to the confidence of a selection, and only the rows that pass if they are `tested`."""
-        selection, store = selection or Selection(), self.store
-        least = selection.min_confidence
-        table = store.listed if least is None else list_variants(store.candidates, least)
-        return selection.rows_of(table) if tested else table
+    def _confident(self, selection: Selection | None) -> pd.DataFrame:
+        """Give the list down to the confidence of a selection, indexed by the candidates."""
+        least = selection.min_confidence if selection else None
+        return self.store.listed if least is None else list_variants(self.store.candidates, least)
 
-    def followed(self) -> Flags:
-        """For ncm's own use: mark the side of each comparison whose words `renderings` follows into the other."""
-        names = self.store.turned_names()
-        between = next(([*part.between] for part in reversed(self.parts) if part.between), None)
-        is_source = np.arange(len(names)) % 2 == 0
-        return np.array([own == between for own in names]) if between and len({*between}) > 1 else is_source
+    def _selected(self, selection: Selection | None) -> pd.DataFrame:
+        return (selection or Selection()).rows_of(self._confident(selection))
 
 
 def open_run(folder: str | PathLike[str]) -> Run:

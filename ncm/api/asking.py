@@ -20,8 +20,10 @@ from ncm.store.verdicts import AS_TEXT, stored_verdicts
 from ncm.variants.review.questions import Question
 from ncm.variants.review.verdicts import Verdicts, merged, verdict_table
 
+_AFTER_ANSWERS = {"last_reviewed": None}  # the last sheet, if it is given again, is later than they are
 
-def ask(run: Run, answer: Callable[[Question], str | None]) -> Review:
+
+def ask(run: Run, answer: Callable[[Question], str | int | None]) -> Review:
     """Put the questions of `run` to the function `answer`, those first where an answer is worth most.
 
     It returns one of the question's `choices`, or "s" to skip it, or None to stop. Each answer is in the run before the
@@ -36,7 +38,7 @@ def ask(run: Run, answer: Callable[[Question], str | None]) -> Review:
                 continue
             if (reply := answer(question)) is None:
                 break
-            if verdicts := question.verdicts(reply):
+            if verdicts := question.verdicts(str(reply)):
                 (_keep if read_manifest(run.folder)["format"] == FORMAT else _write_anew)(whole, verdicts)
                 taken = {**taken, **verdicts}
     finally:
@@ -57,14 +59,16 @@ def _keep(run: Run, verdicts: Verdicts) -> None:
         for name in same:
             if (run.folder / name).is_file():
                 _link(run.folder / name, new / name)
-        write_manifest(new, {**manifest, STALE: True}, same)
+        write_manifest(new, {**manifest, **_AFTER_ANSWERS, STALE: True}, same)
 
 
 def _write_anew(run: Run, verdicts: Verdicts) -> None:
     with writing_run(run.folder, keeps_added=True) as new:
         store = run.store
         copy_tables(store, new, (*MINED, *["refit"] * store.is_refitted))
-        finish_run(new, verdict_table(merged(stored_verdicts(run.folder), verdicts)), store.manifest)
+        finish_run(
+            new, verdict_table(merged(stored_verdicts(run.folder), verdicts)), {**store.manifest, **_AFTER_ANSWERS}
+        )
 
 
 def _link(file: Path, place: Path) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ncm.core.display import BriefList
 from ncm.errors import NcmError, checked_text
 from ncm.lexicon.pack import merge_packs, read_pack
 from ncm.match.pairing.direction import Directions, pair_of
@@ -28,7 +29,7 @@ _NAMES_SHOWN = 4
 
 def read_versions(path: AnyPath, settings: Settings | None = None) -> list[Version]:
     """Read the file or folder `path`, as `settings` say: one version, or those of a collation or a table's columns."""
-    return reading.read_versions(Path(path), layout_of(settings or Settings()))
+    return BriefList(reading.read_versions(Path(path), layout_of(settings or Settings())))
 
 
 def layout_of(settings: Settings) -> Layout:

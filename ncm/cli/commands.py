@@ -158,7 +158,7 @@ def review(run: Path, file: Path | None, encoding: str | None, ask: bool, refit:
     if ask:
         print_review(done := ncm.ask(ncm.open_run(run), put_question))
         if done.verdicts.empty:
-            click.echo("No answer was taken.")
+            click.echo("Nothing was answered, or no pair is in doubt.")
     if refit and (ask or not file):
         print_review(ncm.review(ncm.open_run(run), refit=True))
 

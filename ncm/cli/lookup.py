@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+import click
 import numpy as np
 import pandas as pd
 from rich.console import Console
@@ -9,7 +10,7 @@ from rich.console import Console
 from ncm.cli.terminal import counted, results_console
 from ncm.lexicography.concordance import places
 from ncm.lexicography.lookup import forms_of
-from ncm.lexicography.renderings import DOUBTFUL, REPLACED, renderings
+from ncm.lexicography.renderings import DOUBTFUL, REPLACED, followed_sides, renderings
 from ncm.run import Run
 from ncm.text.columns import VERSIONS
 from ncm.variants.listing import named, tuples_of
@@ -23,9 +24,9 @@ def print_lookup(run: Run, word: str, show_all: bool, show_places: bool) -> None
     console, store = results_console(), run.store
     forms = forms_of(store, word).index
     table = renderings(store, forms, np.ones(2 * len(store.comparisons), np.bool_))
-    sides = pd.MultiIndex.from_tuples(map(tuple, store.turned_names()))
+    sides, followed = pd.MultiIndex.from_tuples(map(tuple, store.turned_names())), followed_sides(store, run.parts)
     # The direction that the user has asked for, or that of time, comes first.
-    is_followed = pd.MultiIndex.from_frame(table[VERSIONS]).isin(sides[run.followed()])
+    is_followed = pd.MultiIndex.from_frame(table[VERSIONS]).isin(sides[followed])
     table = table.assign(is_followed=is_followed)
     lemmas = table.groupby("lemma")["count"].sum().sort_values(ascending=False, kind="stable").index
     for lemma in lemmas if show_all else lemmas[:_MAX_LEMMAS]:
@@ -33,10 +34,12 @@ def print_lookup(run: Run, word: str, show_all: bool, show_places: bool) -> None
     if len(lemmas) > _MAX_LEMMAS and not show_all:
         console.print(f"{counted(len(lemmas) - _MAX_LEMMAS, 'more lemma')} with --all.\n")
     if show_places and len(table):
-        followed = run.followed() if is_followed.any() else ~run.followed()
-        _print_places(console, places(store, forms, followed))
+        _print_places(console, places(store, forms, followed if is_followed.any() else ~followed))
     else:
-        _print_variants(console, word, run.lookup(word), show_all)
+        _print_variants(console, word, variants := run.lookup(word), show_all)
+        if table.empty and (show_places or variants.empty):
+            where = "this part" if run.parts else "the texts"
+            click.echo(f"{word!r} is not a single word of {where}, so it has no renderings and no places.", err=True)
 
 
 def _print_renderings(

@@ -44,7 +44,7 @@ def _split_commas(context: Context, parameter: Parameter, values: Names) -> Name
     return tuple(name.strip().lower() for value in values for name in value.split(","))
 
 
-def _names(context: Context, parameter: Parameter, values: Names) -> Names:
+def _version_names(context: Context, parameter: Parameter, values: Names) -> Names:
     """Split at commas only if the option is given once, so that repeating it takes names that hold a comma."""
     return tuple(name.strip() for name in (values[0].split(",") if len(values) == 1 else values))
 
@@ -110,7 +110,7 @@ language = _group(
 )
 settings = _group(
     layout,
-    _several("--order", callback=_names, metavar="A,B", help="The versions, oldest first."),
+    _several("--order", callback=_version_names, metavar="A,B", help="The versions, oldest first."),
     option("--base", metavar="VERSION", help="Compare each version with this one only."),
     option("--ignore-ids", is_flag=True, help="Pair passages by content alone."),
     option("--trusted", is_flag=True, help="Each target is its source normalised: learn every change."),
@@ -126,8 +126,8 @@ settings = _group(
     ),
 )
 part = _group(
-    _several("--between", callback=_names, metavar="A,B", help="Count only this pair of versions."),
-    _several("--within", callback=_names, metavar="PARTS", help="Count only these: Gen, Gen.1 or Gen.1-11."),
+    option("--between", multiple=True, metavar="A,B", help="Count only this pair of versions."),
+    option("--within", multiple=True, metavar="PARTS", help="Count only these: Gen, Gen.1 or Gen.1-11."),
 )
 selection = _group(
     part,

@@ -3,10 +3,12 @@
 import reprlib
 from dataclasses import fields
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Item = TypeVar("Item")
 
 _LONGEST_CELL = 300
 
@@ -21,6 +23,13 @@ def brief(record: Any) -> str:
         f"{name}={f'<{len(own):,} rows>' if hasattr(own, 'columns') else _SHORT.repr(own)}" for name, own in values
     )
     return f"{type(record).__name__}({', '.join(shown)})"
+
+
+class BriefList(list[Item]):
+    """A list whose `repr` shows its first item alone."""
+
+    def __repr__(self) -> str:
+        return f"[{', '.join([*map(repr, self[:1]), *[f'… and {len(self) - 1:,} more'] * (len(self) > 1)])}]"
 
 
 def html_block(*parts: str) -> str:

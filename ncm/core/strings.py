@@ -66,5 +66,5 @@ def looked_up(strings: "pd.Series[str] | pd.Index[str]", table: "pd.Series[str]"
 def joined(strings: "pd.Series[str]", groups: "pd.Series[int]", separator: str) -> "pd.Series[str]":
     """Join the strings of each group, in their order."""
     order, (names, sizes) = np.argsort(groups.to_numpy(), kind="stable"), np.unique(groups, return_counts=True)
-    flat = pa.chunked_array([strings.take(order)]).combine_chunks().cast(pa.string())
+    flat = pa.array(strings.take(order).tolist(), pa.string())
     return pd.Series(pc.binary_join(pa.LargeListArray.from_arrays(offsets_of(sizes), flat), separator), names, "str")

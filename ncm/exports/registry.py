@@ -77,6 +77,8 @@ def _collatex(request: Request, path: Path) -> None:
 def _apparatus(request: Request, path: Path) -> str:
     from ncm.exports.apparatus.word import write_word  # python-docx is slow to import
 
+    if not request.run.comparisons()[["paired", "mismatched"]].any(axis=None):
+        raise NcmError("no passage here stands in two versions, so there is nothing to collate")
     apparatus = build_apparatus(request.run, request.base or _usual_base(request.run), request.selection)
     (write_word if path.suffix.lower() == ".docx" else write_latex)(path, apparatus)
     if not apparatus.absent:

@@ -82,9 +82,11 @@ def _uses(store: Store, linked: LinkedPairs, is_wanted: Flags, sides: Flags) -> 
         is_wanted[keys] & forms.is_word[tokens.forms] & sides[numbers] & (outcomes != Outcome.UNCOMPARED)
     )
     is_target, is_kept = texts[rows] % 2 == 1, outcomes[rows] == Outcome.KEPT
+    # In a run of format 1 a copy may lack its link, and the other side is then quoted from its start.
+    copies = (np.where(partners[rows] < 0, tokens.offsets[texts[rows] ^ 1], partners[rows] + edge) for edge in (0, 1))
     starts, ends = (
-        np.where(is_kept, partners[rows] + edge, np.where(is_target, *_of_edits(linked, edge, edits[rows])))
-        for edge in (0, 1)
+        np.where(is_kept, copy, np.where(is_target, *_of_edits(linked, edge, edits[rows])))
+        for edge, copy in enumerate(copies)
     )
     spans = Spans(rows, rows + 1), Spans(starts, np.minimum(ends, starts + _LONGEST))
     columns = {

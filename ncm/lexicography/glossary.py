@@ -22,24 +22,24 @@ _NO_ENTRY = {*ONE_WORD, *types_that(Is.ACCIDENTAL)} - {"regional", "archaic-word
 
 def glossary(store: Store, variants: pd.DataFrame) -> pd.DataFrame:
     """List the entries that some `variants` make, the commonest first. `a` is the lemma that is oftener the source."""
-    lemmas = {side: _lemmatized(variants[side], store.lemmas) for side in _SIDES}
-    pairs = variants.assign(a=lemmas["source"], b=lemmas["target"])
+    sources, targets = (_lemmatized(variants[side], store.lemmas) for side in _SIDES)
+    is_turned = sources > targets
+    pairs = variants.assign(a=sources.mask(is_turned, targets), b=targets.mask(is_turned, sources), is_turned=is_turned)
+    # The pair of the lemmas themselves tells the type best, since no ending makes its words look alike.
+    pairs["is_plain"] = (variants["source"] == sources) & (variants["target"] == targets)
     pairs = pairs[~_are_one(pairs, store.lexicon) & (pairs["class"] != "editorial")]
-    pairs = _turned(pairs.assign(is_turned=False), pairs["a"] > pairs["b"])
-    entries = pairs.groupby(["a", "b"], sort=False).ngroup()
-    balance = pairs["count"].mask(pairs["is_turned"], -pairs["count"]).groupby(entries).transform("sum")
-    pairs = _turned(pairs, balance < 0).assign(entry=entries)
+    pairs["entry"] = pairs.groupby(["a", "b"], sort=False).ngroup()
 
     table = pairs.drop_duplicates("entry").set_index("entry")
-    # The pair of the lemmas themselves tells the type best, since no ending makes its words look alike.
-    is_plain = (variants["source"] == lemmas["source"]) & (variants["target"] == lemmas["target"])
-    typed = pairs.take(np.argsort(~is_plain[pairs.index].to_numpy(), kind="stable")).drop_duplicates("entry")
-    table["type"] = typed.set_index("entry")["type"].replace("archaic-synonym", "synonym")
+    typed = pairs.sort_values("is_plain", ascending=False, kind="stable").drop_duplicates("entry").set_index("entry")
+    table["type"] = typed["type"].replace("archaic-synonym", "synonym")
     table["class"], table["confidence"] = classes_of(table["type"]), pairs.groupby("entry")["confidence"].max()
-    for own, (ahead, turned) in {"a": _SIDES, "b": _SIDES[::-1]}.items():
-        # A phrase is shown as it is mostly written, since its lemmas make none.
-        table[own] = table[own].mask(table[own].str.contains(" "), table[ahead].mask(table["is_turned"], table[turned]))
     table = table.assign(**_counts(store, pairs, len(table)), forms=_forms(pairs))[~table["type"].isin(_NO_ENTRY)]
+    # A phrase is shown as it is mostly written, since its lemmas make none.
+    table = _swapped(table, table["is_turned"], _SIDES)
+    for lemma, side in zip(("a", "b"), _SIDES, strict=True):
+        table[lemma] = table[lemma].mask(table[lemma].str.contains(" "), table[side])
+    table = _swapped(table, table["b_to_a"] > table["a_to_b"], ("a", "b"), ("a_to_b", "b_to_a"))
     return table.sort_values(["count", "a", "b"], ascending=[False, True, True], ignore_index=True)[COLUMNS]
 
 
@@ -66,9 +66,10 @@ def _are_one(pairs: pd.DataFrame, lexicon: pd.DataFrame) -> Flags:
     )
 
 
-def _turned(pairs: pd.DataFrame, rows: "pd.Series[bool]") -> pd.DataFrame:
-    a, b = pairs["a"], pairs["b"]
-    return pairs.assign(a=a.mask(rows, b), b=b.mask(rows, a), is_turned=pairs["is_turned"] ^ rows)
+def _swapped(table: pd.DataFrame, rows: "pd.Series[bool]", *columns: tuple[str, str]) -> pd.DataFrame:
+    """Exchange each two `columns` in some rows."""
+    both_ways = [*columns, *(own[::-1] for own in columns)]
+    return table.assign(**{name: table[name].mask(rows, table[other]) for name, other in both_ways})
 
 
 def _counts(store: Store, pairs: pd.DataFrame, size: int) -> pd.DataFrame:

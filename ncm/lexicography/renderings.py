@@ -1,6 +1,6 @@
 """What one version does with the words of another: how often each is kept, replaced by what, or omitted."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from ncm.store.reader import Store
 from ncm.text.columns import VERSIONS
 from ncm.variants.listing import REJECTED
 from ncm.variants.outcomes import Outcome
+from ncm.variants.selection import Selection
 from ncm.variants.thresholds import VARIANTS
 
 REPLACED, DOUBTFUL = "replaced", "doubtful"
@@ -51,6 +52,13 @@ def renderings(
     table.insert(4, "count", counted["count"].to_numpy())
     table.insert(5, "share", (counted["compared"] / counted["total"]).round(_SHARE_DIGITS).to_numpy())
     return table.assign(lemma=looked_up(table["source"], store.lemmas))
+
+
+def followed_sides(store: Store, parts: Sequence[Selection]) -> Flags:
+    """Mark the sources, or the version that is named first where the run was narrowed to lie between two."""
+    names = store.turned_names()
+    between = next(([*part.between] for part in reversed(parts) if part.between), [])
+    return np.array([own == between for own in names]) if len({*between}) > 1 else np.arange(len(names)) % 2 == 0
 
 
 def wanted_words(store: Store, forms: Collection[str] | None) -> Flags:

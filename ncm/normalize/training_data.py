@@ -89,7 +89,7 @@ def read_training_data(
     comparisons = np.array(pairs["comparison"])
     rows = np.flatnonzero(np.array(pc.equal(pairs["status"], "paired")) & (forward | backward)[comparisons])
     if not len(rows):
-        raise NcmError("the run has no pair of passages between those versions")
+        raise NcmError(f"{'this part' if run.parts else 'the run'} has no pair of passages between those versions")
     are_words = settings["method"] == "trusted"
     trusted, is_turned = are_words or settings.get("trusted", False), backward[comparisons[rows]]
     if are_words:

@@ -5,7 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from ncm.core.display import brief, clipped, html_block, html_rest, html_table, html_text
+from ncm.core.display import BriefList, brief, clipped, html_block, html_rest, html_table, html_text
 from ncm.edits.replay import Program
 from ncm.edits.segments import Segment, segments
 
@@ -51,11 +51,8 @@ class MinedPair:
         return html_block(html_text(self.heading(), "h4"), texts, html_table(program, _MAX_EDITS) if edits else "")
 
 
-class MinedPairs(list[MinedPair]):
+class MinedPairs(BriefList[MinedPair]):
     """The pairs at one place."""
-
-    def __repr__(self) -> str:
-        return f"[{', '.join([*map(repr, self[:1]), *[f'… and {len(self) - 1:,} more'] * (len(self) > 1)])}]"
 
     def _repr_html_(self) -> str:
         return html_block(*(pair._repr_html_() for pair in self[:_MAX_PAIRS]), html_rest(len(self) - _MAX_PAIRS))

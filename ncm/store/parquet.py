@@ -85,11 +85,7 @@ class Tables:
 
     def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         with self.open(name) as file:
-            table = _reader(file).read(columns := columns or SCHEMAS[name].names, use_threads=False)
-        # A table of an earlier format has nothing in the columns that came later.
-        for later in [own for own in columns if own not in table.column_names]:
-            table = table.append_column(later, pa.nulls(len(table), SCHEMAS[name].field(later).type))
-        return table
+            return _completed(_reader(file).read(columns or SCHEMAS[name].names, use_threads=False), name, columns)
 
     def frame(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         return cast(pd.DataFrame, self.read(name, columns).to_pandas())
@@ -101,13 +97,20 @@ class Tables:
         with self.open(name) as file:
             reader = _reader(file)
             for number in range(reader.num_row_groups) if only is None else only:
-                yield reader.read_row_group(number, columns, use_threads=False)
+                yield _completed(reader.read_row_group(number, columns, use_threads=False), name, columns)
 
     def bounds(self, name: str) -> Ints:
         """Find the first row of each row group, and the end."""
         with self.open(name) as file:
             metadata = _reader(file).metadata
         return offsets_of([metadata.row_group(number).num_rows for number in range(metadata.num_row_groups)])
+
+
+def _completed(table: pa.Table, name: str, columns: Sequence[str] | None) -> pa.Table:
+    """Give a table of an earlier format the columns that came later, with nothing in them."""
+    for later in [own for own in columns or SCHEMAS[name].names if own.partition(".")[0] not in table.column_names]:
+        table = table.append_column(later, pa.nulls(len(table), SCHEMAS[name].field(later).type))
+    return table
 
 
 def _reader(file: BinaryIO) -> pq.ParquetFile:

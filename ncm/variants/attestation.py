@@ -15,15 +15,24 @@ def attesting_versions(variants: Ints, comparisons: Ints, names: Sequence[Sequen
 
     Each version before a > has it against each one after. `names` are the source and target of each comparison.
     """
-    owners, members = np.divmod(distinct(variants.astype(np.int64) * len(names) + comparisons), len(names))
+    found, sets, attested = distinct_sets(variants, comparisons, len(names))
+    ranks = version_ranks(names)
+    labels = [_label(map(names.__getitem__, own), ranks) for own in attested]
+    return pd.Series(pd.array(labels, "str").take(sets), found)
+
+
+def distinct_sets(variants: Ints, comparisons: Ints, count: int) -> tuple[Ints, Ints, list[list[int]]]:
+    """Give each variant that occurs, the number of its set of so many comparisons, and those sets."""
+    owners, members = np.divmod(distinct(variants.astype(np.int64) * count + comparisons), count)
     found, sizes = np.unique(owners, return_counts=True)
     bounds = offsets_of(sizes)
     hashes = np.bitwise_xor.reduceat(pd.util.hash_array(members + 1), bounds[:-1])
     _, firsts, sets = np.unique(hashes, return_index=True, return_inverse=True)
-    ranks = {version: rank for rank, version in enumerate(dict.fromkeys(own for both in names for own in both))}
-    attested = (members[bounds[first] : bounds[first + 1]].tolist() for first in firsts.tolist())
-    labels = [_label(map(names.__getitem__, own), ranks) for own in attested]
-    return pd.Series(pd.array(labels, "str").take(sets), found)
+    return found, sets, [members[bounds[first] : bounds[first + 1]].tolist() for first in firsts.tolist()]
+
+
+def version_ranks(names: Sequence[Sequence[str]]) -> dict[str, int]:
+    return {version: rank for rank, version in enumerate(dict.fromkeys(own for both in names for own in both))}
 
 
 def _label(comparisons: Iterable[Sequence[str]], ranks: Mapping[str, int]) -> str:

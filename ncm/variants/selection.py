@@ -29,8 +29,9 @@ class Selection:
 
     def __post_init__(self) -> None:
         make_tuples(self)
-        if len(self.between) == 1:
-            object.__setattr__(self, "between", tuple(name.strip() for name in self.between[0].split(",")))
+        for name in ("between", "within"):
+            if len(given := getattr(self, name)) == 1:
+                object.__setattr__(self, name, tuple(map(str.strip, given[0].split(","))))
         if self.between and len(self.between) != 2:
             raise NcmError(f"between takes two versions, as in kjv,web, and not {len(self.between)}")
         for what, names, allowed in (("class", self.classes, CLASS_TYPES), ("type", self.types, CLASS_OF_TYPE)):

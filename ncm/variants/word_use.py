@@ -9,13 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ncm.bits.usage import Usage
-from ncm.core.arrays import Flags, Floats, Ints, offsets_of
+from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.hashing import (
     Tally,
     add_tallies,
     look_up_all,
-    mix_all,
-    number_keys,
     pack_all,
     table_of,
     tally,
@@ -23,6 +21,7 @@ from ncm.core.hashing import (
 )
 from ncm.text.corpus import Comparison
 from ncm.text.vocabulary import Forms, FormTable
+from ncm.variants.attestation import distinct_sets, version_ranks
 from ncm.variants.listing import MAX_NAMED
 from ncm.variants.thresholds import VARIANTS
 
@@ -89,17 +88,14 @@ def word_counts(counts: Sequence[Tally], comparisons: Sequence[Comparison], form
 
 def witnesses(incidence: Incidence, names: Sequence[Comparison], usage: Usage) -> pd.DataFrame:
     """Count how many independent witnesses the versions that attest each variant amount to."""
-    order = np.lexsort((incidence.comparisons, incidence.variants))
-    members, bounds = incidence.comparisons[order].astype(np.int64), offsets_of(np.bincount(incidence.variants))
-    sets, firsts = number_keys(np.bitwise_xor.reduceat(mix_all(members, members), bounds[:-1]))
+    _, sets, members = distinct_sets(incidence.variants, incidence.comparisons, len(names))
     copied, words = (np.bincount(own.keys >> 32, own.sums, len(names)) for own in (usage.copies, usage.sources))
     distances = 1 - copied / np.maximum(words, 1)
     apart = {frozenset(name): distance for name, distance in zip(names, distances.tolist(), strict=True)}
-    rank = {version: n for n, version in enumerate(dict.fromkeys(version for name in names for version in name))}
-    independent = cache(partial(_independent, apart=apart))
+    rank, independent = version_ranks(names), cache(partial(_independent, apart=apart))
     weights = []
-    for first in firsts.tolist():
-        attested = [names[number] for number in members[bounds[first] : bounds[first + 1]].tolist()]
+    for numbers in members:
+        attested = [names[number] for number in numbers]
         sides = [sorted(set(side), key=rank.__getitem__) for side in zip(*attested, strict=True)]
         weights.append(sum(independent(tuple(side[:MAX_NAMED])) for side in sides))
     return pd.DataFrame({"witnesses": np.array(weights)[sets], "all_versions": len(rank)})

@@ -28,13 +28,20 @@ IDS = [
 @pytest.mark.parametrize(
     ("name", "rows"),
     {
-        "Gen": "01234", "GENESIS 1": "01", "1. Mose 1,3": "1", "Gen.2-10": "23", "Gen 10 – 1 John": "345", "John": "6",
+        "Gen": "01234", "GENESIS 1": "01", "1. Mose 1,3": "1", "Gen.2-10": "23", "Gen 10 – 1 John": "3456", "John": "6",
         "Gen.11.4": "4", "l7": "78", "L7:2 – L70": "89", "Gen.2-1": "", "G.*": "", "": "", "-": "",
+        "Gen 1:3-2:1": "12", "Gen.2-99": "234", "L1-69": "78", "1John-John": "", "Gen.1-Nowhere": "",
     }.items(),
 )  # fmt: skip
 def test_a_part_is_named_as_users_name_it(name, rows):
     pairs = pa.table({"comparison": [0] * 10, "place": range(10), "source_id": IDS, "target_id": IDS})
     assert "".join(map(str, lies_within(pairs, name).nonzero()[0])) == rows
+
+
+def test_a_range_goes_by_the_ids_and_not_by_the_order_of_the_pairs():
+    ids = ["Ps.3.1", "Ps.9.1", "", "Ps.1.1", "Ps.2.1"]
+    pairs = pa.table({"comparison": [0] * 5, "place": range(5), "source_id": [*"abcde"], "target_id": ids})
+    assert [lies_within(pairs, name).nonzero()[0].tolist() for name in ("Ps.1-3", "b-d")] == [[0, 3, 4], [1, 2, 3]]
 
 
 def test_the_source_names_a_part_unless_only_the_target_can():
@@ -86,6 +93,18 @@ def test_exports_follow_the_part(command, planted_run, tmp_path):
     assert "old\tnew\tships\tvessels\t3\t0.6\t" in exported("renderings", tmp_path / "renderings.tsv")
     assert exported("concordance", tmp_path / "concordance.jsonl").count('"source":"ships"') == 5
     assert exported("tei", tmp_path / "apparatus.xml").count("<ab ") == 5
+
+
+def test_a_part_without_variants_has_empty_tables(planted_run):
+    part = planted_run.narrowed(ncm.Selection(within="Gen.1.1"))
+    tables = (
+        part.glossary(),
+        part.concordance(),
+        part.variants(references=True),
+        part.places("ship"),
+        part.synonym_sets(),
+    )
+    assert [table.empty and len(table.columns) > 5 for table in tables] == [True] * 5
 
 
 def test_a_dictionary_is_learned_from_the_part(genesis_run):

@@ -17,7 +17,7 @@ GAP = ncm.Question("fro", "out of", "phrase", 9, True, "a 1", "b 1", "[fro] it",
     [
         (SAME, " Yes", {"gave": ("accepted", "")}),
         (SAME, "o", {"gave": ("reclassified", "archaic-inflection")}),
-        (SAME, "n", {"gave": ("reclassified", "other")}),
+        (SAME, "n", {"gave": ("reclassified", "synonym")}),
         (SAME, "x", {"gave": ("rejected", "")}),
         (SAME, "s", {}),
         (GAP, "2, 3", {"of": ("accepted", ""), "out of": ("accepted", "")}),
@@ -54,6 +54,15 @@ def test_each_answer_is_in_the_run_before_the_next_question(own_run, tmp_path):
     assert contents(tmp_path / "killed") != contents(own_run.folder)
     ncm.ask(ncm.open_run(tmp_path / "killed"), asked.append)
     assert contents(tmp_path / "killed") == contents(own_run.folder) and len({*asked}) == 3
+
+
+def test_a_sheet_that_was_read_before_takes_a_later_answer_back(own_run, tmp_path):
+    first = ranked(own_run.store).iloc[0]
+    (tmp_path / "undo.csv").write_text(f"source,target,verdict\n{first['source']},{first['target']},withdrawn\n")
+    ncm.review(own_run, tmp_path / "undo.csv")
+    answers = iter(["n", None])
+    assert len(ncm.ask(own_run, lambda _: next(answers)).run.verdicts()) == 1
+    assert ncm.review(own_run, tmp_path / "undo.csv").run.verdicts().empty
 
 
 def test_the_terminal_asks_again_and_stops_at_the_end_of_its_input(command, own_run, monkeypatch):

@@ -72,12 +72,12 @@ class Question:
     def _of_sameness(self, key: str) -> Verdict:
         if key == "x":
             return Verdict(REJECTED)
-        older = "archaic-word" if self.is_grammatical else "archaic-inflection"
-        plainest = {"y": "letters", "o": older, "r": "regional", "i": "inflection", "n": "other"}[key]
-        return Verdict(ACCEPTED) if key == answer_for(self.type) else Verdict(RECLASSIFIED, plainest)
+        older, other = ("archaic-word", "other") if self.is_grammatical else ("archaic-inflection", "synonym")
+        plainest = {"y": "letters", "o": older, "r": "regional", "i": "inflection", "n": other}[key]
+        return Verdict(ACCEPTED) if key == _answer_for(self.type) else Verdict(RECLASSIFIED, plainest)
 
 
-def answer_for(type_: str) -> str:
+def _answer_for(type_: str) -> str:
     """Give the answer to "is it the same word?" that agrees with a type."""
     if type_ in types_that(Is.ACCIDENTAL):
         return "r" if type_ == "regional" else "o" if CLASS_OF_TYPE[type_] == "dialect" else "y"

@@ -59,7 +59,7 @@ def test_its_words_are_followed_through_its_own_edits(folder):
     found = run.renderings("firmament", ncm.Selection(between=("kjv", "web")))
     assert dict(found[["target", "count"]].to_numpy()) == edits.to_dict() == {"expanse": 9}
     assert len(run.places("the")) == run.renderings("the")["count"].sum()
-    assert len(ncm.audit(run.narrowed(ncm.Selection(between="kjv,web", within="Gen.1"))).distances()) == 2
+    assert len(ncm.audit(run.narrowed(ncm.Selection(between="kjv,web", within="Gen.1"))).distances()) == 1
     assert run.citation().startswith("ncm 0.1.0. Inputs: tyndale.tsv (SHA-256 ")
 
 

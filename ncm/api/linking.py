@@ -1,6 +1,6 @@
 """Find the pairs between two texts, or within one collection."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -10,17 +10,19 @@ import numpy as np
 import pandas as pd
 
 from ncm.api.inputs import AnyPath, checked_version, layout_of, reading_notes
-from ncm.core.arrays import Flags, Ints
+from ncm.core.arrays import Flags, Floats, Ints
 from ncm.core.workers import Execution, Workers, start_workers
 from ncm.errors import NcmError
 from ncm.lexicon.analysis import settle_language
 from ncm.lexicon.language import Language
 from ncm.match.linking.feedback import Round, link_in_rounds
+from ncm.match.linking.ngrams import reuse_probabilities
 from ncm.match.linking.options import Linking
-from ncm.match.linking.preprocessing import preprocess
+from ncm.match.linking.preprocessing import preprocess, preprocess_alone
 from ncm.match.units import Units, units_of
 from ncm.normalize.dictionary import ADDITIONS
 from ncm.normalize.loading import Goal, load_normalizer
+from ncm.readers.ngram_counts import read_ngram_counts
 from ncm.readers.versions.reading import read_version
 from ncm.run import open_run
 from ncm.settings import Settings
@@ -53,11 +55,16 @@ def link(
     """Link `source` with `target` by content, ignoring ids and order; without a target, link within the source.
 
     Each is a file or a Version. `linking` says how to link, and `settings` how to read. `threads`, `scheduler` and
-    `progress` are as for `mine`. `mine_pairs` reads the table that is returned.
+    `progress` are as for `mine`. `mine_pairs` reads the table that is returned. With `linking.ngrams`, the table has
+    the passages of `source` that come from the counted text.
     """
-    linking = linking or Linking()
+    linking, settings = linking or Linking(), settings or Settings()
+    if linking.ngrams and target is not None:
+        raise NcmError("counts of n-grams stand for a second text; give just one")
     with start_workers(**execution) as workers:
-        texts = segmented(source, target, linking, settings or Settings(), workers)
+        texts = segmented(source, target, linking, settings, workers)
+        if linking.ngrams:
+            return _link_by_counts(texts, Path(linking.ngrams), linking, settings, workers)
         last = link_units(texts, linking, workers)
     if not len(last.bits):
         where = f"within {texts.names[0]}" if target is None else f"between {' and '.join(texts.names)}"
@@ -69,6 +76,25 @@ def link(
     table = pd.DataFrame({"source_id": [unit.id for unit in sources], "target_id": [unit.id for unit in targets]})
     table = table.assign(score=last.links.scores[order].round(4), bits=last.bits[order].round(1))
     return table.assign(source=[unit.text for unit in sources], target=[unit.text for unit in targets])
+
+
+def _link_by_counts(
+    texts: Segmented, path: Path, linking: Linking, settings: Settings, workers: Workers
+) -> pd.DataFrame:
+    def folded(units: Units) -> Units:
+        return preprocess_alone(units, linking.fold, texts.tokenizer, texts.language, texts.dictionary)
+
+    def table() -> Iterator[tuple[Units, Floats]]:
+        for number, counts in enumerate(read_ngram_counts(path, settings.encoding)):
+            workers.progress.step("Reading counts", number, None)
+            if counts:
+                yield folded(units_of([*counts], None, texts.tokenizer)), np.array([*counts.values()], float)
+
+    scores = reuse_probabilities(folded(texts.units), table())
+    rows = np.flatnonzero(scores >= (linking.threshold or 0.5)).tolist()
+    workers.progress.say(f"Re-used: {len(rows):,} of {len(scores):,} passages.")
+    ids, written = (pd.array([getattr(texts.passages[row], name) for row in rows], "str") for name in ("id", "text"))
+    return pd.DataFrame({"target_id": ids, "score": scores[rows].round(4), "target": written})
 
 
 def versions_of(texts: Sequence[Text | None], settings: Settings) -> list[Version]:

@@ -19,6 +19,13 @@ class BitsThresholds(NamedTuple):
     min_unexplained: float = 0.02  # the least probability that a word comes from no other [tuned]
     padding: float = 10.0  # bits added to a cost, so that two words that agree by chance score little [tuned]
 
+    # The best stretch
+    formula_words: int = 4  # the longest n-gram that can make a word a part of a formula [tuned]
+    formula_uses: int = 8  # of an n-gram, that do not count towards that [tuned]
+    word_cap: float = 11.0  # the most bits that one word earns, or a list of names would be a quotation [tuned]
+    other_word: float = 2.0  # bits against two words that do not agree [tuned]
+    extra_word: float = 1.3  # bits against a word that one side lacks [tuned]
+
     # Two-way bits
     move_bits: float = 5.0  # for saying how long a block is, or where it lands [tuned]
 

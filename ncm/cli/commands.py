@@ -81,6 +81,7 @@ def align(pairs: Path, tokenized: bool, threads: int | None, **choices: Any) -> 
 
 @cli.command()
 @options.file("-o", "--out", help="A .tsv, .csv, .xlsx or .jsonl file. Default: standard output.")
+@options.file("--ngrams", help="Find what SOURCE takes from a text with these counts of n-grams.")
 @options.linking
 def link(source: Path, target: Path | None, out: Path | None, **choices: Any) -> None:
     """Find the pairs between two texts or within one, ignoring ids and order."""
@@ -88,7 +89,8 @@ def link(source: Path, target: Path | None, out: Path | None, **choices: Any) ->
     from ncm.exports.spreadsheets import writer_for
 
     if out:
-        check_output(out, choices["dictionary"] and ncm.open_run(choices["dictionary"]), filter(None, (source, target)))
+        inputs = filter(None, (source, target, choices["ngrams"]))
+        check_output(out, choices["dictionary"] and ncm.open_run(choices["dictionary"]), inputs)
         write = writer_for(out)
     with replacing(out) if out else nullcontext() as partial:
         links = _call_linking(ncm.link, source, target, **choices)

@@ -29,7 +29,6 @@ class MatchThresholds(NamedTuple):
     searches: int = 3  # in a round; each is among the units that have no sure link yet [cost]
     sure_share: float = 0.2  # of a link that takes its units out of the search; twice that with a better rival [tuned]
     link_share: float = 0.25  # the least, within one collection, where a runner-up is no decoy [tuned]
-    quoted_share: float = 0.35  # the least, of the shorter side, where all links are kept [tuned]
     set_score: float = 0.6  # the least resemblance or containment; overlap, as a share of a median unit [Büchler 2013]
     usual_change: float = 0.45  # of a word's uses that follow one change, for the two words to be merged [tuned]
     rule_links: float = 0.9  # discounted links of a change that a round counts as a rule: two uses [definition]
@@ -40,6 +39,28 @@ class MatchThresholds(NamedTuple):
     hidden_decoys: float = 0.7  # of the best false links, that are chosen and so missing as decoys [tuned]
     decoy_shares: tuple[float, ...] = 0.04, 0.22  # the least share, if all units are linked and if none is [tuned]
     decoy_steps: int = 30  # the most refinements of the estimate [cost]
+
+    # Quotations, by their evidence in bits
+    least_stretch: float = 8.0  # of a candidate that is measured further [cost]
+    strong_stretch: float = 20.0  # of a link whose neighbours are measured too [cost]
+    chance_stretch: float = 10.0  # what any neighbour or rival may have [tuned]
+    most_from_others: float = 30.0  # that neighbours or a rival count with; a saying may be quoted often [tuned]
+    neighbour_share: float = 0.45  # of what its neighbours have beyond chance, that a link gains [tuned]
+    rival_rank: int = 3  # the sources that a target may fit, before the next is a rival [tuned]
+    rival_share: float = 0.7  # of that rival's evidence, that a link loses [tuned]
+    decoy_run: int = 4  # words in a row that a decoy takes from a target [tuned]
+    decoy_units: tuple[int, int] = 300, 8000  # the fewest decoys, and the most [cost]
+    false_quotations: float = 0.05  # of the linked targets, that the decoys let be false [tuned]
+    topic_margin: float = 11.0  # above that level, since texts on one subject share more than decoys do [tuned]
+
+    # Texts that are known by their n-grams
+    whole_order: float = 0.2  # of the counts of the commonest length, that any other needs to be in a table [tuned]
+    sure_ngram: float = 30.0  # expected uses, above which an n-gram's presence says nothing [cost]
+    chance_weights: tuple[float, ...] = -1.5, -0.3, -0.2, 0.3, 0.4, 0.7, 1.0, 0.5  # the prior; see ngrams.py [tuned]
+    chance_strength: float = 100.0  # the precision of that prior [tuned]
+    survival: tuple[float, float] = 0.4, 0.97  # the bounds of the share of its n-grams that re-use keeps [tuned]
+    overlap_share: float = 0.7  # of their evidence that n-grams count with, since they overlap [tuned]
+    mixture_steps: int = 50  # of expectation and maximisation [cost]
 
     # Pairing by id, and its check by the similarity of sketches
     all_pairs: int = 32  # the most versions that are all compared with each other, each pair with a codebook [cost]

@@ -1,6 +1,6 @@
 """Close the loop: link, mine the surest links, link again with the rules, and stop when that settles."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,10 +21,9 @@ from ncm.match.learning import link_and_learn
 from ncm.match.linking.options import Linking
 from ncm.match.linking.overlap import passing_pairs, set_scores
 from ncm.match.linking.preprocessing import merged
+from ncm.match.quotations import PairTest, find_quotations, prepare_search
 from ncm.match.thresholds import MATCH
 from ncm.match.units import PassageLinks, Units
-
-PairTest = Callable[[Ints, Ints], Flags]
 
 
 class Round(NamedTuple):
@@ -49,6 +48,8 @@ def link_in_rounds(
     """Yield the rounds, of which the last is the result. `is_trivial` rules out pairs such as overlapping windows."""
 
     def choose(model: SparseModel, scorer: Scorer) -> tuple[Round, Ints]:
+        if choices.all_links and choices.score == "bits" and choices.threshold is None:
+            return _link_quotations(units, model, scorer, choices, is_trivial, workers)
         rewritten = units if _asks_by_model(choices) else merged(units, *_changes(model.shares > MATCH.usual_change))
         features = select(features_of(rewritten.words, units.offsets, choices.ngram), choices.density)
         return _link(_Search(units, features, model, scorer, choices, is_trivial, workers))
@@ -80,16 +81,35 @@ def _link(search: _Search) -> tuple[Round, Ints]:
         if not choices.all_links:
             kept[kept] = one_to_one(units, candidates.take(kept))
         likely = kept
-    found = Round(candidates.take(kept), bits[kept], len(_changes(search.model.links > MATCH.rule_links)[0]))
+    found = Round(candidates.take(kept), bits[kept], _count_rules(search.model))
     return found, candidates.take(likely & unrivalled(units, candidates)).units
+
+
+def _link_quotations(
+    units: Units, model: SparseModel, scorer: Scorer, choices: Linking, is_trivial: PairTest | None, workers: Workers
+) -> tuple[Round, Ints]:
+    def is_allowed(sources: Ints, targets: Ints) -> Flags:
+        return np.asarray((sources != targets) & ~(is_trivial(sources, targets) if is_trivial else np.False_))
+
+    found = find_quotations(prepare_search(units, scorer, workers), model, is_allowed, choices.ngram, choices.density)
+    sure = found.links.take(unrivalled(units, found.links)).units
+    sources, targets = np.sort(found.links.units, axis=0)  # within one collection, either may have found the other
+    rows = np.unique(pack_all(sources, targets), return_index=True)[1]
+    sources, targets, bits = sources[rows], targets[rows], found.saved[rows]
+    shares = scorer.shares(units.spans(sources), units.spans(targets), bits, of_shorter=True)
+    return Round(PassageLinks(sources, targets, shares), bits, _count_rules(model)), sure
+
+
+def _count_rules(model: SparseModel) -> int:
+    return len(_changes(model.links > MATCH.rule_links)[0])
 
 
 def _saves_enough(search: _Search, candidates: PassageLinks, bits: Floats) -> Flags:
     units, choices = search.units, search.choices
     if choices.threshold is not None:
         return candidates.scores >= choices.threshold
-    least = MATCH.quoted_share if choices.all_links else MATCH.link_share
-    return np.asarray((candidates.scores >= least) & (bits > naming_bits(len(units.sources), len(units.targets))))
+    naming = naming_bits(len(units.sources), len(units.targets))
+    return np.asarray((candidates.scores >= MATCH.link_share) & (bits > naming))
 
 
 def _likeliest(search: _Search) -> tuple[PassageLinks, Floats]:

@@ -48,11 +48,20 @@ class Linking:
     feedback: bool = True
     """Mine the links, and link again with the rules, until that settles."""
 
+    ngrams: str | PathLike[str] | None = None
+    """The counts of a text's n-grams, in a file or folder. The passages that come from that text are found."""
+
     def __post_init__(self) -> None:
         make_tuples(self)
         _check_among("segment", [self.segment] if self.segment else [], SEGMENTS)
         _check_among("fold", self.fold, FOLDS)
         _check_among("score", [self.score], SCORES)
+        usual = Linking() if self.ngrams else self
+        if self.ngrams and (
+            {"similar", "synonyms"} & {*self.fold}
+            or (self.ngram, self.density, self.score) != (usual.ngram, usual.density, usual.score)
+        ):
+            raise NcmError("counts of n-grams take no ngram, density or score, and no fold by similar or synonyms")
         if not 1 <= self.ngram <= _LONGEST_NGRAM:
             raise NcmError(f"an n-gram has 1 to {_LONGEST_NGRAM} words, not {self.ngram}")
         if self.segment == "window" and not self.ngram <= self.window <= _WIDEST_WINDOW:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ncm.core.arrays import Ints
 from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.workers import Workers
 from ncm.lexicon.analysis import build_lexicon
+from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language
 from ncm.match.index import spelled_alike
 from ncm.match.thresholds import MATCH
@@ -41,6 +43,25 @@ def preprocess(
         alike = spelled_alike(units.names, words, words, workers)
         units = merged(units, *alike.take(alike.scores >= MATCH.similar_dice).units)
     return units
+
+
+def preprocess_alone(
+    units: Units, fold: Sequence[str], tokenizer: Tokenizer, language: Language, dictionary: Mapping[str, str]
+) -> Units:
+    """Do as `preprocess` does, but to each word by itself, so that a text may come in parts.
+
+    No rules can be learned from such parts, so `lemmas` also joins the older words that the pack knows.
+    """
+    language = replace(language)  # with a cache of its own, which goes with this part
+    older = {**language.pack.archaic_forms, **language.pack.archaic_words}
+
+    def folded(name: str) -> str:
+        name = _looked_up(name, tokenizer, dictionary)
+        name = tokenizer.lower(name) if "case" in fold or "lemmas" in fold else name
+        name = entry_of(next(iter(older.get(name, ())), name), language).lemma if "lemmas" in fold else name
+        return letters_of(name) if "diacritics" in fold else name
+
+    return units.renamed([name and folded(name) for name in units.names])
 
 
 def merged(units: Units, words: Ints, others: Ints) -> Units:

@@ -25,10 +25,12 @@ from ncm.lexicon.analysis import Lexicon, build_lexicon, settle_language
 from ncm.lexicon.language import Language
 from ncm.lexicon.pack import PackSource
 from ncm.lexicon.word_classes import word_classes
+from ncm.match.collection.pairing import pair_collection
 from ncm.match.mismatch import mark_mismatches, measure_matches
 from ncm.match.pairing.direction import Directions
 from ncm.match.pairing.versions import pair_passages
 from ncm.options import check_names
+from ncm.readers.collection import Collection
 from ncm.settings import Settings
 from ncm.store.pairs import write_pairs
 from ncm.store.parquet import write_table
@@ -43,18 +45,22 @@ from ncm.variants.places import count_places
 
 def mine_texts(
     folder: Path,
-    texts: list[Version] | Iterator[LinkedTexts],
+    texts: list[Version] | Collection | Iterator[LinkedTexts],
     settings: Settings,
     workers: Workers,
     oldest: tuple[str, str] | None,
 ) -> dict[str, Any]:
-    """Fill the store of a new run from versions or linked passages, and return what its manifest is to record.
+    """Fill the store of a new run from versions, a collection or links, and return what its manifest is to record.
 
     `oldest` is the version that is known to be so, and how that is known.
     """
     directions, packs = Directions(settings.order, settings.base), settings.own_packs()
     tokenizer = settings.tokenizer(packs)
-    if isinstance(texts, list):
+    about: dict[str, Any] = {}
+    if isinstance(texts, Collection):
+        pairs, unrelated = pair_collection(texts.documents, directions, tokenizer, workers)
+        about["collection"] = {"documents": len(texts.documents), "unread": texts.unread, "unrelated": unrelated}
+    elif isinstance(texts, list):
         pairs = pair_passages(
             directions.compare(texts, oldest[0] if oldest else None), settings.ignore_ids, tokenizer, workers
         )
@@ -67,7 +73,7 @@ def mine_texts(
         mine_corpus_into(folder, corpus, language, directed, settings, workers, may_mismatch)
     write_packs(folder, packs)
     resources = {"code": language.code, "pack": bool(language.pack.name), "dictionary": bool(language.dictionary)}
-    return {"settings": settings.recorded(), "language": resources, "directed": all(directed), "oldest": oldest}
+    return {"settings": settings.recorded(), "language": resources, "directed": all(directed), "oldest": oldest} | about
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from ncm.lexicography.renderings import followed_sides, renderings
 from ncm.lexicography.usage import set_table
 from ncm.lexicon.pack import load_pack
 from ncm.migration import tables_of
+from ncm.store.borrowings import borrowings
 from ncm.store.citation import citation
 from ncm.store.manifest import read_manifest
 from ncm.store.mined_pairs import MinedPair, MinedPairs
@@ -108,6 +109,10 @@ class Run:
             bits=self.store.comparisons["book_bits"] + self.store.comparisons["program_bits"]
         )
         return table.round(_BITS_DIGITS)
+
+    def borrowings(self) -> pd.DataFrame:
+        """List the documents of a collection that share text: as editions or by re-use, how much and how closely."""
+        return borrowings(self.store)
 
     def variants(self, selection: Selection | None = None, *, references: bool = False) -> pd.DataFrame:
         """List the word and phrase pairs that the run stands behind, best supported first.

@@ -37,9 +37,16 @@ def layout_of(settings: Settings) -> Layout:
     return replace(settings.layout(), books=merge_packs([read_pack(Path(pack)) for pack in settings.packs]).books)
 
 
-def reading_notes(versions: Iterable[Version]) -> list[str]:
-    """Tell what the readers left out and noticed, in one line for the versions that have the same to tell."""
+def reading_notes(versions: Sequence[Version], together: bool = False) -> list[str]:
+    """Tell what the readers left out and noticed, in one line for the versions that have the same to tell.
+
+    With `together`, what was left out is added up for all.
+    """
     names: dict[str, list[str]] = defaultdict(list)
+    if together:
+        words = sum((Counter(dict(version.left_out)) for version in versions), Counter[str]())
+        all_of_them = Version("The documents", (), left_out=tuple(words.most_common()))
+        versions = [all_of_them, *(replace(version, left_out=()) for version in versions)]
     for version in versions:
         left_out = ", ".join(f"{kind} ({words:,})" for kind, words in version.left_out)
         for note in dict.fromkeys([f"Words left out: {left_out}."] * bool(left_out) + [*version.remarks]):

@@ -9,12 +9,13 @@ from typing import Unpack
 
 import pandas as pd
 
-from ncm.api.inputs import AnyPath, Pairs, linked_texts, numbered_links, reading_notes, versions_to_mine
+from ncm.api.inputs import AnyPath, Pairs, layout_of, linked_texts, numbered_links, reading_notes, versions_to_mine
 from ncm.core.workers import Execution, start_workers
 from ncm.errors import NcmError
 from ncm.exports.run_tables import finish_run
 from ncm.match.pairing.direction import Directions, oldest_of
 from ncm.pipeline import mine_texts
+from ncm.readers.collection import Collection, read_collection
 from ncm.readers.files import rereadable
 from ncm.readers.pairs.tracer import read_tracer
 from ncm.readers.word_pairs import frame_word_pairs, read_word_pairs
@@ -39,6 +40,7 @@ def mine(
     """Mine `versions`, given oldest first, into the folder `out`. Each earlier one is the source of each later one.
 
     Each is a Version or a file, which may hold several: the columns of a table, or the witnesses of a collation.
+    One folder alone is a collection, whose documents are searched for editions and for quotations.
     `settings` say how to read and mine them. The work runs on so many `threads`, by default one for each core, or on
     the Dask cluster at the address `scheduler`. `progress` hears of it by `step(stage, done, total)` and `say(text)`.
     """
@@ -48,12 +50,17 @@ def mine(
         raise NcmError(f"a version is a file or a Version, not {type(wrong[0]).__name__}; for pairs use mine_pairs")
     with _input_paths(given) as inputs, _input_paths(settings.packs) as packs:
         paths, settings = iter(inputs), replace(settings, packs=tuple(packs))
-        read = versions_to_mine([item if isinstance(item, Version) else next(paths) for item in given], settings)
+        is_folder = len(given) == len(inputs) == 1 and inputs[0].is_dir()
+        collection = read_collection(inputs[0], layout_of(settings)) if is_folder else None
+        items = [item if isinstance(item, Version) else next(paths) for item in given]
+        read = collection.documents if collection else versions_to_mine(items, settings)
         if any(version.has_lacunae for version in read) and LACUNA not in settings.lacunae:
             settings = replace(settings, lacunae=(*settings.lacunae, LACUNA))
         # The order inside one file may be that of the alphabet.
         oldest = oldest_of(read, len(given) > 1)
-        return _write_run(read, inputs, Path(out), settings, execution, oldest, in_memory=len(inputs) < len(given))
+        return _write_run(
+            collection or read, inputs, Path(out), settings, execution, oldest, in_memory=len(inputs) < len(given)
+        )
 
 
 def mine_pairs(pairs: Pairs, out: AnyPath, settings: Settings | None = None, **execution: Unpack[Execution]) -> Run:
@@ -103,7 +110,7 @@ def _input_paths(given: Iterable[object]) -> Iterator[list[Path]]:
 
 
 def _write_run(
-    texts: list[Version] | Iterator[LinkedTexts],
+    texts: list[Version] | Collection | Iterator[LinkedTexts],
     files: list[Path],
     out: Path,
     settings: Settings,
@@ -122,7 +129,8 @@ def _write_run(
         manifest = mine_texts(folder, texts, settings, workers, oldest)
         manifest["inputs"] = [describe_input(path) for path in (*files, *settings.files())]
         manifest["in_memory"] = in_memory or not files
-        manifest["reading"] = reading_notes(texts) if isinstance(texts, list) else []
+        read = texts.documents if isinstance(texts, Collection) else texts
+        manifest["reading"] = reading_notes(read, together=read is not texts) if isinstance(read, list) else []
         workers.progress.step("Writing tables", 0, None)
         finish_run(folder, verdicts, manifest)
         workers.progress.step("Writing tables", 1, 1)

@@ -43,6 +43,12 @@ class Scorer(NamedTuple):
         forward = _saved_bits(self.words, sources, targets, self.forward, workers)
         return np.stack([forward, _saved_bits(self.words, targets, sources, self.backward, workers)])
 
+    def take(self, places: Ints) -> "Scorer":
+        """Give the scorer of a text that is made of the words at some places."""
+        before = self.information.bits_before
+        information = Information(np.append(0, np.cumsum(before[places + 1] - before[places])))
+        return self._replace(words=self.words[places], information=information)
+
     def shares(self, sources: Spans, targets: Spans, saved: Floats, of_shorter: bool = False) -> Floats:
         whole = (np.minimum if of_shorter else np.maximum)(self.information.of(sources), self.information.of(targets))
         return np.asarray(np.clip(saved / (whole + BITS.padding), 0, 1))

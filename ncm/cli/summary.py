@@ -11,8 +11,10 @@ from rich.table import Column, Table
 from ncm.cli.terminal import counted, results_console
 from ncm.lexicon.edit_types import CLASS_TYPES
 from ncm.run import Run
+from ncm.variants.listing import named
 
 _MAX_COMPARISONS = 21
+_MAX_NOTES = 10
 _EXAMPLES = 4
 _PAIRING_NOTES = {
     "renumbered": "Renumbered: {count:,} pairs whose ids did not match were paired by content, such as {example}.",
@@ -30,8 +32,9 @@ def print_summary(run: Run) -> None:
     console, comparisons, variants = results_console(), run.comparisons(), run.variants()
     pairs = counted(comparisons["paired"].sum(), "pair")
     console.print(f"Mined {pairs} of passages. {_language(run)}\n", soft_wrap=True)
-    console.print(_comparison_table(comparisons))
-    for line in [*run.manifest["reading"], *_pairing_notes(run)]:
+    collection = run.manifest.get("collection")
+    console.print(_borrowing_table(run.borrowings()) if collection else _comparison_table(comparisons))
+    for line in _collection_notes(run) if collection else [*run.manifest["reading"], *_pairing_notes(run)]:
         console.print(line, soft_wrap=True)
     for status, note in _STATUS_NOTES.items():
         if count := comparisons[status].sum():
@@ -58,6 +61,31 @@ def _pairing_notes(run: Run) -> Iterator[str]:
         yield _PAIRING_NOTES[pairing].format(count=len(rows), example=min(examples, key=lambda ids: ids.count("+")))
     if len(noted):
         yield "The column `pairing` of `ncm export --format pairs` marks them."
+
+
+def _collection_notes(run: Run) -> Iterator[str]:
+    collection, reading = run.manifest["collection"], run.manifest["reading"]
+    yield f"Read {counted(collection['documents'], 'document')}."
+    if unrelated := collection["unrelated"]:
+        yield f"Unrelated: {len(unrelated):,} with no passage in common with any other: {named(unrelated)}."
+    for lines in ([f"Not read: {cause}" for cause in collection["unread"]], reading):
+        yield from lines[:_MAX_NOTES]
+        if len(lines) > _MAX_NOTES:
+            yield f"And {len(lines) - _MAX_NOTES:,} more like that, in run.json."
+
+
+def _borrowing_table(borrowings: pd.DataFrame) -> Table:
+    """Show the largest borrowings, in the order of all."""
+    versions = (Column(heading, overflow="fold") for heading in ("source", "target", "relation"))
+    table = Table(
+        *versions, Column("words", justify="right"), Column("fidelity", justify="right"), box=None, pad_edge=False
+    )
+    for row in borrowings.nlargest(_MAX_COMPARISONS, "words").sort_index().to_dict("records"):
+        figures = f"{row['words']:,}", f"{row['fidelity']:.3f}"
+        table.add_row(row["source_version"], row["target_version"], row["relation"], *figures)
+    if len(borrowings) > _MAX_COMPARISONS:
+        table.add_row(f"and {len(borrowings) - _MAX_COMPARISONS:,} more")
+    return table
 
 
 def _language(run: Run) -> str:
@@ -110,6 +138,9 @@ def _next_steps(run: Run, variants: pd.DataFrame) -> Table:
     if len(variants):
         table.add_row(f"ncm lookup {folder} {shlex.quote(variants['source'].iloc[0])}", "what becomes of a word")
     table.add_row(f"ncm show {folder} {shlex.quote(first['source_id'] or first['target_id'])}", "one passage, aligned")
-    table.add_row(f"ncm normalize {folder} FILE", f"another text, in the spelling of {run.versions()[-1]}")
+    if "collection" in run.manifest:
+        table.add_row(f"ncm export {folder} --format borrowings -o FILE", "all editions and re-uses")
+    else:
+        table.add_row(f"ncm normalize {folder} FILE", f"another text, in the spelling of {run.versions()[-1]}")
     table.add_row(f"ncm audit {folder}", "what changed, where and how consistently, with a report")
     return table

@@ -143,6 +143,11 @@ def _selected(table: Callable[[Run, Selection], pd.DataFrame]) -> Export:
     return Export(f"A table, {_IN_ITS_TYPE}", write)
 
 
+def _borrowings(request: Request, path: Path) -> str:
+    _of_run(Run.borrowings).write(request, path)
+    return "" if "collection" in request.run.manifest else "Only a run that was mined from one folder has borrowings."
+
+
 def _wordnet(request: Request, path: Path) -> None:
     write_wordnet(path, request.run, request.selection.rows_of(request.run.synonym_sets()))
 
@@ -165,6 +170,7 @@ EXPORTS = {
     "renderings": _selected(lambda run, selection: run.renderings(None, selection)),
     "glossary": _selected(Run.glossary),
     "concordance": _selected(Run.concordance),
+    "borrowings": _of_run(Run.borrowings)._replace(write=_borrowings),
     "edits": _table(lambda request: request.run.edit_parts()),
     "pairs": _table(lambda request: request.run.pair_parts()),
     "pharaoh": _table(lambda request: link_parts(request.run)),

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ncm.alignment.sparse import SparseModel
 from ncm.core.arrays import Ints, batches, distinct, owners
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.hashing import number_keys, pack_all, unpack_all
 from ncm.core.kernels import kernel
 from ncm.core.matrices import Rows, rows_of
 from ncm.core.strings import code_points, text_bounds
@@ -24,18 +24,36 @@ def likely_pairs(
     features: sparse.csr_array, sources: Ints, targets: Ints, model: SparseModel | None, workers: Workers
 ) -> tuple[Ints, Ints]:
     """Find each unit's likeliest counterparts. With a model, a unit asks for what its words may have become."""
-    found = []
-    for side, (asking, asked) in enumerate(((sources, targets), (targets, sources))):
-        queries, others = features[asking], features[asked]
-        if model is not None:
-            probabilities = model.probabilities[side][: features.shape[1], : features.shape[1]]
-            probabilities.data[probabilities.data < MATCH.query_probability] = 0
-            probabilities.eliminate_zeros()
-            queries = queries @ probabilities
-        queries.data = np.minimum(queries.data, 1) * idf(others)[queries.indices]
-        rows, columns = _nearest(queries, tf_idf(others), MATCH.nearest, workers)
-        found.append(pack_all(asked[columns], asking[rows]) if side else pack_all(asking[rows], asked[columns]))
-    return unpack_all(distinct(np.concatenate(found)))
+    ways = (None, None) if model is None else model.probabilities
+    forward = nearest_units(features, sources, targets, ways[0], workers)
+    backward = nearest_units(features, targets, sources, ways[1], workers)
+    return unpack_all(distinct(np.append(pack_all(*forward), pack_all(*backward[::-1]))))
+
+
+def nearest_units(
+    features: sparse.csr_array, asking: Ints, asked: Ints, probabilities: sparse.csr_array | None, workers: Workers
+) -> tuple[Ints, Ints]:
+    """Pair some units with their nearest among others, by their words or by what those become with `probabilities`."""
+    queries, others = features[asking], features[asked]
+    if probabilities is not None:
+        probabilities = probabilities[: features.shape[1], : features.shape[1]]
+        probabilities.data[probabilities.data < MATCH.query_probability] = 0
+        probabilities.eliminate_zeros()
+        queries = queries @ probabilities
+    queries.data = np.minimum(queries.data, 1) * idf(others)[queries.indices]
+    rows, columns = _nearest(queries, tf_idf(others), MATCH.nearest, workers)
+    return asking[rows], asked[columns]
+
+
+def nearest_in_groups(vectors: sparse.csr_array, middle: int, groups: Ints, workers: Workers) -> tuple[Ints, Ints]:
+    """Pair each row before the `middle` with its nearest of the same group after it, and the reverse."""
+    columns = number_keys(pack_all(groups[owners(vectors.indptr)], vectors.indices.astype(np.int64)))[0]
+    apart = sparse.csr_array((vectors.data, columns, vectors.indptr), (len(groups), columns.max(initial=0) + 1))
+    sources, targets = apart[:middle], apart[middle:]
+    forward = _nearest(sources, targets, MATCH.nearest_in_edition, workers)
+    backward = _nearest(targets, sources, MATCH.nearest_in_edition, workers)
+    found = unpack_all(distinct(np.append(pack_all(*forward), pack_all(*backward[::-1]))))
+    return found[0], found[1] + middle
 
 
 def spelled_alike(names: Sequence[str], words: Ints, others: Ints, workers: Workers) -> PassageLinks:

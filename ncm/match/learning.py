@@ -61,11 +61,11 @@ def _first_model(units: Units) -> Model:
 
 
 def _likely_spellings(units: Units, workers: Workers) -> Ints:
-    """Pair each word that the other side hardly has with those that may be its spelling there."""
+    """Pair each word that the other side hardly has, or any of a collection, with those that may be its spelling."""
     found = []
     for side, other in ((units.sources, units.targets), (units.targets, units.sources)):
         counts, other_counts = units.counts(side), units.counts(other)
-        is_own = counts * other_counts.sum() > MATCH.lopsided * other_counts * counts.sum()
+        is_own = (counts * other_counts.sum() > MATCH.lopsided * other_counts * counts.sum()) | units.is_collection
         alike = spelled_alike(units.names, np.flatnonzero(is_own), np.flatnonzero(other_counts), workers).units
         found.append(pack_all(*(alike if side == units.sources else alike[::-1])))
     return np.concatenate(found)

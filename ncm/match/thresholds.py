@@ -121,6 +121,23 @@ class MatchThresholds(NamedTuple):
     shared_of_longer: float = 0.1  # the same for the longer text [tuned]
     litany_similarity: float = 0.3  # of the sketches of sentences in the same place, to learn from them [tuned]
 
+    # Collections
+    many_documents: int = 3  # that have a unit at their head or foot, for it to be boilerplate [tuned]
+    own_words: int = 2  # shared words that each other word there needs beside it [tuned]
+    everywhere: float = 0.75  # of the works, that have a unit anywhere, for it to be boilerplate [tuned]
+    fewest_everywhere: int = 5  # and so many at least [tuned]
+    sampled_units: int = 8  # of a document, that ask for their like, at least [cost]
+    widest_stride: int = 8  # the most units from one of them to the next [cost]
+    survey_rounds: int = 3  # of asking and learning [cost]
+    learned_links: int = 20_000  # about the most that a round learns from [cost]
+    voting_share: float = 0.15  # of the shorter unit's bits, that a link saves to vote for its document [tuned]
+    votes: float = 0.3  # of a document's sampled units, that must vote for another, to pair the two whole [cost]
+    nearest_in_edition: int = 2  # candidates for each unit [cost]
+    edition_of_shorter: float = 0.85  # of its words, that editions have in common [tuned]
+    edition_of_longer: float = 0.4  # the same for the longer document [tuned]
+    taken_share: float = 0.34  # of a stretch, that earlier sources have taken, for it to be dropped [tuned]
+    near_sign: int = 2  # the most words by which the end of a stretch moves to a sign [tuned]
+
     # Re-used passages
     stem_letters: int = 5  # of a word [Kümmel and Potthast]
     ngram: int = 3  # stems that make a point [Kümmel and Potthast]

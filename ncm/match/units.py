@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners
+from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners, ranges
 from ncm.core.hashing import mix_all, number_keys
 from ncm.text.tokenizer import Tokenizer
 from ncm.text.tokens import tokenize_all
@@ -44,6 +44,12 @@ class Units(NamedTuple):
         hashes = np.zeros(len(self.offsets) - 1, np.int64)
         np.bitwise_xor.at(hashes, rows, mix_all(np.arange(len(rows)) - self.offsets[rows], self.words.astype(np.int64)))
         return number_keys(hashes)[0]
+
+    def take(self, rows: Ints) -> tuple["Units", Ints]:
+        """Make a collection of some units, and tell where each of its words has stood."""
+        starts, ends = self.spans(rows)
+        places, numbers = ranges(starts, ends), range(len(rows))
+        return Units(self.words[places], offsets_of(ends - starts), self.names, numbers, numbers), places
 
     def renamed(self, names: Sequence[str]) -> "Units":
         """Give each word a new name. Words of one name become one."""

@@ -173,3 +173,13 @@ def _damaged_line(path: Path, encoding: str) -> int | None:
 def files_in(folder: Path) -> list[Path]:
     """List the files of a folder, without the hidden ones and the marks that Spark leaves."""
     return sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "_")))
+
+
+def folders_in(folder: Path) -> list[Path]:
+    """List the folders in a folder, without the hidden ones, links, and the runs of ncm."""
+    inner = (path for path in folder.iterdir() if path.is_dir() and not path.is_symlink())
+    return sorted(path for path in inner if not path.name.startswith((".", "_")) and not (path / "run.json").exists())
+
+
+def files_below(folder: Path) -> list[Path]:
+    return [*files_in(folder), *(file for inner in folders_in(folder) for file in files_below(inner))]

@@ -50,11 +50,16 @@ def link_in_rounds(
     def choose(model: SparseModel, scorer: Scorer) -> tuple[Round, Ints]:
         if choices.all_links and choices.score == "bits" and choices.threshold is None:
             return _link_quotations(units, model, scorer, choices, is_trivial, workers)
-        rewritten = units if _asks_by_model(choices) else merged(units, *_changes(model.shares > MATCH.usual_change))
+        rewritten = units if _asks_by_model(choices) else with_usual_changes(units, model)
         features = select(features_of(rewritten.words, units.offsets, choices.ngram), choices.density)
         return _link(_Search(units, features, model, scorer, choices, is_trivial, workers))
 
     return islice(link_and_learn(units, choose, workers), None if choices.feedback else 1)
+
+
+def with_usual_changes(units: Units, model: SparseModel) -> Units:
+    """Join each word with the one that it usually becomes."""
+    return merged(units, *_changes(model.shares > MATCH.usual_change))
 
 
 def _changes(cells: sparse.csr_array) -> tuple[Ints, Ints]:

@@ -64,6 +64,8 @@ def with_leftovers(blocks: Sequence[Block], sources: int, targets: int) -> list[
 
 def in_order(blocks: Sequence[Block]) -> list[Block]:
     """Choose the most blocks that keep their order in both texts. The others have moved."""
+    if all(a.start < b.start and a.target_start < b.target_start for a, b in pairwise(blocks)):
+        return [*blocks]
     by_corner = {(block.start, block.target_start): block for block in blocks}
     return [by_corner[corner] for corner in heaviest_chain(dict.fromkeys(by_corner, 1.0))]
 

@@ -38,6 +38,7 @@ class Hints(NamedTuple):
     take_in: float = MATCH.take_in
     join: float = MATCH.join
     alone: float = MATCH.alone
+    naming: float | None = None  # the bits that name a pair, if not every source may go with every target
 
 
 class _Steps(NamedTuple):
@@ -56,23 +57,28 @@ def pair_by_content(units: Units, hints: Hints, workers: Workers) -> list[Block]
     """Find the blocks of paired units, in the order of the source."""
 
     def choose(model: SparseModel, scorer: Scorer) -> tuple[tuple[Ints, Scorer], Ints]:
-        seeds = _seeds(units, hints, model, scorer, workers)
+        sources, targets = np.setdiff1d(units.sources, hints.closed), np.setdiff1d(units.targets, hints.closed)
+        likely = likely_pairs(features_of(units.words, units.offsets), sources, targets, model, workers)
+        seeds = choose_seeds(units, hints, likely, scorer, workers)
         return (seeds, scorer), seeds.T
 
     *_, (seeds, scorer) = link_and_learn(units, choose, workers, hints.known.T)
-    seeds = np.concatenate([seeds, _held_by_ids(seeds, hints.same_id)])
+    grown = grow_blocks(units, hints, np.concatenate([seeds, _held_by_ids(seeds, hints.same_id)]), scorer, workers)
+    grown[:, 2:] -= units.targets.start
+    return [*map(Block._make, grown.tolist())]
+
+
+def grow_blocks(units: Units, hints: Hints, seeds: Ints, scorer: Scorer, workers: Workers) -> Ints:
+    """Grow seeds into blocks, in the order of the source."""
     blocks = _single_blocks(seeds[np.argsort(seeds[:, 0])])
     # A formula may match better elsewhere than at home, where it is split. So strays get only what is left.
     is_stray = _strays(blocks)
     grown = _grow(units, blocks[~is_stray], hints, scorer, workers)
     strays = blocks[is_stray & ~np.isin(blocks[:, ::2], members(grown)).any(axis=1)]
-    if len(strays):
-        grown = _grow(units, np.concatenate([grown, strays]), hints, scorer, workers)
-    grown[:, 2:] -= units.targets.start
-    return [*map(Block._make, grown.tolist())]
+    return _grow(units, np.concatenate([grown, strays]), hints, scorer, workers) if len(strays) else grown
 
 
-def _seeds(units: Units, hints: Hints, model: SparseModel, scorer: Scorer, workers: Workers) -> Ints:
+def choose_seeds(units: Units, hints: Hints, likely: tuple[Ints, Ints], scorer: Scorer, workers: Workers) -> Ints:
     """Choose pairs, one to one, that share an id, match well by themselves, or are held by their neighbours."""
 
     def scored(sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
@@ -80,25 +86,27 @@ def _seeds(units: Units, hints: Hints, model: SparseModel, scorer: Scorer, worke
         bits = scorer.saved(*spans, workers).mean(axis=0)
         return scorer.shares(*spans, bits), bits
 
-    sources, targets = np.setdiff1d(units.sources, hints.closed), np.setdiff1d(units.targets, hints.closed)
-    found = likely_pairs(features_of(units.words, units.offsets), sources, targets, model, workers)
     same_id = pack_all(*hints.same_id.T)
-    sources, targets = unpack_all(distinct(np.concatenate([pack_all(*found), same_id])))
+    sources, targets = unpack_all(distinct(np.concatenate([pack_all(*likely), same_id])))
     shares, bits = scored(sources, targets)
     kept = shares > MATCH.seed_share
     sources, targets, shares, bits = sources[kept], targets[kept], shares[kept], bits[kept]
     context = np.zeros((2, len(shares)))
     for row, step in enumerate((-1, 1)):
-        inside = np.isin(sources + step, units.sources) & np.isin(targets + step, units.targets)
+        inside = _lie_in(sources + step, units.sources) & _lie_in(targets + step, units.targets)
         context[row, inside] = scored(sources[inside] + step, targets[inside] + step)[0]
     has_id = np.isin(pack_all(sources, targets), same_id)
     context[:, has_id] = context[:, has_id].max(axis=0)  # its other neighbour may be sure, and so not here
     links = PassageLinks(sources, targets, shares + MATCH.context_weight * context.sum(axis=0) + MATCH.same_id * has_id)
-    naming = naming_bits(len(units.sources), len(units.targets))
+    naming = hints.naming or naming_bits(len(units.sources), len(units.targets))
     stands_alone = (shares > hints.alone) & (bits > hints.alone * MATCH.bits_alone * naming)
     is_held = (context.max(axis=0) > MATCH.min_context) & (context.sum(axis=0) + shares > MATCH.held_share)
     links = links.take(has_id | stands_alone | is_held)
     return links.take(one_to_one(units, links)).units.T
+
+
+def _lie_in(numbers: Ints, side: range) -> Flags:
+    return (numbers >= side.start) & (numbers < side.stop)
 
 
 def _held_by_ids(seeds: Ints, same_id: Ints) -> Ints:
@@ -178,8 +186,7 @@ def _steps(
         clear = np.ones((2, MATCH.growth_reach, len(blocks)), bool)
         for side, bounds in enumerate((units.sources, units.targets)):
             reached = nearest[:, side] + way * np.arange(MATCH.growth_reach)[:, None]
-            is_inside = (reached >= bounds.start) & (reached < bounds.stop)
-            clear[side] = np.logical_and.accumulate(is_inside & is_free[reached % len(is_free)])
+            clear[side] = np.logical_and.accumulate(_lie_in(reached, bounds) & is_free[reached % len(is_free)])
             for count in (1, 2):
                 wider = blocks.copy()
                 wider[:, 2 * side + edge] += way * count

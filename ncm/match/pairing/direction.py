@@ -63,6 +63,17 @@ class Directions:
         place = next((self.order.index(name) for name in names if name in self.order), len(self.order))
         return Rank(self.base not in names, place, work.date.earliest if work.date else inf, work.name)
 
+    def is_earlier(self, first: Work, second: Work) -> bool | None:
+        """Tell by the stated order, the dates or the base whether the first is the source. None if nothing tells."""
+        return self._known_order(first, second, self.rank(first), self.rank(second), has_direction=False)
+
+    def _known_order(self, first: Work, second: Work, own: Rank, other: Rank, has_direction: bool) -> bool | None:
+        if own.place != other.place and max(own.place, other.place) < len(self.order):
+            return own.place < other.place
+        if (by_dates := _dated(first.date, second.date)) is not None:
+            return by_dates
+        return has_direction or (other.is_not_base if own.is_not_base != other.is_not_base else None)
+
     def orient(self, links: Iterable[LinkedTexts]) -> Iterator[Pair]:
         """Turn links into pairs that lead from the source to the target. With a base, only its links are kept."""
         ranks: dict[str, Rank] = {}
@@ -72,10 +83,7 @@ class Directions:
             other = ranks.get(second.name) or ranks.setdefault(second.name, self.rank(second))
             if self.base and own.is_not_base and other.is_not_base:
                 continue
-            if own.place != other.place and max(own.place, other.place) < len(self.order):
-                in_order: bool | None = own.place < other.place
-            elif (in_order := _dated(first.date, second.date)) is None:
-                in_order = link.has_direction or (other.is_not_base if own.is_not_base != other.is_not_base else None)
+            in_order = self._known_order(first, second, own, other, link.has_direction)
             if in_order is None:  # either way round, the same two works are one comparison
                 in_order = (first.name, source.id) <= (second.name, target.id)
                 self.undirected.add((first.name, second.name) if in_order else (second.name, first.name))

@@ -20,20 +20,29 @@ from ncm.text.segmentation import cut, sentence_starts
 from ncm.text.tokenizer import Tokenizer
 
 
-class _Sentences(NamedTuple):
+class Sentences(NamedTuple):
     sides: list[Side]
     paragraphs: list[int]  # for each, the passage that it is from
 
 
 def pair_running_text(source: Version, target: Version, tokenizer: Tokenizer, workers: Workers) -> list[Counterparts]:
-    """Pair two texts so that each is there once. In editions, what has no counterpart is an edit however long it is.
-
-    Sentences that only fill a hole between their neighbours count as mismatched until their word links clear them.
-    """
-    texts = [_sentences(version.passages, _starts(version)) for version in (source, target)]
+    """Pair two texts so that each is there once."""
+    texts = [sentences_of(source), sentences_of(target)]
     blocks = _blocks(texts, tokenizer, workers)
     if not _are_editions(blocks, texts) and max(len(text.sides) for text in texts) > 1:
         return _pair_reuse(source, target, tokenizer, workers)
+    return as_editions(blocks, texts)
+
+
+def sentences_of(version: Version) -> Sentences:
+    return _sentences(version.passages, _starts(version))
+
+
+def as_editions(blocks: Sequence[Block], texts: Sequence[Sentences]) -> list[Counterparts]:
+    """Complete the blocks of two editions to pairs. What has no counterpart is an edit, however long it is.
+
+    Sentences that only fill a hole between their neighbours count as mismatched until their word links clear them.
+    """
     moved = set(blocks) - set(in_order(blocks))
     guessed = {*holes(blocks, *(len(text.sides) for text in texts))}
     found = []
@@ -48,12 +57,12 @@ def _starts(version: Version) -> list[list[int]]:
     return [sentence_starts(passage.text) if len(passage.text) > longest else [0] for passage in version.passages]
 
 
-def _sentences(passages: Sequence[Passage], starts: Sequence[Sequence[int]]) -> _Sentences:
+def _sentences(passages: Sequence[Passage], starts: Sequence[Sequence[int]]) -> Sentences:
     pieces = [cut(passage, own) for passage, own in zip(passages, starts, strict=True)]
-    return _Sentences([(piece,) for own in pieces for piece in own], [n for n, own in enumerate(pieces) for _ in own])
+    return Sentences([(piece,) for own in pieces for piece in own], [n for n, own in enumerate(pieces) for _ in own])
 
 
-def _blocks(texts: Sequence[_Sentences], tokenizer: Tokenizer, workers: Workers) -> list[Block]:
+def _blocks(texts: Sequence[Sentences], tokenizer: Tokenizer, workers: Workers) -> list[Block]:
     """Pair sentences by the bits that they save.
 
     A text that repeats itself, as a litany does, costs so few bits that little can be saved before its rules are
@@ -71,7 +80,7 @@ def _blocks(texts: Sequence[_Sentences], tokenizer: Tokenizer, workers: Workers)
     return blocks if _are_editions(blocks, texts) else [single(at, at) for at in alike.tolist()]
 
 
-def _are_editions(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> bool:
+def _are_editions(blocks: Sequence[Block], texts: Sequence[Sentences]) -> bool:
     """Do the blocks hold enough of the characters of both texts?"""
     shares = []
     for text, paired in zip(texts, ([own.sources for own in blocks], [own.targets for own in blocks]), strict=True):
@@ -80,7 +89,7 @@ def _are_editions(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> bool:
     return max(shares) >= MATCH.shared_of_shorter and min(shares) >= MATCH.shared_of_longer
 
 
-def _by_paragraph(blocks: Sequence[Block], texts: Sequence[_Sentences]) -> Iterator[tuple[Block, Side, Side]]:
+def _by_paragraph(blocks: Sequence[Block], texts: Sequence[Sentences]) -> Iterator[tuple[Block, Side, Side]]:
     """Yield blocks and leftovers with their sides. A paragraph's added or cut stretch is one block, and one edit."""
 
     def stretch(block: Block) -> object:
@@ -109,7 +118,7 @@ def _pair_reuse(source: Version, target: Version, tokenizer: Tokenizer, workers:
     ]
 
 
-def _cut_at_stretches(version: Version, stretches: ReusedSpans) -> tuple[_Sentences, list[bool]]:
+def _cut_at_stretches(version: Version, stretches: ReusedSpans) -> tuple[Sentences, list[bool]]:
     """Cut a text at its sentences and at the ends of the stretches, and tell the pieces that lie inside one."""
     starts, inside = [], []
     for passage, own, spans in zip(version.passages, _starts(version), stretches, strict=True):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, count
 
 from ncm.core.graphs import components
 from ncm.core.workers import Workers
@@ -17,8 +17,26 @@ from ncm.text.vocabulary import number_strings
 Compared = Sequence[tuple[Version, Version]]
 
 
+class Places:
+    """Gives each pair its place: that of an earlier pair with one of its passages, or else a new one."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, dict[str, int]] = defaultdict(dict)
+        self.numbers = count(1)
+
+    def pairs(self, source: str, target: str, counterparts: Iterable[Counterparts]) -> Iterator[Pair]:
+        in_source, in_target = self._known[source], self._known[target]
+        for (left, right, status, pairing), new in zip(counterparts, self.numbers, strict=False):
+            place = (left and in_source.get(left[0].id)) or (right and in_target.get(right[0].id)) or new
+            if left:
+                in_source.setdefault(left[0].id, place)
+            if right:
+                in_target.setdefault(right[0].id, place)
+            yield Pair(source, target, left, right, place, status, pairing)
+
+
 def pair_passages(compared: Compared, ignore_ids: bool, tokenizer: Tokenizer, workers: Workers) -> Iterator[Pair]:
-    """Yield the pairs of each comparison. A pair takes the place of an earlier one that has one of its passages."""
+    """Yield the pairs of each comparison."""
     surveys: dict[str, Survey] = {}
 
     def counterparts(source: Version, target: Version) -> Iterable[Counterparts]:
@@ -32,23 +50,13 @@ def pair_passages(compared: Compared, ignore_ids: bool, tokenizer: Tokenizer, wo
         first, second = surveys[source.name], surveys[target.name]
         return with_gaps(renumber(first, second, joined, tokenizer, workers), lacking_books(first.books, second.books))
 
-    places: dict[str, dict[str, int]] = defaultdict(dict)
-    count, failures = 0, dict[tuple[str, str], NothingInCommonError]()
+    places, failures = Places(), dict[tuple[str, str], NothingInCommonError]()
     for source, target in compared:
-        in_source, in_target = places[source.name], places[target.name]
         try:
-            all_found = counterparts(source, target)
+            found = counterparts(source, target)
         except NothingInCommonError as error:
-            failures[source.name, target.name], all_found = error, ()
-        for found in all_found:
-            count += 1
-            left, right = found.source, found.target
-            place = (left and in_source.get(left[0].id)) or (right and in_target.get(right[0].id)) or count
-            if left:
-                in_source.setdefault(left[0].id, place)
-            if right:
-                in_target.setdefault(right[0].id, place)
-            yield Pair(source.name, target.name, left, right, place, found.status, found.pairing)
+            failures[source.name, target.name], found = error, ()
+        yield from places.pairs(source.name, target.name, found)
     _check_joined([(source.name, target.name) for source, target in compared], failures)
 
 

@@ -56,7 +56,7 @@ def read_witnesses(document: Document, root: Element, blocks: Mapping[str, Seque
     for name in (name for name in dict.fromkeys([LEMMA, *declared, *cited]) if name in cited):
         texts = zip(blocks, _texts(readings, name), strict=True)
         passages = tuple(Passage(passage_id, text) for passage_id, text in texts if text is not None)
-        date = _date(declared[name]) if name in declared else None
+        date = date_in(declared[name]) if name in declared else None
         has_lacunae = any(LACUNA in passage.text for passage in passages)
         versions.append(Version(name, passages, is_witness=True, date=date, has_lacunae=has_lacunae))
     return versions
@@ -187,8 +187,8 @@ def _unknown(text: str) -> str:
     return f"{' ' * text[:1].isspace()}{LOST}{' ' * text[-1:].isspace()}"
 
 
-def _date(witness: Element) -> Period | None:
-    for date in witness.iter("origDate", "date"):
+def date_in(element: Element) -> Period | None:
+    for date in element.iter("origDate", "date", "docDate"):
         begins = period_of(date.get("when") or date.get("notBefore") or date.get("from", ""))
         ends = period_of(date.get("when") or date.get("notAfter") or date.get("to", ""))
         return Period(begins.earliest, ends.latest) if begins and ends else None

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lxml import etree
 
 from ncm.errors import file_error
 from ncm.readers.limits import DEEPEST_XML
+from ncm.readers.metadata import period_of
 from ncm.readers.versions.document import Document, Paratext
 from ncm.readers.versions.plain import paragraph_version
 from ncm.readers.versions.spacing import BOUNDARY, LINE_END, PAGE_END
@@ -37,6 +39,7 @@ _STAND_INS = {Paratext.DELETIONS: "", Paratext.RUNNING_HEADS: PAGE_END}
 _OCR_LINES = {"ocr_line", "ocr_header", "ocr_textfloat", "ocr_caption"}
 _NOTE_MARK = re.compile(r"\W*(?:\d+|[*†‡])\W*")
 _CLOSING_TAGS = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)  # after which libxml2 would read no further
+_DATES = ("dc.date.created", "dc.date.issued", "dc.date", "citation_date", "article:published_time", "date")
 _HIDDEN = re.compile(r"display\s*:\s*none")
 
 
@@ -50,7 +53,9 @@ def read_html(document: Document) -> list[Version]:
     if root is None:
         return []
     etree.strip_elements(root, *_CODE, with_tail=False)
-    return [paragraph_version(document, "".join(_flow(root, document, False)).split(_PARAGRAPH))]
+    dates = {own.get("name", own.get("property", "")).lower(): own.get("content", "") for own in root.iter("meta")}
+    version = paragraph_version(document, "".join(_flow(root, document, False)).split(_PARAGRAPH))
+    return [replace(version, date=next(filter(None, (period_of(dates.get(name, "")) for name in _DATES)), None))]
 
 
 def _flow(element: Element, document: Document, is_preformatted: bool) -> Iterator[str]:

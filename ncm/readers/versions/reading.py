@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ncm.errors import file_error
+from ncm.errors import NcmError, file_error
 from ncm.readers.file_types import office_format
 from ncm.readers.files import check_readable, files_in, rereadable, unpacked_name
 from ncm.readers.layout import VERSION_FORMATS, Layout
@@ -53,6 +54,15 @@ def read_versions(path: Path, layout: Layout, alone: bool = True) -> list[Versio
         only = f", only {' and '.join(+document.left_out)}" if +document.left_out else ""
         raise file_error(path, f"no passage with text{only}")
     return versions
+
+
+def read_parts(folder: Path, layout: Layout) -> Version | None:
+    """Read a folder as one version, if most of its files are books or pages that make one."""
+    with suppress(NcmError, OSError):
+        formats = [markup_of(path) for path in files_in(folder)]
+        if 2 * sum(name in (*_BOOKS, *_PAGES) for name in formats) > len(formats):
+            return read_version(folder, layout)
+    return None
 
 
 def _read_file(document: Document, name: str | None) -> list[Version]:

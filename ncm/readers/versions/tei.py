@@ -9,15 +9,23 @@ from rapidfuzz.fuzz import ratio
 
 from ncm.errors import file_error
 from ncm.readers.thresholds import READERS
-from ncm.readers.versions.apparatus import COLLATEX_ROOTS, read_witnesses
+from ncm.readers.versions.apparatus import COLLATEX_ROOTS, date_in, read_witnesses
 from ncm.readers.versions.document import Document, Entry, Paratext, distinct_ids, numbered_passages
 from ncm.readers.versions.spacing import LINE_END, finished, has_text, with_whole_words
 from ncm.readers.versions.tei_ids import cite
 from ncm.readers.versions.tei_text import BLOCKS, Edge, Piece, flow, mark_epidoc
 from ncm.readers.versions.xml import XML_ID, Element, line_of, read_xml, text_in
 from ncm.text.keys import phrase_key
-from ncm.text.passages import LACUNA, Passage, Version
+from ncm.text.passages import LACUNA, Passage, Period, Version
 from ncm.text.references import standard_id
+
+_DATED = (
+    "teiHeader//creation",
+    "teiHeader//origin",
+    "teiHeader//sourceDesc",
+    "text/front//docDate",
+    "text/front//docImprint",
+)
 
 
 def read_tei(document: Document) -> list[Version]:
@@ -76,7 +84,14 @@ def _read_text(text: Element, root: Element, document: Document) -> list[Version
         passages = numbered_passages(document, map(Entry, map(line_of, elements), ids, texts))
     else:
         passages = tuple(passage for passage in map(Passage, distinct_ids(ids), texts) if passage.text)
-    return [Version(document.name, passages, are_standard, has_lacunae=any(LACUNA in text for text in texts))]
+    has_lacunae = any(LACUNA in own for own in texts)
+    return [Version(document.name, passages, are_standard, date=_date(text, root), has_lacunae=has_lacunae)]
+
+
+def _date(text: Element, root: Element) -> Period | None:
+    """Date the source of a text. The date of its file, in the first publicationStmt, is not that."""
+    parts = (part for holder in (text, root) for path in _DATED for part in holder.iterfind(path))
+    return next(filter(None, map(date_in, parts)), None)
 
 
 def _joined(parts: Iterator[tuple[Element, list[Piece]]]) -> list[tuple[Element, list[Piece]]]:

@@ -1,0 +1,144 @@
+"""Sort documents into works, and pair the editions of each.
+
+A sample of each document's units asks one index for their like. That teaches a model of how the collection's words
+vary, and names the documents that may be editions. Those are paired whole, and are editions if that leaves little over.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ncm.alignment.sparse import SparseModel
+from ncm.bits.information import naming_bits
+from ncm.bits.savings import Scorer
+from ncm.core.arrays import Flags, Ints, distinct, offsets_of, owners, ranges
+from ncm.core.graphs import components
+from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.workers import Workers, start_workers
+from ncm.match.collection.documents import Documents
+from ncm.match.features import features_of, tf_idf
+from ncm.match.index import nearest_in_groups, nearest_units
+from ncm.match.learning import link_and_learn
+from ncm.match.linking.feedback import with_usual_changes
+from ncm.match.pairing.by_content import Hints, choose_seeds, grow_blocks
+from ncm.match.thresholds import MATCH
+from ncm.match.units import Units
+
+_BATCH_WORDS = 1_000_000
+
+Comparison = tuple[int, int]  # two documents, the source first
+
+
+class Survey(NamedTuple):
+    model: SparseModel
+    scorer: Scorer
+    alike: list[Comparison]  # the documents that may be editions
+
+
+class Editions(NamedTuple):
+    works: Ints  # for each document
+    blocks: dict[Comparison, Ints]  # of the editions that are compared: rows of units, counted in the whole collection
+
+
+def survey(documents: Documents, is_frame: Flags, workers: Workers) -> Survey:
+    """Link a sample of the units outside the frames, learn from that, and link again."""
+    units, holders = documents.units, documents.owners
+    asked = np.flatnonzero((documents.lengths > 0) & ~is_frame)
+    counts = np.bincount(holders[asked], None, len(documents.works))
+    strides = (counts // MATCH.sampled_units).clip(1, MATCH.widest_stride)
+    asking = asked[(np.arange(len(asked)) - offsets_of(counts)[holders[asked]]) % strides[holders[asked]] == 0]
+    features = features_of(units.words, units.offsets)
+
+    def choose(model: SparseModel, scorer: Scorer) -> tuple[Survey, Ints]:
+        links = np.stack(nearest_units(features, asking, asked, model.probabilities[0], workers))
+        links = links[:, holders[links[0]] != holders[links[1]]]
+        spans = units.spans(links[0]), units.spans(links[1])
+        bits = scorer.saved(*spans, workers).mean(axis=0)
+        is_strong = (scorer.shares(*spans, bits, of_shorter=True) > MATCH.voting_share) & (bits > np.log2(len(asked)))
+        voters, others = unpack_all(distinct(pack_all(links[0, is_strong], holders[links[1, is_strong]])))
+        keys, votes = np.unique(pack_all(holders[voters], others), return_counts=True)
+        is_alike = votes >= MATCH.votes * np.bincount(holders[asking], None, len(counts))[keys >> 32]
+        alike = distinct(pack_all(*np.sort(unpack_all(keys[is_alike]), axis=0)))
+        sure = links[:, is_strong & (scorer.shares(*spans, bits) > MATCH.sure_share)]
+        found = Survey(model, scorer, [*zip(*(own.tolist() for own in unpack_all(alike)), strict=True)])
+        return found, sure[:, pack_all(*sure) % (sure.shape[1] // MATCH.learned_links + 1) == 0]
+
+    *_, last = islice(link_and_learn(units, choose, workers), MATCH.survey_rounds)
+    return last
+
+
+def find_editions(documents: Documents, found: Survey, is_frame: Flags, workers: Workers) -> Editions:
+    """Join the documents that are editions into works, and pair those of each work that are to be compared."""
+    vectors = tf_idf(features_of(with_usual_changes(documents.units, found.model).words, documents.units.offsets))
+
+    def paired(comparisons: Sequence[Comparison]) -> dict[Comparison, Ints]:
+        return dict(zip(comparisons, _pair_whole(documents, comparisons, vectors, found.scorer, workers), strict=True))
+
+    blocks = paired([_in_order(documents, *both) for both in found.alike])
+    before = offsets_of(documents.lengths * ~is_frame)
+    shares = {
+        both: _shares(own, documents.bounds[[*both]], documents.bounds[np.add(both, 1)], before)
+        for both, own in blocks.items()
+    }
+    edges = np.array([both for both, own in shares.items() if _are_editions(*own)], np.int64).reshape(-1, 2)
+    works = components(edges[:, 0], edges[:, 1], len(documents.works))
+    wanted = [*_comparisons(documents, works)]
+    blocks |= paired([both for both in wanted if both not in blocks])
+    return Editions(works, {both: blocks[both] for both in wanted if len(blocks[both])})
+
+
+def _shares(blocks: Ints, starts: Ints, ends: Ints, before: Ints) -> list[float]:
+    """Measure how much of each of two documents their blocks hold. `before` counts the words before each unit."""
+    held = (before[blocks[:, 1::2]] - before[blocks[:, ::2]]).sum(axis=0)
+    return [*(held / (before[ends] - before[starts]).clip(1)).tolist()]
+
+
+def _are_editions(first: float, second: float) -> bool:
+    return max(first, second) >= MATCH.edition_of_shorter and min(first, second) >= MATCH.edition_of_longer
+
+
+def _in_order(documents: Documents, first: int, second: int) -> Comparison:
+    return (second, first) if documents.is_earlier(first, second) is False else (first, second)
+
+
+def _comparisons(documents: Documents, works: Ints) -> Iterator[Comparison]:
+    """Compare each two editions of a work; of very many, each with the oldest and with the longest."""
+    order = np.argsort(works, kind="stable")
+    for start, end in pairwise(offsets_of(np.bincount(works)).tolist()):
+        members = order[start:end].tolist()
+        if len(members) <= MATCH.all_pairs:
+            found = [*combinations(members, 2)]
+        else:
+            oldest = min(members, key=lambda member: documents.directions.rank(documents.works[member]))
+            hubs = {oldest, max(members, key=documents.sizes.__getitem__)}
+            found = sorted({(min(hub, own), max(hub, own)) for hub in hubs for own in members if own != hub})
+        yield from (_in_order(documents, *both) for both in found)
+
+
+def _pair_whole(
+    documents: Documents, comparisons: Sequence[Comparison], vectors: sparse.csr_array, scorer: Scorer, workers: Workers
+) -> Iterator[Ints]:
+    """Give the blocks of each comparison. Many are paired at once, as if their sources were one text."""
+    sides = np.array(comparisons, np.int64).reshape(-1, 2)
+    numbers = np.cumsum(np.array(documents.sizes)[sides].sum(axis=1)) // _BATCH_WORDS
+    parts = np.split(sides, np.flatnonzero(np.diff(numbers)) + 1) if len(sides) else []
+    shared = documents.units, documents.bounds, vectors, scorer
+    for found in workers.map("Pairing editions", _pair_part, parts, shared, len(parts)):
+        yield from found
+
+
+def _pair_part(sides: Ints, shared: tuple[Units, Ints, sparse.csr_array, Scorer]) -> list[Ints]:
+    whole, bounds, vectors, scorer = shared
+    starts, ends = bounds[sides.T.ravel()], bounds[sides.T.ravel() + 1]
+    rows, offsets = ranges(starts, ends), offsets_of(ends - starts)
+    (units, places), middle = whole.take(rows), int(offsets[len(sides)])
+    units, scorer = units._replace(sources=range(middle), targets=range(middle, len(rows))), scorer.take(places)
+    hints = Hints(closed=offsets[1:] - 1, naming=naming_bits(middle // len(sides), (len(rows) - middle) // len(sides)))
+    with start_workers(threads=1) as workers:
+        likely = nearest_in_groups(vectors[rows], middle, owners(offsets) % len(sides), workers)
+        blocks = grow_blocks(units, hints, choose_seeds(units, hints, likely, scorer, workers), scorer, workers)
+    cuts = np.searchsorted(blocks[:, 0], offsets[1 : len(sides)])
+    return np.split(rows[blocks], cuts)  # a block ends at the empty unit at the latest, so its end has a row too

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ncm.errors import NcmError
 from ncm.text.bible_books import BookNames
@@ -28,6 +29,7 @@ class Layout:
     keep: Sequence[str] = ()
     regularized: bool = False
     books: BookNames = field(default_factory=dict)  # the names that the user's packs give to the books of the Bible
+    reference_lists: dict[Path, Path | None] = field(default_factory=dict)  # the vref.txt of each folder, once sought
 
     def __post_init__(self) -> None:
         if unknown := [role for role in self.columns if role not in ROLES]:

@@ -4,7 +4,8 @@ A sample of each document's units asks one index for their like. That teaches a 
 vary, and names the documents that may be editions. Those are paired whole, and are editions if that leaves little over.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
@@ -14,9 +15,8 @@ from scipy import sparse
 from ncm.alignment.sparse import SparseModel
 from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
-from ncm.core.arrays import Flags, Ints, distinct, offsets_of, owners, ranges
-from ncm.core.graphs import components
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Flags, Floats, Ints, distinct, offsets_of, owners, ranges
+from ncm.core.hashing import pack_all, tally, unpack_all
 from ncm.core.workers import Workers, start_workers
 from ncm.match.collection.documents import Documents
 from ncm.match.features import features_of, tf_idf
@@ -44,30 +44,53 @@ class Editions(NamedTuple):
 
 
 def survey(documents: Documents, is_frame: Flags, workers: Workers) -> Survey:
-    """Link a sample of the units outside the frames, learn from that, and link again."""
+    """Link a sample of the units outside the frames, learn from that, and link again.
+
+    A document that has not found its like by its sample asks with all its units in the next round.
+    """
     units, holders = documents.units, documents.owners
-    asked = np.flatnonzero((documents.lengths > 0) & ~is_frame)
-    counts = np.bincount(holders[asked], None, len(documents.works))
+    asked, bodies = np.flatnonzero(documents.lengths > 0), np.flatnonzero((documents.lengths > 0) & ~is_frame)
+    counts = np.bincount(holders[bodies], None, len(documents.works))
     strides = (counts // MATCH.sampled_units).clip(1, MATCH.widest_stride)
-    asking = asked[(np.arange(len(asked)) - offsets_of(counts)[holders[asked]]) % strides[holders[asked]] == 0]
-    features = features_of(units.words, units.offsets)
+    features, ranks = (
+        features_of(units.words, units.offsets),
+        np.arange(len(bodies)) - offsets_of(counts)[holders[bodies]],
+    )
 
     def choose(model: SparseModel, scorer: Scorer) -> tuple[Survey, Ints]:
+        asking = bodies[ranks % strides[holders[bodies]] == 0]
         links = np.stack(nearest_units(features, asking, asked, model.probabilities[0], workers))
         links = links[:, holders[links[0]] != holders[links[1]]]
         spans = units.spans(links[0]), units.spans(links[1])
         bits = scorer.saved(*spans, workers).mean(axis=0)
         is_strong = (scorer.shares(*spans, bits, of_shorter=True) > MATCH.voting_share) & (bits > np.log2(len(asked)))
-        voters, others = unpack_all(distinct(pack_all(links[0, is_strong], holders[links[1, is_strong]])))
-        keys, votes = np.unique(pack_all(holders[voters], others), return_counts=True)
-        is_alike = votes >= MATCH.votes * np.bincount(holders[asking], None, len(counts))[keys >> 32]
-        alike = distinct(pack_all(*np.sort(unpack_all(keys[is_alike]), axis=0)))
-        sure = links[:, is_strong & (scorer.shares(*spans, bits) > MATCH.sure_share)]
+        alike, is_alone = _voted(holders, links[:, is_strong], np.bincount(holders[asking], None, len(counts)))
+        strides[is_alone] = 1
+        # Copies teach little, and the loose links of documents that are alike teach most.
+        shares = scorer.shares(*spans, bits)
+        is_held = np.isin(pack_all(*np.sort(holders[links], axis=0)), alike) & (shares > MATCH.seed_share)
+        sure = links[:, is_strong & is_held & (shares < MATCH.copy_share)]
         found = Survey(model, scorer, [*zip(*(own.tolist() for own in unpack_all(alike)), strict=True)])
-        return found, sure[:, pack_all(*sure) % (sure.shape[1] // MATCH.learned_links + 1) == 0]
+        return found, sure[:, :: sure.shape[1] // MATCH.learned_links + 1]
 
     *_, last = islice(link_and_learn(units, choose, workers), MATCH.survey_rounds)
     return last
+
+
+def _voted(holders: Ints, links: Ints, voters: Ints) -> tuple[Ints, Flags]:
+    """Find the packed pairs of documents that enough linked units vote for, and the documents that are in none.
+
+    Those may be free versions, and are paired with the few that they share most votes with.
+    """
+    units, others = unpack_all(distinct(pack_all(links[0], holders[links[1]])))
+    keys, votes = np.unique(pack_all(holders[units], others), return_counts=True)
+    sides = np.stack(unpack_all(keys))
+    alike = sides[:, votes >= MATCH.votes * voters[sides[0]]]
+    is_alone = np.bincount(alike.ravel(), None, len(voters)) == 0
+    keys, votes = tally(np.append(keys, pack_all(*sides[::-1])), np.tile(votes, 2).astype(float))
+    best = np.stack(unpack_all(keys[np.lexsort((keys, -votes, keys >> 32))]))
+    is_tried = is_alone[best[0]] & (np.arange(len(keys)) - np.searchsorted(best[0], best[0]) < MATCH.best_voted)
+    return distinct(pack_all(*np.sort(np.concatenate([alike, best[:, is_tried]], axis=1), axis=0))), is_alone
 
 
 def find_editions(documents: Documents, found: Survey, is_frame: Flags, workers: Workers) -> Editions:
@@ -79,25 +102,40 @@ def find_editions(documents: Documents, found: Survey, is_frame: Flags, workers:
 
     blocks = paired([_in_order(documents, *both) for both in found.alike])
     before = offsets_of(documents.lengths * ~is_frame)
-    shares = {
-        both: _shares(own, documents.bounds[[*both]], documents.bounds[np.add(both, 1)], before)
-        for both, own in blocks.items()
-    }
-    edges = np.array([both for both, own in shares.items() if _are_editions(*own)], np.int64).reshape(-1, 2)
-    works = components(edges[:, 0], edges[:, 1], len(documents.works))
+    sizes = np.diff(before[documents.bounds]).clip(1)
+    shares = {both: _held(own, before) / sizes[[*both]] for both, own in blocks.items()}
+    works = _works(shares, len(documents.works))
     wanted = [*_comparisons(documents, works)]
     blocks |= paired([both for both in wanted if both not in blocks])
     return Editions(works, {both: blocks[both] for both in wanted if len(blocks[both])})
 
 
-def _shares(blocks: Ints, starts: Ints, ends: Ints, before: Ints) -> list[float]:
-    """Measure how much of each of two documents their blocks hold. `before` counts the words before each unit."""
-    held = (before[blocks[:, 1::2]] - before[blocks[:, ::2]]).sum(axis=0)
-    return [*(held / (before[ends] - before[starts]).clip(1)).tolist()]
+def _held(blocks: Ints, before: Ints) -> Ints:
+    """Count the words that some blocks hold on each side. `before` counts those before each unit."""
+    return np.asarray((before[blocks[:, 1::2]] - before[blocks[:, ::2]]).sum(axis=0))
 
 
-def _are_editions(first: float, second: float) -> bool:
-    return max(first, second) >= MATCH.edition_of_shorter and min(first, second) >= MATCH.edition_of_longer
+def _works(shares: Mapping[Comparison, Floats], count: int) -> Ints:
+    """Join groups of documents, the closest first, by the mean `shares` of their words that are paired.
+
+    Two groups of several are one work only if they hold each other nearly whole, as the members of each do. So parallel
+    chapters stay apart, though an edition may add much to another.
+    """
+    neighbours: dict[int, dict[int, Floats]] = defaultdict(dict)
+    for (source, target), own in shares.items():
+        neighbours[source][target], neighbours[target][source] = own, own[::-1]
+    groups = [[document] for document in range(count)]
+    for source, target in sorted(shares, key=lambda both: -shares[both].min()):
+        fewer, more = sorted((groups[source], groups[target]), key=len)
+        if fewer is more:
+            continue
+        means = np.mean([own for at in fewer for other, own in neighbours[at].items() if groups[other] is more], axis=0)
+        least = MATCH.edition_of_longer if len(fewer) < MATCH.many_documents else MATCH.edition_of_groups
+        if means.max() >= MATCH.edition_of_shorter and means.min() >= least:
+            more += fewer
+            for document in fewer:
+                groups[document] = more
+    return np.unique([group[0] for group in groups], return_inverse=True)[1]
 
 
 def _in_order(documents: Documents, first: int, second: int) -> Comparison:

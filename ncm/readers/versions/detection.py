@@ -87,7 +87,7 @@ def _plain_format(document: Document) -> str:
             return "table"
     if head and 2 * sum(line.count("\t") > 1 for line in head) > len(head):
         return "table"
-    listed = reference_list(path)
+    listed = reference_list(document)
     if has_references(lines, layout.books):
         return "ebible" if listed and listed.samefile(path) else "lines"
     if MERGED in lines or len(lines) == CORPUS_LINES:

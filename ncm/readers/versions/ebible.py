@@ -12,11 +12,13 @@ MERGED = "<range>"
 CORPUS_LINES = 41_899
 
 
-def reference_list(path: Path) -> Path | None:
-    """Find vref.txt: beside the file, or where the corpus keeps it."""
-    folder = path.resolve().parent
-    lists = [folder / "vref.txt", *sorted(folder.glob("*vref.txt")), folder.parent / "metadata" / "vref.txt"]
-    return next((found for found in lists if found.is_file()), None)
+def reference_list(document: Document) -> Path | None:
+    """Find vref.txt: beside the file, or where the corpus keeps it. A folder of thousands is searched only once."""
+    folder, known = document.path.resolve().parent, document.layout.reference_lists
+    if folder not in known:
+        lists = [folder / "vref.txt", *sorted(folder.glob("*vref.txt")), folder.parent / "metadata" / "vref.txt"]
+        known[folder] = next((found for found in lists if found.is_file()), None)
+    return known[folder]
 
 
 def read_references(listed: Path) -> list[str]:
@@ -26,7 +28,7 @@ def read_references(listed: Path) -> list[str]:
 
 def read_ebible(document: Document) -> tuple[Passage, ...]:
     path = document.path
-    if not (listed := reference_list(path)):
+    if not (listed := reference_list(document)):
         raise file_error(path, "an eBible file needs the corpus's vref.txt in its folder; for other text use --format")
     if listed.samefile(path):
         raise file_error(path, "this lists the references of eBible files, and has no text")

@@ -15,7 +15,7 @@ test kernels early-tests lint: export PYTHONDONTWRITEBYTECODE =
 
 # These mine nothing, and so need not wait for the kernels of mining.
 EARLY := tests/conditions tests/normalize/test_kernels.py tests/normalize/test_ngrams.py tests/core/test_graphs.py \
-	tests/core/test_loglinear.py tests/readers/test_damaged_files.py tests/audits/stemma/test_search.py
+	tests/core/test_loglinear.py tests/bits/test_stretches.py tests/readers/test_damaged_files.py tests/audits/stemma/test_search.py
 
 # The kernels compile while mypy and the early tests run, so that the other processes of pytest find them cached.
 test: $(VENV)/.installed-dev fresh-kernels

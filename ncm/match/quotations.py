@@ -14,7 +14,7 @@ import numpy as np
 from ncm.alignment.sparse import SparseModel
 from ncm.bits.savings import Scorer
 from ncm.bits.stretches import best_stretches, discounts
-from ncm.core.arrays import Flags, Floats, Ints, distinct, offsets_of, ranges
+from ncm.core.arrays import Flags, Floats, Ints, distinct, offsets_of, owners, ranges
 from ncm.core.hashing import look_up_all, pack_all, table_of, unpack_all
 from ncm.core.workers import Workers
 from ncm.match.features import features_of, select
@@ -41,6 +41,7 @@ class Search(NamedTuple):
 
     units: Units
     first_decoy: int
+    origins: Ints  # for each word, the unit that it stands in or was taken from
     scorer: Scorer
     discounts: Floats
     workers: Workers
@@ -63,7 +64,8 @@ def prepare_search(units: Units, scorer: Scorer, workers: Workers) -> Search:
     places = low + (ranges(starts, starts + MATCH.decoy_run)[: sizes.sum()] - low) % (high - low)
     words, less = np.append(units.words, units.words[places]), discounts(scorer, units.offsets)
     longer = units._replace(words=words, offsets=np.append(units.offsets[:-1], len(units.words) + offsets_of(sizes)))
-    return Search(longer, len(units.offsets) - 1, scorer._replace(words=words), np.append(less, less[places]), workers)
+    origins, less = (np.append(own, own[places]) for own in (owners(units.offsets), less))
+    return Search(longer, len(units.offsets) - 1, origins, scorer._replace(words=words), less, workers)
 
 
 def find_quotations(
@@ -81,7 +83,9 @@ def find_quotations(
         is_real = ends[1] < search.first_decoy
         is_kept = np.isin(ends[0], sources) & np.isin(ends[1], targets)
         is_kept[is_kept & is_real] = is_allowed(*(end[is_kept & is_real] for end in ends))
-        return search.measured(ends[0][is_kept], ends[1][is_kept], least)
+        found = search.measured(ends[0][is_kept], ends[1][is_kept], least)
+        # A decoy must not find the text that it was made of.
+        return found.take(is_allowed(found.links.sources, search.origins[found.boxes[:, 2:].sum(axis=1) // 2]))
 
     keys = []
     for length in (ngram, ngram + 1):
@@ -123,5 +127,5 @@ def _threshold(links: PassageLinks, is_real: Flags, weight: float) -> float:
     real, decoys = (np.sort(best[np.unique(links.targets[own])])[::-1] for own in (is_real, ~is_real))
     false = weight * np.searchsorted(-decoys, -real, "right")
     count = np.flatnonzero(false <= MATCH.false_quotations * np.arange(1, len(real) + 1)).max(initial=-1) + 1
-    first_too_many = min(int(MATCH.false_quotations * count / weight), len(decoys))
+    first_too_many = min(max(int(MATCH.false_quotations * count / weight), MATCH.stray_decoys), len(decoys))
     return max(float(np.append(decoys, 0)[first_too_many]), 0.0) + MATCH.topic_margin

@@ -51,6 +51,7 @@ class MatchThresholds(NamedTuple):
     decoy_run: int = 4  # words in a row that a decoy takes from a target [tuned]
     decoy_units: tuple[int, int] = 300, 8000  # the fewest decoys, and the most [cost]
     false_quotations: float = 0.05  # of the linked targets, that the decoys let be false [tuned]
+    stray_decoys: int = 5  # the best ones, that never set the level: they may hold a piece of a quotation [tuned]
     topic_margin: float = 11.0  # above that level, since texts on one subject share more than decoys do [tuned]
 
     # Texts that are known by their n-grams
@@ -138,6 +139,7 @@ class MatchThresholds(NamedTuple):
     edition_of_shorter: float = 0.6  # of its words, that editions have in common [tuned]
     edition_of_longer: float = 0.3  # the same for the longer document [tuned]
     edition_of_groups: float = 0.95  # the same where each has several editions already [tuned]
+    cutting_bits: float = 2.5  # taken from each word of a stretch, so that no weak match lengthens it [tuned]
     taken_share: float = 0.34  # of a stretch, that earlier sources have taken, for it to be dropped [tuned]
     near_sign: int = 2  # the most words by which the end of a stretch moves to a sign [tuned]
 

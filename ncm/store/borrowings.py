@@ -25,7 +25,7 @@ def borrowings(store: Store) -> pd.DataFrame:
     )
     is_accidental = np.append(store.candidates["type"].isin(types_that(Is.ACCIDENTAL)), False)
     same, verbatim = np.zeros((2, len(store.comparisons)))
-    for part in store.tables.parts("outcomes"):
+    for part in store.tables.parts("outcomes") if len(pairs) else ():
         comparisons, outcomes, counts = (np.array(part[name]) for name in ("comparison", "outcome", "count"))
         np.add.at(verbatim, comparisons, counts * (outcomes == Outcome.KEPT).astype(float))
         np.add.at(same, comparisons, counts * is_accidental[outcomes.clip(-1)].astype(float))

@@ -80,6 +80,14 @@ def test_the_index_finds_every_pair_that_passes(units, choice):
     assert id_pairs(ncm.link(*texts, linking, ENGLISH, threads=1)) == right
 
 
+def test_a_short_quotation_is_found_inside_a_long_passage_and_a_formula_is_not():
+    own = [text for ref, text in verses("kjv").items() if ref.startswith(("Rom.7.", "Rom.8."))]
+    own[3] += " As it is written, for dust thou art, and to dust thou shalt return. " + own.pop()
+    own[9] += " And it came to pass, that he begat sons and daughters."
+    links = ncm.link(version("kjv", verses("kjv", 12)), numbered("sermon", own), ncm.Linking(all_links=True), ENGLISH)
+    assert id_pairs(links) == {("Gen.3.19", "n3")}
+
+
 def test_all_links_keeps_each_quotation():
     kjv, filler = verses("kjv", 3), list(verses("web").values())[-40:]
     quoting = [f"{filler[0]} {kjv['Gen.2.24']}", kjv["Gen.2.24"].partition(":")[0], *filler[1:]]

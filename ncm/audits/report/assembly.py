@@ -51,6 +51,7 @@ def assemble_report(run: Run, findings: Audit, size: int) -> bytes:
     """Render the page, with fewer rows and passages each time, until it has at most `size` bytes or no passage."""
     mined = findings.mined
     tables = {name: findings.located(name) for name in FINDINGS} | {"variants": variant_rows(run.store.listed, mined)}
+    tables["borrowings"] = run.borrowings()
     counts = {name: len(chosen_rows(name, table, len(table))) for name, table in tables.items()}
     row_sizes = {name: row_bytes(table) for name, table in tables.items()}
     index = mined.pairs.join(mined.comparisons, on="comparison")

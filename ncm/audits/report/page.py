@@ -13,7 +13,7 @@ SIGNATURE = '<meta name="generator" content="ncm">'
 _SOURCES = Path(__file__).parent / "sources"
 _SCRIPTS = (
     *("dom.js", "address.js", "search.js", "tables.js", "charts.js", "pairs.js", "reading.js", "passages.js"),
-    *("changes.js", "views.js", "stemma.js", "overview.js", "main.js"),
+    *("changes.js", "views.js", "stemma.js", "borrowings.js", "overview.js", "main.js"),
 )
 
 

@@ -92,7 +92,7 @@ def chosen_rows(name: str, table: pd.DataFrame, most: int) -> pd.DataFrame:
         return table.iloc[:: len(table) // _MAX_POINTS + 1]
     if name in _WHOLE or len(table) <= most:
         return table
-    if name == "distances":
+    if name in ("distances", "borrowings"):
         return table.nlargest(most, "words").sort_index()
     if name in _GROUPS:
         turns = table.groupby(_GROUPS[name], sort=False).cumcount().to_numpy()

@@ -46,12 +46,12 @@ def find_borrowed(
     search = prepare_search(units, found.scorer.take(places), workers)
     links = rows[find_quotations(search, found.model, lambda a, b: np.asarray(works[a] != works[b])).links.units]
     sources, targets = _with_later_editions(documents, _from_the_source(documents, links), blocks)
-    spans, no_discounts = documents.units.spans, np.zeros(len(documents.units.words), np.float32)
-    bits, boxes = best_stretches(found.scorer, no_discounts, spans(sources), spans(targets), workers)
+    spans, less = documents.units.spans, np.full(len(documents.units.words), MATCH.cutting_bits, np.float32)
+    bits, boxes = best_stretches(found.scorer, less, spans(sources), spans(targets), workers)
     table = pd.DataFrame(boxes, columns=["start", "end", "target_start", "target_end"])
     table = table.assign(bits=bits, source=documents.owners[sources], target=documents.owners[targets])[bits > 0]
     table = _credited(table, documents, editions.works).sort_values(["source", "target", "start", "target_start"])
-    return [*_cut_out(documents, table, tokenizer)]
+    return [*_cut_out(documents, table, tokenizer)] if len(table) else []
 
 
 def _from_the_source(documents: Documents, links: Ints) -> Ints:

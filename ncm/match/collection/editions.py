@@ -87,8 +87,8 @@ def _voted(holders: Ints, links: Ints, voters: Ints) -> tuple[Ints, Flags]:
     sides = np.stack(unpack_all(keys))
     alike = sides[:, votes >= MATCH.votes * voters[sides[0]]]
     is_alone = np.bincount(alike.ravel(), None, len(voters)) == 0
-    keys, votes = tally(np.append(keys, pack_all(*sides[::-1])), np.tile(votes, 2).astype(float))
-    best = np.stack(unpack_all(keys[np.lexsort((keys, -votes, keys >> 32))]))
+    keys, both_ways = tally(np.append(keys, pack_all(*sides[::-1])), np.tile(votes, 2).astype(float))
+    best = np.stack(unpack_all(keys[np.lexsort((keys, -both_ways, keys >> 32))]))
     is_tried = is_alone[best[0]] & (np.arange(len(keys)) - np.searchsorted(best[0], best[0]) < MATCH.best_voted)
     return distinct(pack_all(*np.sort(np.concatenate([alike, best[:, is_tried]], axis=1), axis=0))), is_alone
 

@@ -70,10 +70,10 @@ def read_table(document: Document) -> list[Version]:
     ids = ids or [f"L{line}" for line in table.lines]
     entries: Mapping[str, Iterable[Entry]]
     entries = {header.cells[at].strip(): map(Entry, table.lines, ids, columns[at]) for at in texts}
-    dates: Mapping[str, Period | None] = {}
+    versions = columns[roles["version"]] if "version" in roles else [*entries] * len(ids)
+    dates = _dates(table, versions, document.layout) if len(texts) == 1 else {}
     if len(texts) == 1 and "version" in roles:
-        dates = _dates(table, document.layout)
-        entries = _by_version(document.path, chain(*entries.values()), columns[roles["version"]])
+        entries = _by_version(document.path, chain(*entries.values()), versions)
     return [
         _with_lacunae(
             Version(
@@ -141,15 +141,11 @@ def _with_lacunae(version: Version) -> Version:
     return replace(version, passages=passages, has_lacunae=True)
 
 
-def _dates(table: _Table, layout: Layout) -> dict[str, Period | None]:
+def _dates(table: _Table, versions: Sequence[str], layout: Layout) -> dict[str, Period | None]:
     """Date each version by the first of its rows that has something in a column of dates."""
     names = {*map(column_name, layout.columns.get("date", ("date", "year")))}
     cells = next((column for name, column in zip(table.names, table.columns, strict=True) if name in names), [])
-    firsts = {
-        name.strip(): cell
-        for name, cell in zip(table.columns[table.roles["version"]][::-1], cells[::-1], strict=False)
-        if cell.strip()
-    }
+    firsts = {name.strip(): cell for name, cell in zip(versions[::-1], cells[::-1], strict=False) if cell.strip()}
     return {name: period_of(cell) for name, cell in firsts.items()}
 
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import ncm
 from tests.audits.test_running_text import PARAGRAPHS
+from tests.match.test_collection import write_collection
 from tests.support import ENGLISH, verses
 
 ROMANS = [text for ref, text in verses("kjv").items() if ref.startswith(("Rom.7.", "Rom.8."))]
@@ -58,3 +59,13 @@ def test_words_late_in_a_long_change_are_found_and_marked(open_page, audited):
     page.locator("nav").get_by_text("Changes").click()
     page.get_by_label("Search").fill(words.upper())
     expect(page.locator("td mark")).to_have_text([words] * 2)
+
+
+def test_a_band_of_the_borrowings_leads_to_its_passages(open_page, tmp_path):
+    run = ncm.mine(write_collection(tmp_path / "texts"), tmp_path / "run", ENGLISH)
+    page = open_page(ncm.write_report(run))
+    expect(page.locator(".band")).to_have_count(3)
+    page.locator("a:has(.band)", has_text="z → second: reuse").dispatch_event("click")
+    expect(page.locator("main")).to_contain_text("thereof")
+    page.locator("nav").get_by_text("Borrowings").click()
+    expect(page.locator("tbody tr")).to_have_count(1)

@@ -2,6 +2,7 @@
 
 const VIEWS = {
   overview: ["Overview", overview],
+  borrowings: ["Borrowings", borrowingsView],
   policies: ["Policies", policiesView],
   changes: ["Changes", changesView],
   terms: ["Key terms", termsView],
@@ -77,6 +78,7 @@ function comparisonChooser() {
 
 async function start() {
   report = await unpack("findings-data");
+  if (!report.tables.borrowings.total) delete VIEWS.borrowings;
   if (report.comparisons.length > 1) document.getElementById("comparison").append(comparisonChooser());
   document.querySelector("footer").append(`Written by ncm ${report.ncm}. This file needs no network.`);
   history.scrollRestoration = "manual";

@@ -106,6 +106,7 @@ function overview() {
     h("h2", {}, "Overview"),
     lead(`${plural(pairs, "pair")} of passages in ${plural(versions.length, "version")}: `, names(versions), ending),
     tiles(),
+    borrowingPanel(),
     ranksVersions &&
       tablePanel(
         "fidelity",

@@ -10,12 +10,14 @@ demo: $(VENV)/.installed fresh-kernels
 # Tests run the kernels with bounds checks, which numba's cache cannot tell from the others, so they have their own.
 test kernels early-tests: export NUMBA_BOUNDSCHECK = 1
 test kernels early-tests: export NUMBA_CACHE_DIR = $(CURDIR)/build/checked-kernels
+test early-tests: export NCM_TEST_CACHE = $(CURDIR)/build/test-cache
 # pip compiles no bytecode for the tests, which use few of its modules; Python keeps what they do import.
 test kernels early-tests lint: export PYTHONDONTWRITEBYTECODE =
 
 # These mine nothing, and so need not wait for the kernels of mining.
 EARLY := tests/conditions tests/normalize/test_kernels.py tests/normalize/test_ngrams.py tests/core/test_graphs.py \
-	tests/core/test_loglinear.py tests/bits/test_stretches.py tests/readers/test_damaged_files.py tests/audits/stemma/test_search.py
+	tests/core/test_loglinear.py tests/bits/test_stretches.py \
+	tests/normalize/test_word_lists.py tests/readers/test_damaged_files.py tests/audits/stemma/test_search.py
 
 # The kernels compile while mypy and the early tests run, so that the other processes of pytest find them cached.
 test: $(VENV)/.installed-dev fresh-kernels
@@ -23,6 +25,7 @@ test: $(VENV)/.installed-dev fresh-kernels
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(addprefix --ignore=,$(EARLY))
 
 early-tests: lint
+	rm -rf $(NCM_TEST_CACHE)
 	$(BIN)/python -m pytest $(EARLY)
 	$(BIN)/python -c 'import dask.cli, distributed, playwright.sync_api'  # for their bytecode
 

@@ -80,9 +80,10 @@ def mine_words(tmp_path):
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
     """One for all processes of a test run, so that each language's words are gathered once."""
-    folder = tmp_path_factory.getbasetemp()
+    base = tmp_path_factory.getbasetemp()
+    folder = (
+        os.environ.get("NCM_TEST_CACHE") or (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(
-            "XDG_CACHE_HOME", str((folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "cache")
-        )
+        patch.setenv("XDG_CACHE_HOME", str(folder))
         yield

@@ -67,7 +67,7 @@ def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
     def fit() -> Model:
         language = run.store.language(*[word_list_pack("lexicons", listed)] * bool(listed))
         training = read_training_data(run, goal.to, goal.sources, types, language)
-        return fit_model(training, language, *_word_lists(language, training.trusted))
+        return fit_model(training, language, *word_lists_of(language, training.trusted))
 
     recorded = [run.store.manifest[name] for name in ("files", "settings", "language")]
     model = kept((code_version(), recorded, run.parts, goal.to, sorted(goal.sources), sorted(types), listed), fit)
@@ -75,7 +75,7 @@ def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
     return Normalizer(model, chain(*protected, *listed), goal.min_confidence, run.folder.resolve(), files)
 
 
-def _word_lists(language: Language, trusted: bool) -> tuple[GeneralWords, list[Frequencies]]:
+def word_lists_of(language: Language, trusted: bool) -> tuple[GeneralWords, list[Frequencies]]:
     """Give the words of a language, and of those that it may quote. Without its own, any text would be foreign."""
     general = kept((code_version(), language.code, language.own_packs), partial(general_words, language))
     quoted = language_tables()["often_quoted"]["codes"].split() if language.dictionary and not trusted else []

@@ -58,8 +58,9 @@ def mine_texts(
     tokenizer = settings.tokenizer(packs)
     about: dict[str, Any] = {}
     if isinstance(texts, Collection):
-        pairs, unrelated = pair_collection(texts.documents, directions, tokenizer, workers)
-        about["collection"] = {"documents": len(texts.documents), "unread": texts.unread, "unrelated": unrelated}
+        pairs, unrelated, boilerplate = pair_collection(texts.documents, directions, tokenizer, workers)
+        passed_over = {"unread": texts.unread, "unrelated": unrelated, "boilerplate": boilerplate}
+        about["collection"] = {"documents": len(texts.documents), **passed_over}
     elif isinstance(texts, list):
         pairs = pair_passages(
             directions.compare(texts, oldest[0] if oldest else None), settings.ignore_ids, tokenizer, workers

@@ -87,8 +87,7 @@ def _link_by_counts(
     def table() -> Iterator[tuple[Units, Floats]]:
         for number, counts in enumerate(read_ngram_counts(path, settings.encoding)):
             workers.progress.step("Reading counts", number, None)
-            if counts:
-                yield folded(units_of([*counts], None, texts.tokenizer)), np.array([*counts.values()], float)
+            yield folded(units_of([*counts], None, texts.tokenizer)), np.array([*counts.values()], float)
 
     scores = reuse_probabilities(folded(texts.units), table())
     rows = np.flatnonzero(scores >= (linking.threshold or 0.5)).tolist()

@@ -66,8 +66,11 @@ def _pairing_notes(run: Run) -> Iterator[str]:
 def _collection_notes(run: Run) -> Iterator[str]:
     collection, reading = run.manifest["collection"], run.manifest["reading"]
     yield f"Read {counted(collection['documents'], 'document')}."
+    if words := collection["boilerplate"]:
+        yield f"Boilerplate: {counted(words, 'word')} that many documents share, and that make no relation."
     if unrelated := collection["unrelated"]:
-        yield f"Unrelated: {len(unrelated):,} with no passage in common with any other: {named(unrelated)}."
+        other = run.manifest["settings"]["base"] or "any other"
+        yield f"Unrelated: {len(unrelated):,} with no passage in common with {other}: {named(unrelated)}."
     for lines in ([f"Not read: {cause}" for cause in collection["unread"]], reading):
         yield from lines[:_MAX_NOTES]
         if len(lines) > _MAX_NOTES:
@@ -82,7 +85,8 @@ def _borrowing_table(borrowings: pd.DataFrame) -> Table:
     )
     for row in borrowings.nlargest(_MAX_COMPARISONS, "words").sort_index().to_dict("records"):
         figures = f"{row['words']:,}", f"{row['fidelity']:.3f}"
-        table.add_row(row["source_version"], row["target_version"], row["relation"], *figures)
+        relation = row["relation"] + ", undirected" * (not row["directed"])
+        table.add_row(row["source_version"], row["target_version"], relation, *figures)
     if len(borrowings) > _MAX_COMPARISONS:
         table.add_row(f"and {len(borrowings) - _MAX_COMPARISONS:,} more")
     return table

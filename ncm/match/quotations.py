@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.alignment.sparse import SparseModel
+from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
 from ncm.bits.stretches import best_stretches, discounts
 from ncm.core.arrays import Flags, Floats, Ints, distinct, offsets_of, owners, ranges
@@ -96,10 +97,31 @@ def find_quotations(
     beside = np.concatenate([strong + way * step[:, None] for way in (1, -1) for step in _NEXT], axis=1).clip(0)
     more = measured(np.setdiff1d(pack_all(*beside), seen), 0.0)
     links = PassageLinks._make(np.append(*both) for both in zip(found.links, more.links, strict=True))
-    links = links._replace(scores=links.scores + _from_neighbours(links) - _from_rivals(links))
     found = Quotations(links, np.append(found.saved, more.saved), np.concatenate([found.boxes, more.boxes]))
-    is_real = links.targets < search.first_decoy
-    return found.take(is_real & (links.scores > _threshold(links, is_real, len(units.targets) / len(decoys))))
+    weighed, is_real = (
+        links._replace(scores=links.scores + _from_neighbours(links) - _from_rivals(links)),
+        links.targets < search.first_decoy,
+    )
+    is_sure = is_real & (weighed.scores > _threshold(weighed, is_real, len(units.targets) / len(decoys)))
+    is_sure[is_real] |= _are_copies(search, found.take(is_real))
+    return found._replace(links=weighed).take(is_sure | _fit_better(found, is_sure))
+
+
+def _are_copies(search: Search, found: Quotations) -> Flags:
+    """Tell the links that explain most of a unit. Where all targets are copies, so are the pieces of the decoys."""
+    units, links = search.units, found.links
+    shares = search.scorer.shares(units.spans(links.sources), units.spans(links.targets), found.saved, of_shorter=True)
+    return (shares > MATCH.copied_share) & (
+        found.saved > naming_bits(len(units.sources), len(units.targets)) + MATCH.topic_margin
+    )
+
+
+def _fit_better(found: Quotations, is_sure: Flags) -> Flags:
+    """Tell the links whose stretch earns more than that of any sure link of their target, if it has one."""
+    earned, targets = 2 * found.links.scores - found.saved, found.links.targets
+    best = np.zeros(targets.max(initial=0) + 1)
+    np.maximum.at(best, targets[is_sure], earned[is_sure])
+    return np.asarray((best[targets] > 0) & (earned > best[targets]))
 
 
 def _from_neighbours(links: PassageLinks) -> Floats:

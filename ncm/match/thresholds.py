@@ -51,6 +51,7 @@ class MatchThresholds(NamedTuple):
     decoy_run: int = 4  # words in a row that a decoy takes from a target [tuned]
     decoy_units: tuple[int, int] = 300, 8000  # the fewest decoys, and the most [cost]
     false_quotations: float = 0.05  # of the linked targets, that the decoys let be false [tuned]
+    copied_share: float = 0.55  # of the shorter unit's bits, that a copy saves, whatever the decoys do [tuned]
     stray_decoys: int = 5  # the best ones, that never set the level: they may hold a piece of a quotation [tuned]
     topic_margin: float = 11.0  # above that level, since texts on one subject share more than decoys do [tuned]
 
@@ -61,6 +62,7 @@ class MatchThresholds(NamedTuple):
     chance_strength: float = 100.0  # the precision of that prior [tuned]
     survival: tuple[float, float] = 0.4, 0.97  # the bounds of the share of its n-grams that re-use keeps [tuned]
     overlap_share: float = 0.7  # of their evidence that n-grams count with, since they overlap [tuned]
+    rare_reuse: tuple[float, float] = 0.3, 10.0  # re-used units and all units, that are added to those seen [tuned]
     mixture_steps: int = 50  # of expectation and maximisation [cost]
 
     # Pairing by id, and its check by the similarity of sketches
@@ -126,7 +128,8 @@ class MatchThresholds(NamedTuple):
     many_documents: int = 3  # that have a unit at their head or foot, for it to be boilerplate [tuned]
     own_words: int = 2  # shared words that each other word there needs beside it [tuned]
     everywhere: float = 0.75  # of the works, that have a unit anywhere, for it to be boilerplate [tuned]
-    fewest_everywhere: int = 5  # and so many at least [tuned]
+    fewest_everywhere: int = 10  # and so many at least [tuned]
+    least_body: float = 0.1  # of its words, that a document needs beside its boilerplate [tuned]
     sampled_units: int = 8  # of a document, that ask for their like, at least [cost]
     widest_stride: int = 8  # the most units from one of them to the next [cost]
     survey_rounds: int = 3  # of asking and learning [cost]
@@ -136,9 +139,9 @@ class MatchThresholds(NamedTuple):
     best_voted: int = 3  # documents that one without enough votes is paired with [cost]
     copy_share: float = 0.6  # of its bits, that a link saves if it is hardly more than a copy [tuned]
     nearest_in_edition: int = 2  # candidates for each unit [cost]
-    edition_of_shorter: float = 0.6  # of its words, that editions have in common [tuned]
-    edition_of_longer: float = 0.3  # the same for the longer document [tuned]
-    edition_of_groups: float = 0.95  # the same where each has several editions already [tuned]
+    edition_shares: tuple[float, float] = 0.3, 0.6  # of the longer and the shorter, that editions share [tuned]
+    group_shares: tuple[float, float] = 0.75, 0.97  # the same for two groups of editions [tuned]
+    several_editions: int = 3  # that make such a group [tuned]
     cutting_bits: float = 2.5  # taken from each word of a stretch, so that no weak match lengthens it [tuned]
     taken_share: float = 0.34  # of a stretch, that earlier sources have taken, for it to be dropped [tuned]
     near_sign: int = 2  # the most words by which the end of a stretch moves to a sign [tuned]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ncm.errors import NcmError, file_error
-from ncm.readers.files import files_in, folders_in
+from ncm.readers.files import folders_below
 from ncm.readers.layout import Layout
 from ncm.readers.versions.reading import read_parts, read_versions
 from ncm.text.passages import Version
@@ -18,10 +18,8 @@ class Collection(NamedTuple):
     unread: list[str]  # why, for each file
 
 
-def read_collection(folder: Path, layout: Layout) -> Collection | None:
-    """Read the files of a folder and of those in it, or give None if it is one version: a Bible's books, or pages."""
-    if read_parts(folder, layout):
-        return None
+def read_collection(folder: Path, layout: Layout) -> Collection:
+    """Read the files of a folder and of those in it. A Bible's books in one folder, or pages, are one document."""
     found, unread = list[tuple[Version, Path]](), list[str]()
     for path, read in _documents(folder, layout):
         inside = path.relative_to(folder)
@@ -30,21 +28,23 @@ def read_collection(folder: Path, layout: Layout) -> Collection | None:
         else:
             found += ((version, inside) for version in read)
     if len(found) < 2:
-        why = f"; {unread[0]}" if unread else ""
+        why = f"; {unread[0]}" if unread else ". The books of a Bible, or pages, count as one"
         raise file_error(folder, f"a collection needs two documents, and this folder has {len(found)} to read{why}")
     return Collection(_named_apart(found), unread)
 
 
 def _documents(folder: Path, layout: Layout) -> Iterator[tuple[Path, list[Version] | str]]:
-    for path in files_in(folder):
-        try:
-            yield path, read_versions(path, layout, alone=False)
-        except NcmError as error:
-            yield path, str(error)
-        except OSError as error:
-            yield path, f"{path}: {error.strerror or error}"
-    for inner in folders_in(folder):
-        yield from [(inner, [version])] if (version := read_parts(inner, layout)) else _documents(inner, layout)
+    for inner, paths in folders_below(folder):
+        version, parts = read_parts(inner, paths, layout) or (None, set())
+        if version:
+            yield inner, [version]
+        for path in (path for path in paths if path not in parts):
+            try:
+                yield path, read_versions(path, layout, alone=False)
+            except NcmError as error:
+                yield path, str(error)
+            except OSError as error:
+                yield path, f"{path}: {error.strerror or error}"
 
 
 def _named_apart(found: list[tuple[Version, Path]]) -> list[Version]:

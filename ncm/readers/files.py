@@ -175,11 +175,14 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "_")))
 
 
-def folders_in(folder: Path) -> list[Path]:
-    """List the folders in a folder, without the hidden ones, links, and the runs of ncm."""
-    inner = (path for path in folder.iterdir() if path.is_dir() and not path.is_symlink())
-    return sorted(path for path in inner if not path.name.startswith((".", "_")) and not (path / "run.json").exists())
+def is_backup(path: Path) -> bool:
+    return path.name.lower().endswith((".bak", "~"))
 
 
-def files_below(folder: Path) -> list[Path]:
-    return [*files_in(folder), *(file for inner in folders_in(folder) for file in files_below(inner))]
+def folders_below(folder: Path) -> Iterator[tuple[Path, list[Path]]]:
+    """Give a folder and those in it, each with its files: without what is hidden, backups, and the runs of ncm."""
+    paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")) and not is_backup(path))
+    yield folder, [path for path in paths if path.is_file()]
+    for path in paths:
+        if path.is_dir() and not path.is_symlink() and not (path / "run.json").exists():
+            yield from folders_below(path)

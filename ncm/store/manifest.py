@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ncm.errors import file_error
-from ncm.readers.files import files_below
+from ncm.readers.files import folders_below
 from ncm.store.schema import FORMAT, STORE
 from ncm.version import __version__
 
@@ -80,7 +80,7 @@ def describe_input(path: Path) -> dict[str, Any]:
     entry = {"name": path.name or path.resolve().name, "location": location_hash(path)}
     if not path.is_dir():
         return entry | {"sha256": file_hash(path)}
-    files = {file.relative_to(path).as_posix(): file_hash(file) for file in files_below(path)}
+    files = {file.relative_to(path).as_posix(): file_hash(file) for _, own in folders_below(path) for file in own}
     listing = b"".join(os.fsencode(f"{digest}  {name}\n") for name, digest in files.items())
     return entry | {"sha256": hashlib.sha256(listing).hexdigest(), "files": [*files.values()]}
 

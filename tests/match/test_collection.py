@@ -12,6 +12,20 @@ LICENCE = (
 )
 QUOTED = "the spirit of God moved upon the face of the waters"
 LOOSE = "Cursed is the earth for thy sake; in sorrow shalt thou eat thereof all the days of thy life"
+LAYOUTS = {
+    "a-quoted-opening": (
+        {"a": "Gen.1 Gen.4 Gen.8 Gen.24", "b": "Rom.7 Gen.1 Rom.12", "c": "John.2 Gen.1 John.21"},
+        ["ab reuse", "ac reuse"],
+    ),
+    "an-epigraph": (
+        {"a": "Gen.4 Gen.16 Gen.8 Gen.24", "b": "Gen.16 Rom.7", "c": "Gen.16 John.21", "d": "Gen.16 Matt.2"},
+        ["ab reuse", "ac reuse", "ad reuse"],
+    ),
+    "a-long-licence": (
+        {"a": "Rom.13 Gen.24", "b": "Rom.13 Gen.24", "c": "Gen.16 Gen.24", "d": "John.2 Gen.24"},
+        ["ab edition"],
+    ),
+}
 
 
 def chapters(text, *names):
@@ -74,6 +88,17 @@ def test_the_command_reports_what_it_passed_over_and_gives_the_same_bytes(run, c
     assert outcome.status == 0 and contents(out) == contents(run.folder)
     assert "Unrelated: 1 with no passage in common with any other: alone." in outcome.out
     assert "Not read: broken.xml, line 1: " in outcome.out
+
+
+@pytest.mark.parametrize(("layout", "rows"), LAYOUTS.values(), ids=LAYOUTS)
+def test_boilerplate_is_told_from_quotation(tmp_path, layout, rows):
+    for year, (name, parts) in enumerate(layout.items(), 1700):
+        body = "".join(f"<p>{verse}</p>" for part in parts.split() for verse in chapters(KJV, part))
+        (tmp_path / f"{name}.html").write_text(
+            f'<html><meta name="date" content="{year}">{body}</html>', encoding="utf-8"
+        )
+    table = ncm.mine(tmp_path, tmp_path / "run", ENGLISH).borrowings().query("words > 100")
+    assert sorted(table["source_version"] + table["target_version"] + " " + table["relation"]) == rows
 
 
 def test_parallel_chapters_with_several_editions_each_are_two_works(tmp_path):

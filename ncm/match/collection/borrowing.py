@@ -16,7 +16,7 @@ from ncm.bits.stretches import best_stretches
 from ncm.core.arrays import Flags, Ints, distinct, owners, ranges
 from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.workers import Workers
-from ncm.match.collection.documents import Documents
+from ncm.match.collection.documents import NO_AGE, Documents
 from ncm.match.collection.editions import Comparison, Editions, Survey
 from ncm.match.quotations import find_quotations, prepare_search
 from ncm.match.thresholds import MATCH
@@ -32,11 +32,16 @@ class Borrowed(NamedTuple):
 
 
 def find_borrowed(
-    documents: Documents, found: Survey, editions: Editions, tokenizer: Tokenizer, workers: Workers
+    documents: Documents,
+    found: Survey,
+    editions: Editions,
+    is_boilerplate: Flags,
+    tokenizer: Tokenizer,
+    workers: Workers,
 ) -> list[Borrowed]:
     """List the stretches that works share, by comparison and then in the order of the source."""
     blocks = np.concatenate([np.empty((0, 4), np.int64), *editions.blocks.values()])
-    is_sought = (documents.lengths > 0) & ~documents.boilerplate(editions.works)
+    is_sought = (documents.lengths > 0) & ~is_boilerplate
     is_sought[ranges(blocks[:, 2], blocks[:, 3])] = False
     rows = np.flatnonzero(is_sought)
     works = editions.works[documents.owners[rows]]
@@ -56,13 +61,8 @@ def find_borrowed(
 
 def _from_the_source(documents: Documents, links: Ints) -> Ints:
     """Turn each link to lead from the earlier document; where nothing tells which that is, from the longer."""
-    keys, kinds = np.unique(pack_all(*documents.owners[links]), return_inverse=True)
-
-    def leads(first: int, second: int) -> bool:
-        known = documents.is_earlier(first, second)
-        return (documents.sizes[first], second) > (documents.sizes[second], first) if known is None else known
-
-    is_right = np.array([*map(leads, *(own.tolist() for own in unpack_all(keys)))], np.bool_)[kinds]
+    sizes, (firsts, seconds) = documents.sizes, documents.owners[links]
+    is_right = documents.are_earlier(firsts, seconds, lambda a, b: (sizes[a], b) > (sizes[b], a))
     return np.stack(unpack_all(distinct(pack_all(*np.where(is_right, links, links[::-1])))))
 
 
@@ -73,34 +73,17 @@ def _with_later_editions(documents: Documents, links: Ints, blocks: Ints) -> tup
     found = pd.DataFrame({"source": links[0], "target": links[1]}).merge(held)
     starts, ends = blocks[found["block"], 2:].T
     sources, targets = ranges(starts, ends), found["target"].to_numpy().repeat(ends - starts)
-    keys, kinds = np.unique(pack_all(documents.owners[sources], documents.owners[targets]), return_inverse=True)
-    is_later = [
-        documents.is_earlier(*both) is False for both in zip(*(own.tolist() for own in unpack_all(keys)), strict=True)
-    ]
-    return unpack_all(
-        distinct(np.append(pack_all(*links), pack_all(sources, targets)[~np.array(is_later, np.bool_)[kinds]]))
-    )
+    may_lend = documents.are_earlier(documents.owners[sources], documents.owners[targets], lambda *_: True)
+    return unpack_all(distinct(np.append(pack_all(*links), pack_all(sources, targets)[may_lend])))
 
 
 def _credited(stretches: pd.DataFrame, documents: Documents, works: Ints) -> pd.DataFrame:
     """Let the sources take the words of each target in turn, and drop the stretches that come too late."""
-    ranks = [documents.directions.rank(work) for work in documents.works]
-    has_age = np.array(
-        [
-            bool(work.date) or not rank.is_not_base or rank.place < len(documents.directions.order)
-            for work, rank in zip(documents.works, ranks, strict=True)
-        ]
-    )
-    ages = (
-        pd.Series(np.argsort(sorted(range(len(ranks)), key=ranks.__getitem__)))
-        .groupby(works)
-        .transform("min")
-        .to_numpy()
-    )
+    ages = pd.Series(documents.ages).groupby(works).transform("min").to_numpy()
     followed = stretches.groupby(["source", "target"])["bits"].transform("sum")
     # Without a date, a work only competes with its own editions.
     stretches = stretches.assign(age=ages[stretches["source"]], followed=followed.round())
-    stretches["contest"] = np.where(has_age[stretches["source"]], -1, works[stretches["source"]])
+    stretches["contest"] = np.where(stretches["age"] < NO_AGE, -1, works[stretches["source"]])
     stretches = stretches.sort_values(["age", "followed", "source", "bits"], ascending=[True, False, True, False])
     taken: dict[int, set[int]] = defaultdict(set)
     is_kept = []

@@ -101,25 +101,25 @@ def find_editions(documents: Documents, found: Survey, is_frame: Flags, workers:
         return dict(zip(comparisons, _pair_whole(documents, comparisons, vectors, found.scorer, workers), strict=True))
 
     blocks = paired([_in_order(documents, *both) for both in found.alike])
-    before = offsets_of(documents.lengths * ~is_frame)
-    sizes = np.diff(before[documents.bounds]).clip(1)
-    shares = {both: _held(own, before) / sizes[[*both]] for both, own in blocks.items()}
+    before = offsets_of(documents.lengths * ~is_frame)  # documents are judged by their bodies
+    shares = {both: _shares(own, both, documents.bounds, before) for both, own in blocks.items()}
     works = _works(shares, len(documents.works))
     wanted = [*_comparisons(documents, works)]
     blocks |= paired([both for both in wanted if both not in blocks])
     return Editions(works, {both: blocks[both] for both in wanted if len(blocks[both])})
 
 
-def _held(blocks: Ints, before: Ints) -> Ints:
-    """Count the words that some blocks hold on each side. `before` counts those before each unit."""
-    return np.asarray((before[blocks[:, 1::2]] - before[blocks[:, ::2]]).sum(axis=0))
+def _shares(blocks: Ints, both: Comparison, bounds: Ints, before: Ints) -> Floats:
+    """Measure how much of each of two documents their blocks hold. `before` counts the words before each unit."""
+    sizes = before[bounds[np.add(both, 1)]] - before[bounds[[*both]]]
+    return np.asarray((before[blocks[:, 1::2]] - before[blocks[:, ::2]]).sum(axis=0) / sizes.clip(1))
 
 
 def _works(shares: Mapping[Comparison, Floats], count: int) -> Ints:
     """Join groups of documents, the closest first, by the mean `shares` of their words that are paired.
 
-    Two groups of several are one work only if they hold each other nearly whole, as the members of each do. So parallel
-    chapters stay apart, though an edition may add much to another.
+    Two groups of several are one work only if one holds the other nearly whole and has little besides. So most
+    parallel chapters stay apart, though a single edition may add much to another.
     """
     neighbours: dict[int, dict[int, Floats]] = defaultdict(dict)
     for (source, target), own in shares.items():
@@ -130,8 +130,8 @@ def _works(shares: Mapping[Comparison, Floats], count: int) -> Ints:
         if fewer is more:
             continue
         means = np.mean([own for at in fewer for other, own in neighbours[at].items() if groups[other] is more], axis=0)
-        least = MATCH.edition_of_longer if len(fewer) < MATCH.many_documents else MATCH.edition_of_groups
-        if means.max() >= MATCH.edition_of_shorter and means.min() >= least:
+        least = MATCH.edition_shares if len(fewer) < MATCH.several_editions else MATCH.group_shares
+        if (np.sort(means) >= least).all():
             more += fewer
             for document in fewer:
                 groups[document] = more

@@ -23,6 +23,7 @@ from ncm.text.tokenizer import Tokenizer
 class PairedCollection(NamedTuple):
     pairs: Iterator[Pair]
     unrelated: list[str]  # the documents that are in none
+    boilerplate: int  # the words that were not searched
 
 
 def pair_collection(
@@ -32,24 +33,29 @@ def pair_collection(
     names = [version.name for version in versions]
     check_names([*directions.order, *filter(None, [directions.base])], names)
     documents = documents_of(versions, directions, tokenizer)
-    nothing = NcmError(f"none of the {len(names):,} documents shares a passage with another")
     if not documents.lengths.any():
-        raise nothing
+        raise NcmError(f"none of the {len(names):,} documents has a word")
     # Before the works are known, editions seem to have frames too, but their bodies still agree.
     is_frame = documents.boilerplate(np.arange(len(names)))
     found = survey(documents, is_frame, workers)
     editions = find_editions(documents, found, is_frame, workers)
-    borrowed = find_borrowed(documents, found, editions, tokenizer, workers)
+    is_boilerplate = documents.boilerplate(editions.works)
+    borrowed = find_borrowed(documents, found, editions, is_boilerplate, tokenizer, workers)
     if directions.base:
         base = names.index(directions.base)
         editions = editions._replace(blocks={both: own for both, own in editions.blocks.items() if base in both})
         borrowed = [own for own in borrowed if base in own.comparison]
     if not (compared := {*editions.blocks, *(own.comparison for own in borrowed)}):
-        raise nothing
+        apart = ", apart from boilerplate" * bool(is_boilerplate.any())
+        raise NcmError(
+            f"none of the {len(names):,} documents shares a passage with {directions.base or 'another'}{apart}"
+        )
     directions.undirected.update((names[a], names[b]) for a, b in compared if documents.is_earlier(a, b) is None)
     related = {document for both in compared for document in both}
     unrelated = [name for number, name in enumerate(names) if number not in related]
-    return PairedCollection(_pairs(documents, editions, borrowed), unrelated)
+    return PairedCollection(
+        _pairs(documents, editions, borrowed), unrelated, int(documents.lengths[is_boilerplate].sum())
+    )
 
 
 def _pairs(documents: Documents, editions: Editions, borrowed: Sequence[Borrowed]) -> Iterator[Pair]:

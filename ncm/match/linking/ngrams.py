@@ -75,12 +75,13 @@ def _fit_mixture(trials: _Trials, count: int) -> Floats:
     units, lengths, is_passed, features = trials
     prior, survival, share = np.array(MATCH.chance_weights), np.full(LONGEST, np.mean(MATCH.survival)), 0.5
     weights, precision = prior, MATCH.chance_strength * np.eye(len(prior))
+    few, many = MATCH.rare_reuse
     for _ in range(MATCH.mixture_steps):
         chance = expit(features @ weights)
         either = chance + (1 - chance) * survival[lengths]
         odds = np.bincount(units, np.log(np.where(is_passed, either / chance, 1 - survival[lengths])), count)
         reused = expit(MATCH.overlap_share * odds + logit(share)) * (np.bincount(units, is_passed, count) > 0)
-        share, survived = (reused.sum() + 1) / (count + 2), reused[units] * is_passed * survival[lengths] / either
+        share, survived = (reused.sum() + few) / (count + many), reused[units] * is_passed * survival[lengths] / either
         kept, tried = (np.bincount(lengths, own, LONGEST) for own in (survived, reused[units]))
         survival = np.clip((kept + 1) / (tried + 2), *MATCH.survival)
         # Half a step of Newton's method, for the trials that were left to chance.

@@ -1,6 +1,7 @@
 """Read the versions in a file or folder, whatever its format."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from ncm.errors import NcmError, file_error
 from ncm.readers.file_types import office_format
-from ncm.readers.files import check_readable, files_in, rereadable, unpacked_name
+from ncm.readers.files import check_readable, files_in, is_backup, rereadable, unpacked_name
 from ncm.readers.layout import VERSION_FORMATS, Layout
 from ncm.readers.limits import check_length
 from ncm.readers.versions import collatex, docx, ebible, html, ocr, osis, plain, tables, tei, usfm, zefania
@@ -30,6 +31,7 @@ _OTHERS = {
 }
 _CANON = {book: place for place, book in enumerate(BOOKS)}
 _NAMES_SHOWN = 5
+_NOT_READ = "Files that were not read:"
 
 
 def read_version(path: Path, layout: Layout) -> Version:
@@ -56,12 +58,15 @@ def read_versions(path: Path, layout: Layout, alone: bool = True) -> list[Versio
     return versions
 
 
-def read_parts(folder: Path, layout: Layout) -> Version | None:
-    """Read a folder as one version, if most of its files are books or pages that make one."""
+def read_parts(folder: Path, paths: Sequence[Path], layout: Layout) -> tuple[Version, set[Path]] | None:
+    """Read those files of a folder as one version that are its books or pages, if several make one."""
     with suppress(NcmError, OSError):
-        formats = [markup_of(path) for path in files_in(folder)]
-        if 2 * sum(name in (*_BOOKS, *_PAGES) for name in formats) > len(formats):
-            return read_version(folder, layout)
+        formats = {path: markup_of(path) for path in paths}
+        for name, count in Counter(own for own in formats.values() if own in _BOOKS | _PAGES).most_common(1):
+            if count > 1:
+                version = read_version(folder, replace(layout, format=name))
+                remarks = tuple(own for own in version.remarks if not own.startswith(_NOT_READ))
+                return replace(version, remarks=remarks), {path for path in paths if formats[path] == name}
     return None
 
 
@@ -80,7 +85,7 @@ def _read_file(document: Document, name: str | None) -> list[Version]:
 def _read_folder(folder: Document, name: str | None) -> Version:
     """Read a Bible with a file for each book, or a text with one for each page. Other files are passed over."""
     paths = sorted(files_in(folder.path), key=_by_number)
-    formats = {path: markup_of(path) for path in paths if not path.name.lower().endswith((".bak", "~"))}
+    formats = {path: markup_of(path) for path in paths if not is_backup(path)}
     name = name or next((name for name in (*_BOOKS, *_PAGES) if name in formats.values()), "")
     files = [replace(folder, path=path) for path, found in formats.items() if found == name]
     if not files or name not in (*_BOOKS, *_PAGES):
@@ -89,7 +94,7 @@ def _read_folder(folder: Document, name: str | None) -> Version:
         raise file_error(folder.path, f"{cause}; name its folder {inner[0]}" if inner else cause)
     if others := [path.name for path in paths if formats.get(path) != name]:
         shown = ", ".join(others[:_NAMES_SHOWN]) + ", …" * (len(others) > _NAMES_SHOWN)
-        folder.remarks.append(f"Files that were not read: {len(others):,} ({shown}).")
+        folder.remarks.append(f"{_NOT_READ} {len(others):,} ({shown}).")
     return _PAGES[name](files) if name in _PAGES else Version(folder.name, _read_books(files, _BOOKS[name]))
 
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from rapidfuzz.fuzz import ratio
 
 from ncm.errors import file_error
+from ncm.readers.metadata import period_of
 from ncm.readers.thresholds import READERS
 from ncm.readers.versions.apparatus import COLLATEX_ROOTS, date_in, read_witnesses
 from ncm.readers.versions.document import Document, Entry, Paratext, distinct_ids, numbered_passages
@@ -91,7 +92,8 @@ def _read_text(text: Element, root: Element, document: Document) -> list[Version
 def _date(text: Element, root: Element) -> Period | None:
     """Date the source of a text. The date of its file, in the first publicationStmt, is not that."""
     parts = (part for holder in (text, root) for path in _DATED for part in holder.iterfind(path))
-    return next(filter(None, map(date_in, parts)), None)
+    dates = (date for part in parts for date in part.iter("origDate", "date", "docDate"))
+    return next(filter(None, (date_in(date) or period_of(text_in(date)) for date in dates)), None)
 
 
 def _joined(parts: Iterator[tuple[Element, list[Piece]]]) -> list[tuple[Element, list[Piece]]]:

@@ -25,6 +25,10 @@ LAYOUTS = {
         {"a": "Rom.13 Gen.24", "b": "Rom.13 Gen.24", "c": "Gen.16 Gen.24", "d": "John.2 Gen.24"},
         ["ab edition"],
     ),
+    "a-licence-on-its-own": (
+        {"a": "Rom.13 Gen.24", "b": "Rom.13", "c": "Gen.16 Gen.24", "d": "John.2 Gen.24", "e": "Gen.24"},
+        ["ab edition"],
+    ),
 }
 
 

@@ -97,15 +97,18 @@ def find_editions(documents: Documents, found: Survey, is_frame: Flags, workers:
     """Join the documents that are editions into works, and pair those of each work that are to be compared."""
     vectors = tf_idf(features_of(with_usual_changes(documents.units, found.model).words, documents.units.offsets))
 
-    def paired(comparisons: Sequence[Comparison]) -> dict[Comparison, Ints]:
-        return dict(zip(comparisons, _pair_whole(documents, comparisons, vectors, found.scorer, workers), strict=True))
+    def paired(comparisons: Sequence[Comparison], alone: float) -> dict[Comparison, Ints]:
+        own = _pair_whole(documents, comparisons, vectors, found.scorer, alone, workers)
+        return dict(zip(comparisons, own, strict=True))
 
-    blocks = paired([_in_order(documents, *both) for both in found.alike])
+    blocks = paired([_in_order(documents, *both) for both in found.alike], MATCH.alone)
     before = offsets_of(documents.lengths * ~is_frame)  # documents are judged by their bodies
     shares = {both: _shares(own, both, documents.bounds, before) for both, own in blocks.items()}
     works = _works(shares, len(documents.works))
     wanted = [*_comparisons(documents, works)]
-    blocks |= paired([both for both in wanted if both not in blocks])
+    # Two free versions may be one work by way of a third. That known, any seed in its place will do.
+    weak = [both for both in wanted if both not in shares or (np.sort(shares[both]) < MATCH.edition_shares).any()]
+    blocks |= paired(weak, MATCH.seed_share)
     return Editions(works, {both: blocks[both] for both in wanted if len(blocks[both])})
 
 
@@ -157,24 +160,30 @@ def _comparisons(documents: Documents, works: Ints) -> Iterator[Comparison]:
 
 
 def _pair_whole(
-    documents: Documents, comparisons: Sequence[Comparison], vectors: sparse.csr_array, scorer: Scorer, workers: Workers
+    documents: Documents,
+    comparisons: Sequence[Comparison],
+    vectors: sparse.csr_array,
+    scorer: Scorer,
+    alone: float,
+    workers: Workers,
 ) -> Iterator[Ints]:
     """Give the blocks of each comparison. Many are paired at once, as if their sources were one text."""
     sides = np.array(comparisons, np.int64).reshape(-1, 2)
     numbers = np.cumsum(np.array(documents.sizes)[sides].sum(axis=1)) // _BATCH_WORDS
     parts = np.split(sides, np.flatnonzero(np.diff(numbers)) + 1) if len(sides) else []
-    shared = documents.units, documents.bounds, vectors, scorer
+    shared = documents.units, documents.bounds, vectors, scorer, alone
     for found in workers.map("Pairing editions", _pair_part, parts, shared, len(parts)):
         yield from found
 
 
-def _pair_part(sides: Ints, shared: tuple[Units, Ints, sparse.csr_array, Scorer]) -> list[Ints]:
-    whole, bounds, vectors, scorer = shared
+def _pair_part(sides: Ints, shared: tuple[Units, Ints, sparse.csr_array, Scorer, float]) -> list[Ints]:
+    whole, bounds, vectors, scorer, alone = shared
     starts, ends = bounds[sides.T.ravel()], bounds[sides.T.ravel() + 1]
     rows, offsets = ranges(starts, ends), offsets_of(ends - starts)
     (units, places), middle = whole.take(rows), int(offsets[len(sides)])
     units, scorer = units._replace(sources=range(middle), targets=range(middle, len(rows))), scorer.take(places)
-    hints = Hints(closed=offsets[1:] - 1, naming=naming_bits(middle // len(sides), (len(rows) - middle) // len(sides)))
+    naming = naming_bits(middle // len(sides), (len(rows) - middle) // len(sides))
+    hints = Hints(closed=offsets[1:] - 1, alone=alone, naming=naming)
     with start_workers(threads=1) as workers:
         likely = nearest_in_groups(vectors[rows], middle, owners(offsets) % len(sides), workers)
         blocks = grow_blocks(units, hints, choose_seeds(units, hints, likely, scorer, workers), scorer, workers)

@@ -31,9 +31,9 @@ def discounts(scorer: Scorer, offsets: Ints) -> Floats:
     """
     words, alone = scorer.words.astype(np.int64), np.diff(scorer.information.bits_before)
     probabilities, ngrams, places = np.exp2(-alone), words, np.arange(len(words))
+    words_before = places - offsets[owners(offsets)]
     for length in range(1, BITS.formula_words):
-        has_context = places - offsets[owners(offsets)] >= length
-        contexts = number_keys(np.where(has_context, np.roll(ngrams, 1), -2 - places))[0]
+        contexts = number_keys(np.where(words_before >= length, np.roll(ngrams, 1), -2 - places))[0]
         ngrams = number_keys(pack_all(contexts, words))[0].astype(np.int64)
         counts, totals = np.bincount(ngrams)[ngrams], np.bincount(contexts)[contexts]
         left = np.bincount(contexts, np.minimum(counts, BITS.formula_uses) / counts)[contexts]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.core.arrays import Flags, distinct
+from ncm.core.hashing import pack_all, unpack_all
 from ncm.core.strings import joined, looked_up
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.store.occurrences import by_place, count_places
@@ -81,8 +82,8 @@ def _counts(store: Store, pairs: pd.DataFrame, size: int) -> pd.DataFrame:
         )
         places += count_places(found, entries, size)
         directions += count_places(found, 2 * entries + is_turned, 2 * size)
-        attested.append(distinct(entries << 32 | found["comparison"].to_numpy()))
-    versions = attesting_versions(*np.divmod(np.concatenate(attested), 1 << 32), store.turned_names()[::2])
+        attested.append(distinct(pack_all(entries, found["comparison"].to_numpy())))
+    versions = attesting_versions(*unpack_all(np.concatenate(attested)), store.turned_names()[::2])
     return pd.DataFrame({"count": places, "a_to_b": directions[::2], "b_to_a": directions[1::2], "versions": versions})
 
 

@@ -27,7 +27,7 @@ def likely_pairs(
     ways = (None, None) if model is None else model.probabilities
     forward = nearest_units(features, sources, targets, ways[0], workers)
     backward = nearest_units(features, targets, sources, ways[1], workers)
-    return unpack_all(distinct(np.append(pack_all(*forward), pack_all(*backward[::-1]))))
+    return _either_way(forward, backward)
 
 
 def nearest_units(
@@ -52,8 +52,13 @@ def nearest_in_groups(vectors: sparse.csr_array, middle: int, groups: Ints, work
     sources, targets = apart[:middle], apart[middle:]
     forward = _nearest(sources, targets, MATCH.nearest_in_edition, workers)
     backward = _nearest(targets, sources, MATCH.nearest_in_edition, workers)
-    found = unpack_all(distinct(np.append(pack_all(*forward), pack_all(*backward[::-1]))))
+    found = _either_way(forward, backward)
     return found[0], found[1] + middle
+
+
+def _either_way(forward: tuple[Ints, Ints], backward: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
+    """List each pair once, the source first, whichever side has found it."""
+    return unpack_all(distinct(np.append(pack_all(*forward), pack_all(*backward[::-1]))))
 
 
 def spelled_alike(names: Sequence[str], words: Ints, others: Ints, workers: Workers) -> PassageLinks:

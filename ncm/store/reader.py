@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.core.arrays import Ints, Spans, offsets_of, owners, ranges
+from ncm.core.hashing import pack_all
 from ncm.core.strings import substrings
 from ncm.edits.replay import Edit, Program, program_of
 from ncm.errors import checked_text, file_error
@@ -287,8 +288,8 @@ class Store:
 
 def token_spans(tokens: Tokens, pairs: Ints, *characters: Ints) -> tuple[Spans, Spans]:
     """Turn the columns SPANS of some edits into spans of the tokens of their `pairs`, on each side."""
-    places = owners(tokens.offsets).astype(np.int64) << 32 | tokens.starts
-    sides = ((2 * pairs.astype(np.int64) + at // 2) << 32 | own for at, own in enumerate(characters))
+    places = pack_all(owners(tokens.offsets), tokens.starts)
+    sides = (pack_all(2 * pairs + at // 2, own) for at, own in enumerate(characters))
     start, end, target_start, target_end = (np.searchsorted(places, side) for side in sides)
     return Spans(start, end), Spans(target_start, target_end)
 

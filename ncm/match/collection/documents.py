@@ -61,10 +61,8 @@ class Documents:
     @cached_property
     def ages(self) -> Ints:
         """The rank of each document, the earliest first; or NO_AGE if nothing is known of it."""
-        ranks, unknown = (
-            [self.directions.rank(work)._replace(name="") for work in self.works],
-            self.directions.rank(Work("")),
-        )
+        ranks = [self.directions.rank(work)._replace(name="") for work in self.works]
+        unknown = self.directions.rank(Work(""))
         numbers = {rank: at for at, rank in enumerate(sorted({*ranks}))} | {unknown: NO_AGE}
         return np.array([numbers[rank] for rank in ranks])
 

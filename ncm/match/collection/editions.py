@@ -52,10 +52,8 @@ def survey(documents: Documents, is_frame: Flags, workers: Workers) -> Survey:
     asked, bodies = np.flatnonzero(documents.lengths > 0), np.flatnonzero((documents.lengths > 0) & ~is_frame)
     counts = np.bincount(holders[bodies], None, len(documents.works))
     strides = (counts // MATCH.sampled_units).clip(1, MATCH.widest_stride)
-    features, ranks = (
-        features_of(units.words, units.offsets),
-        np.arange(len(bodies)) - offsets_of(counts)[holders[bodies]],
-    )
+    features = features_of(units.words, units.offsets)
+    ranks = np.arange(len(bodies)) - offsets_of(counts)[holders[bodies]]
 
     def choose(model: SparseModel, scorer: Scorer) -> tuple[Survey, Ints]:
         asking = bodies[ranks % strides[holders[bodies]] == 0]

@@ -29,7 +29,8 @@ class _Trials(NamedTuple):
 def reuse_probabilities(units: Units, table: Iterable[tuple[Units, Floats]]) -> Floats:
     """Give each unit the probability that it is re-used. The `table` comes in parts: n-grams as units, and counts."""
     words, places = text_hashes(units.names)[units.words], np.arange(len(units.words))
-    room = units.offsets[1:][owners(units.offsets)] - places
+    holders = owners(units.offsets)
+    room = units.offsets[1:][holders] - places
     ngrams = [span_hashes(words, places, places + room.clip(max=length)) for length in range(1, LONGEST + 1)]
     counts, total = _look_up(ngrams, table)
     expected = [np.zeros(len(words))]
@@ -43,7 +44,7 @@ def reuse_probabilities(units: Units, table: Iterable[tuple[Units, Floats]]) -> 
         rows = np.flatnonzero((room > length) & (chance > 0) & (chance < MATCH.sure_ngram))
         logs = np.log([chance[rows], uses[kinds[rows]] if length else np.ones(len(rows))])
         features = np.column_stack([np.eye(LONGEST)[np.full(len(rows), length)], *logs, logs[1] > 0])
-        parts.append((owners(units.offsets)[rows], np.full(len(rows), length), found[rows] > 0, features))
+        parts.append((holders[rows], np.full(len(rows), length), found[rows] > 0, features))
     return _fit_mixture(_Trials(*map(np.concatenate, zip(*parts, strict=True))), len(units.offsets) - 1)
 
 

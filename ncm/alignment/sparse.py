@@ -7,8 +7,8 @@ from scipy import sparse
 
 from ncm.alignment.model import Model, counted_links, emission, lexical_prior
 from ncm.alignment.similarity import similarity_scratch
-from ncm.core.arrays import Floats, Ints, distinct
-from ncm.core.hashing import EMPTY, pack_all, unpack_all
+from ncm.core.arrays import Floats, Ints, distinct, pack_all, unpack_all
+from ncm.core.hashing import EMPTY
 from ncm.core.kernels import kernel
 
 

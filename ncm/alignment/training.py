@@ -15,8 +15,8 @@ from ncm.alignment.similarity import learn_costs, plain_costs, similarity_all
 from ncm.alignment.thresholds import ALIGNMENT, AlignmentThresholds
 from ncm.alignment.windows import Windows, windows_of
 from ncm.alignment.word_features import WordFeatures, word_features
-from ncm.core.arrays import Floats, Ints, owners
-from ncm.core.hashing import Table, Tally, add_tallies, pack_all, table_of, tally, unpack_all
+from ncm.core.arrays import Floats, Ints, owners, pack_all, unpack_all
+from ncm.core.hashing import Table, Tally, add_tallies, table_of, tally
 from ncm.core.spool import Spool, sum_as_they_come
 from ncm.core.workers import Workers
 from ncm.lexicon.analysis import GROUPS, NUMBER, Lexicon

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ncm.alignment.thresholds import ALIGNMENT
-from ncm.core.arrays import Ints, offsets_of, owners
-from ncm.core.hashing import Table, pack_all, table_of
+from ncm.core.arrays import Ints, offsets_of, owners, pack_all
+from ncm.core.hashing import Table, table_of
 from ncm.lexicon.analysis import NUMBER, Lexicon
 from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language

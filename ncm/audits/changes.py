@@ -10,8 +10,8 @@ from ncm.audits.concepts import subjects
 from ncm.audits.meanings import Meanings
 from ncm.audits.mined import Batch, MinedCorpus, StoredEdits
 from ncm.audits.thresholds import AUDIT
-from ncm.core.arrays import Flags, Floats, Ints, Spans, ranges
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Flags, Floats, Ints, Spans, pack_all, ranges
+from ncm.core.hashing import number_keys
 from ncm.core.matrices import cells_of
 from ncm.lexicon.language import Language
 from ncm.text.passages import Pairing

@@ -12,8 +12,8 @@ from scipy.optimize import minimize
 
 from ncm.audits.mined import RULE, MinedCorpus
 from ncm.audits.thresholds import AUDIT
-from ncm.core.arrays import Floats, Ints
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Floats, Ints, pack_all
+from ncm.core.hashing import number_keys
 from ncm.core.matrices import count_matrix
 from ncm.text.sections import even_parts
 

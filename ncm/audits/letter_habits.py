@@ -18,8 +18,8 @@ from ncm.audits.trials import Outcome
 from ncm.conditions import letters
 from ncm.conditions.lists import NONE, Choices
 from ncm.conditions.steps import Steps
-from ncm.core.arrays import Ints
-from ncm.core.hashing import mix_all, number_keys, pack_all
+from ncm.core.arrays import Ints, pack_all
+from ncm.core.hashing import mix_all, number_keys
 from ncm.lexicon.edit_types import CLASS_OF_TYPE
 
 

@@ -12,8 +12,8 @@ from ncm.audits.mined import MinedCorpus
 from ncm.audits.trials import Outcome
 from ncm.conditions.letters import LetterChanges, Spellings, are_respellings, spellings_of
 from ncm.conditions.steps import Steps
-from ncm.core.arrays import Ints
-from ncm.core.hashing import mix_all, number_keys, pack_all, text_hashes
+from ncm.core.arrays import Ints, pack_all
+from ncm.core.hashing import mix_all, number_keys, text_hashes
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.letter_edits import letter_changes
 

@@ -11,8 +11,7 @@ import pandas as pd
 
 from ncm.audits.mined import MinedCorpus, StoredEdits
 from ncm.audits.thresholds import AUDIT
-from ncm.core.arrays import Flags, Ints, Spans, ranges
-from ncm.core.hashing import pack_all
+from ncm.core.arrays import Flags, Ints, Spans, pack_all, ranges
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.language import Language
 from ncm.lexicon.numbers import in_figures, in_words

@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 
 from ncm.audits.texts import Texts
 from ncm.conditions.symbols import symbols_of
-from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, ranges
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, pack_all, ranges
+from ncm.core.hashing import number_keys
 from ncm.edits.operations import Op
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.store.reader import Store

@@ -6,9 +6,9 @@ import pandas as pd
 from ncm.audits.mined import MinedCorpus
 from ncm.audits.thresholds import AUDIT
 from ncm.collate.loci import id_ranks
-from ncm.core.arrays import Floats, Ints
+from ncm.core.arrays import Floats, Ints, pack_all
 from ncm.core.graphs import heaviest_chain
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.hashing import number_keys
 from ncm.text.passages import Pairing
 from ncm.text.sections import equal_parts, id_ranges
 

@@ -12,8 +12,8 @@ from ncm.audits.mined import OTHER_SIDE, MinedCorpus
 from ncm.audits.policies import Policies
 from ncm.audits.texts import Texts
 from ncm.audits.thresholds import AUDIT
-from ncm.core.arrays import Flags, Floats, Ints
-from ncm.core.hashing import look_up_all, pack_all, table_of, tally
+from ncm.core.arrays import Flags, Floats, Ints, pack_all
+from ncm.core.hashing import look_up_all, table_of, tally
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.text.columns import VERSIONS
 from ncm.text.keys import letters_of

@@ -15,8 +15,7 @@ from ncm.audits.trials import Outcome, Trials
 from ncm.conditions.features import NUMBERS, in_words, naming_bits, places_of, values_at, widths_of
 from ncm.conditions.lists import NONE, Choices
 from ncm.conditions.steps import Steps, walk, without_case
-from ncm.core.arrays import Flags, Floats, Ints, Spans
-from ncm.core.hashing import pack_all
+from ncm.core.arrays import Flags, Floats, Ints, Spans, pack_all
 from ncm.edits.operations import Edits
 from ncm.lexicon.word_classes import SIGNS
 

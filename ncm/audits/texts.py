@@ -11,8 +11,7 @@ from scipy import sparse
 from ncm.audits.thresholds import AUDIT
 from ncm.bits.information import Information, information_of
 from ncm.conditions.symbols import Symbols
-from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners
-from ncm.core.hashing import pack_all
+from ncm.core.arrays import Flags, Floats, Ints, Spans, offsets_of, owners, pack_all
 from ncm.core.matrices import count_matrix
 from ncm.core.strings import substrings
 from ncm.lexicon.concepts import CONTENT_ROLES

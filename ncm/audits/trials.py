@@ -8,8 +8,7 @@ import numpy as np
 from ncm.audits.habits import Habits, reading_hashes
 from ncm.audits.mined import Batch, MinedCorpus, StoredEdits
 from ncm.audits.thresholds import AUDIT
-from ncm.core.arrays import Flags, Ints, ranges
-from ncm.core.hashing import pack_all
+from ncm.core.arrays import Flags, Ints, pack_all, ranges
 from ncm.edits.operations import Op
 
 

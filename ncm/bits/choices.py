@@ -13,8 +13,8 @@ from ncm.conditions.features import Places, places_of, values_at
 from ncm.conditions.lists import NONE, DecisionLists
 from ncm.conditions.steps import COPY, Steps, walk, without_case
 from ncm.conditions.symbols import Case, Symbols
-from ncm.core.arrays import Flags, Ints, Spans, offsets_of, owners, ranges
-from ncm.core.hashing import Table, look_up_all, mix_all, number_keys, pack_all, row_hashes, table_of
+from ncm.core.arrays import Flags, Ints, Spans, offsets_of, owners, pack_all, ranges
+from ncm.core.hashing import Table, look_up_all, mix_all, number_keys, row_hashes, table_of
 from ncm.edits.operations import Edits, Op
 from ncm.edits.programs import Programs
 from ncm.lexicon.word_classes import SIGNS

@@ -13,8 +13,7 @@ from ncm.conditions.letters import are_respellings
 from ncm.conditions.lists import Conditions
 from ncm.conditions.steps import COPY
 from ncm.conditions.symbols import Case
-from ncm.core.arrays import Floats, Ints, distinct, ranges
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Floats, Ints, distinct, pack_all, ranges, unpack_all
 from ncm.edits.operations import Op
 
 LONG_SOURCE = 8  # tokens, from which rules share the table of how many they write

@@ -12,8 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from ncm.bits.thresholds import BITS
-from ncm.core.arrays import Flags, Floats, Ints
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Flags, Floats, Ints, pack_all
+from ncm.core.hashing import number_keys
 from ncm.core.matrices import cells_of
 
 

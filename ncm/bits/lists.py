@@ -12,8 +12,8 @@ from ncm.conditions.features import Places, naming_bits, values_at, widths_of
 from ncm.conditions.lists import Choices, Conditions
 from ncm.conditions.search import find_conditions
 from ncm.conditions.symbols import Symbols
-from ncm.core.arrays import Floats, Ints, distinct, offsets_of
-from ncm.core.hashing import Tally, mix_all, number_keys, pack_all, unpack_all
+from ncm.core.arrays import Floats, Ints, distinct, offsets_of, pack_all, unpack_all
+from ncm.core.hashing import Tally, mix_all, number_keys
 from ncm.core.spool import Spool
 from ncm.core.workers import Workers
 from ncm.edits.programs import Programs

@@ -7,8 +7,8 @@ import numpy as np
 from ncm.bits.choices import Asks, Cells, Outcomes, ShardChoices, split_contexts
 from ncm.conditions.features import LOOKS_AHEAD
 from ncm.conditions.lists import Conditions
-from ncm.core.arrays import Floats, Ints
-from ncm.core.hashing import Table, look_up_all, mix_all, number_keys, table_of, unpack_all
+from ncm.core.arrays import Floats, Ints, unpack_all
+from ncm.core.hashing import Table, look_up_all, mix_all, number_keys, table_of
 
 
 class Prices(NamedTuple):

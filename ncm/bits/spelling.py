@@ -12,8 +12,8 @@ from ncm.conditions.letters import EDGE, NAMES, naming_bits, spellings_of
 from ncm.conditions.lists import Choices, decision_lists
 from ncm.conditions.search import find_conditions
 from ncm.conditions.symbols import Symbols
-from ncm.core.arrays import Ints, distinct, ranges
-from ncm.core.hashing import number_keys, pack_all, unpack_all
+from ncm.core.arrays import Ints, distinct, pack_all, ranges, unpack_all
+from ncm.core.hashing import number_keys
 from ncm.core.strings import code_points, text_bounds
 from ncm.text.letter_edits import letter_runs
 from ncm.text.vocabulary import number_strings

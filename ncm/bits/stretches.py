@@ -10,8 +10,8 @@ import numpy as np
 
 from ncm.bits.savings import Scorer
 from ncm.bits.thresholds import BITS, BitsThresholds
-from ncm.core.arrays import Floats, Ints, Spans, batches, owners
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Floats, Ints, Spans, batches, owners, pack_all
+from ncm.core.hashing import number_keys
 from ncm.core.kernels import kernel
 from ncm.core.matrices import Rows
 from ncm.core.workers import Workers

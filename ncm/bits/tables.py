@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-from ncm.core.arrays import Flags, Floats, Ints
-from ncm.core.hashing import mix_all, number_keys, pack_all, tally, unpack_all
+from ncm.core.arrays import Flags, Floats, Ints, pack_all, unpack_all
+from ncm.core.hashing import mix_all, number_keys, tally
 
 STRENGTHS = np.array([0, 1 / 8, 1 / 2, 2, 8, 32, 128, 512])[:, None, None]
 DISCOUNTS = (np.arange(1, 16, 2) / 16)[None, :, None]

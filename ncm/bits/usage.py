@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from ncm.alignment.links import UNLINKED
 from ncm.bits.pooling import Codebooks
-from ncm.core.arrays import Ints, offsets_of, owners, ranges
-from ncm.core.hashing import Tally, add_tallies, mix_all, number_keys, pack_all, tally
+from ncm.core.arrays import Ints, offsets_of, owners, pack_all, ranges
+from ncm.core.hashing import Tally, add_tallies, mix_all, number_keys, tally
 from ncm.core.spool import Spool, sum_as_they_come
 from ncm.core.strings import substrings
 from ncm.core.workers import Workers

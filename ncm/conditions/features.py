@@ -9,8 +9,7 @@ from ncm.conditions.lists import NONE
 from ncm.conditions.steps import Steps
 from ncm.conditions.symbols import Case, Sound, Symbols
 from ncm.conditions.thresholds import CONDITIONS
-from ncm.core.arrays import Floats, Ints, distinct
-from ncm.core.hashing import pack_all
+from ncm.core.arrays import Floats, Ints, distinct, pack_all
 from ncm.edits.operations import Op
 from ncm.lexicon.word_classes import END
 from ncm.text.characters import QUOTATION_MARKS

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.core.arrays import Flags, Ints, ranges
-from ncm.core.hashing import Table, look_up, mix, mix_all, number_keys, pack, pack_all, table_of, tally
+from ncm.core.arrays import Flags, Ints, pack_all, ranges
+from ncm.core.hashing import Table, look_up, mix, mix_all, number_keys, pack, table_of, tally
 from ncm.core.kernels import kernel
 
 NONE = -1  # the value of a feature that a place lacks, and the condition of a choice at which none holds

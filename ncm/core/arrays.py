@@ -1,4 +1,4 @@
-"""Flat arrays: their types, and rows of uneven length that are laid end to end."""
+"""Flat arrays: their types, rows of uneven length that are laid end to end, and pairs that are packed as keys."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -38,6 +38,15 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
 
 def batches(count: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def pack_all(high: Ints, low: Ints) -> Ints:
+    """Make one key of each two numbers of 32 bits. The keys sort as the pairs do."""
+    return high.astype(np.int64) << 32 | low
+
+
+def unpack_all(keys: Ints) -> tuple[Ints, Ints]:
+    return keys >> 32, keys & 0xFFFFFFFF
 
 
 def distinct(keys: Ints) -> Ints:

@@ -51,14 +51,6 @@ def pack(high: int, low: int) -> int:
     return int(np.int64(high) << 32 | low)
 
 
-def pack_all(high: Ints, low: Ints) -> Ints:
-    return high.astype(np.int64) << 32 | low
-
-
-def unpack_all(keys: Ints) -> tuple[Ints, Ints]:
-    return keys >> 32, keys & 0xFFFFFFFF
-
-
 @kernel
 def mix_all(states: Ints, values: Ints) -> Ints:
     mixed = np.empty(len(states), np.int64)

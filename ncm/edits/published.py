@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ncm.core.arrays import Flags, Ints
-from ncm.core.hashing import pack_all
+from ncm.core.arrays import Flags, Ints, pack_all
 from ncm.edits.features import Shape
 from ncm.edits.operations import Edits
 from ncm.edits.order import TokenFeatures

@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ncm.core.arrays import Flags, distinct
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Flags, distinct, pack_all, unpack_all
 from ncm.core.strings import joined, looked_up
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.store.occurrences import by_place, count_places

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from ncm.core.arrays import Floats, Ints, owners
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Floats, Ints, owners, pack_all
+from ncm.core.hashing import number_keys
 from ncm.core.matrices import count_matrix
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from ncm.alignment.sparse import SparseModel
-from ncm.core.arrays import Ints, batches, distinct, owners
-from ncm.core.hashing import number_keys, pack_all, unpack_all
+from ncm.core.arrays import Ints, batches, distinct, owners, pack_all, unpack_all
+from ncm.core.hashing import number_keys
 from ncm.core.kernels import kernel
 from ncm.core.matrices import Rows, rows_of
 from ncm.core.strings import code_points, text_bounds

@@ -12,8 +12,7 @@ from ncm.alignment.training import prior_model, train_once
 from ncm.alignment.windows import cut_windows
 from ncm.alignment.word_features import word_features
 from ncm.bits.savings import Scorer, scorer_of
-from ncm.core.arrays import Ints, batches, offsets_of, ranges
-from ncm.core.hashing import pack_all
+from ncm.core.arrays import Ints, batches, offsets_of, pack_all, ranges
 from ncm.core.workers import Workers
 from ncm.lexicon.analysis import build_lexicon
 from ncm.lexicon.language import load_language

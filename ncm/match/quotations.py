@@ -15,8 +15,8 @@ from ncm.alignment.sparse import SparseModel
 from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
 from ncm.bits.stretches import best_stretches, discounts
-from ncm.core.arrays import Flags, Floats, Ints, distinct, offsets_of, owners, ranges
-from ncm.core.hashing import look_up_all, pack_all, table_of, unpack_all
+from ncm.core.arrays import Flags, Floats, Ints, distinct, offsets_of, owners, pack_all, ranges, unpack_all
+from ncm.core.hashing import look_up_all, table_of
 from ncm.core.workers import Workers
 from ncm.match.features import features_of, select
 from ncm.match.index import likely_pairs

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncm.core.arrays import Floats, Ints, offsets_of, owners, ranges
-from ncm.core.hashing import number_keys, pack_all, text_hashes
+from ncm.core.arrays import Floats, Ints, offsets_of, owners, pack_all, ranges
+from ncm.core.hashing import number_keys, text_hashes
 from ncm.core.loglinear import fit_weights
 from ncm.normalize.candidates import Form, Reader
 from ncm.normalize.neighbours import CONTEXT, Choice, Context, Places, word_marks

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ncm.core.arrays import Flags, Ints
-from ncm.core.hashing import number_keys, pack_all, text_hashes
+from ncm.core.arrays import Flags, Ints, pack_all
+from ncm.core.hashing import number_keys, text_hashes
 from ncm.lexicon.edit_types import Is, types_that
 from ncm.lexicon.frequencies import Frequencies, GeneralWords
 from ncm.lexicon.language import Language

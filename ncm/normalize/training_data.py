@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ncm.core.arrays import Flags, Ints, offsets_of
-from ncm.core.hashing import number_keys, pack_all, text_hashes
+from ncm.core.arrays import Flags, Ints, offsets_of, pack_all
+from ncm.core.hashing import number_keys, text_hashes
 from ncm.errors import NcmError
 from ncm.lexicon.entries import entry_of
 from ncm.lexicon.language import Language

@@ -11,8 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ncm.core.arrays import Ints, Spans, offsets_of, owners, ranges
-from ncm.core.hashing import pack_all
+from ncm.core.arrays import Ints, Spans, offsets_of, owners, pack_all, ranges
 from ncm.core.strings import substrings
 from ncm.edits.replay import Edit, Program, program_of
 from ncm.errors import checked_text, file_error

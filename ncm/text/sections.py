@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ncm.core.arrays import Ints
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Ints, pack_all
+from ncm.core.hashing import number_keys
 from ncm.text.columns import IDS
 from ncm.text.thresholds import SECTIONS
 

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from ncm.alignment.model import Model
 from ncm.alignment.similarity import similarity_all
 from ncm.bits.usage import Usage
-from ncm.core.arrays import Flags, Floats, Ints
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Flags, Floats, Ints, pack_all
+from ncm.core.hashing import number_keys
 from ncm.edits.features import Shape
 from ncm.lexicon.analysis import CAPITALIZED, Lexicon
 from ncm.lexicon.entries import Entry

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncm.alignment.model import Model
-from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, ranges
-from ncm.core.hashing import look_up_all, pack_all, table_of, tally
+from ncm.core.arrays import Flags, Floats, Ints, offsets_of, owners, pack_all, ranges
+from ncm.core.hashing import look_up_all, table_of, tally
 from ncm.lexicon.analysis import ARTICLE, CAPITALIZED, CONTENT, GROUPS, NEGATION, NUMBER, Lexicon, grammatical_groups
 from ncm.lexicon.edit_types import Is
 from ncm.lexicon.language import Language

@@ -9,16 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ncm.bits.usage import Usage
-from ncm.core.arrays import Flags, Floats, Ints
-from ncm.core.hashing import (
-    Tally,
-    add_tallies,
-    look_up_all,
-    pack_all,
-    table_of,
-    tally,
-    unpack_all,
-)
+from ncm.core.arrays import Flags, Floats, Ints, pack_all, unpack_all
+from ncm.core.hashing import Tally, add_tallies, look_up_all, table_of, tally
 from ncm.text.corpus import Comparison
 from ncm.text.vocabulary import Forms, FormTable
 from ncm.variants.attestation import distinct_sets, version_ranks

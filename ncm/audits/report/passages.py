@@ -10,8 +10,7 @@ from ncm.audits.mined import MinedCorpus
 from ncm.collate.apparatus import Stretch, collate
 from ncm.collate.loci import id_ranks
 from ncm.collate.witnesses import Compared
-from ncm.core.arrays import Flags, Floats, Ints, distinct
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Flags, Floats, Ints, distinct, pack_all, unpack_all
 from ncm.lexicon.edit_types import CLASS_OF_TYPE
 
 OPERATIONS = ("substitute", "insert", "delete", "move")

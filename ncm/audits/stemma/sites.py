@@ -15,8 +15,8 @@ from ncm.audits.stemma.readings import list_readings
 from ncm.audits.stemma.thresholds import STEMMA
 from ncm.audits.substance import word_hashes
 from ncm.audits.whole_texts import WholeTexts, whole_texts
-from ncm.core.arrays import Flags, Ints, Spans, offsets_of, ranges
-from ncm.core.hashing import mix_all, number_keys, pack_all
+from ncm.core.arrays import Flags, Ints, Spans, offsets_of, pack_all, ranges
+from ncm.core.hashing import mix_all, number_keys
 from ncm.text.sections import RANGE
 
 UNKNOWN = -1

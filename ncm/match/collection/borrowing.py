@@ -13,8 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ncm.bits.stretches import best_stretches
-from ncm.core.arrays import Flags, Ints, distinct, owners, ranges
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Flags, Ints, distinct, owners, pack_all, ranges, unpack_all
 from ncm.core.workers import Workers
 from ncm.match.collection.documents import NO_AGE, Documents
 from ncm.match.collection.editions import Comparison, Editions, Survey

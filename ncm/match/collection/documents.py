@@ -7,8 +7,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from ncm.core.arrays import Flags, Ints, distinct, offsets_of, owners
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Flags, Ints, distinct, offsets_of, owners, pack_all, unpack_all
 from ncm.match.pairing.by_content import bare_units
 from ncm.match.pairing.direction import Directions
 from ncm.match.pairing.running_text import Sentences, sentences_of

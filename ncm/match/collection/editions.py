@@ -15,8 +15,8 @@ from scipy import sparse
 from ncm.alignment.sparse import SparseModel
 from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
-from ncm.core.arrays import Flags, Floats, Ints, distinct, offsets_of, owners, ranges
-from ncm.core.hashing import pack_all, tally, unpack_all
+from ncm.core.arrays import Flags, Floats, Ints, distinct, offsets_of, owners, pack_all, ranges, unpack_all
+from ncm.core.hashing import tally
 from ncm.core.workers import Workers, start_workers
 from ncm.match.collection.documents import Documents
 from ncm.match.features import features_of, tf_idf

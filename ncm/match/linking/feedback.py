@@ -10,8 +10,7 @@ from scipy import sparse
 from ncm.alignment.sparse import SparseModel
 from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
-from ncm.core.arrays import Flags, Floats, Ints, distinct
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Flags, Floats, Ints, distinct, pack_all, unpack_all
 from ncm.core.matrices import rows_of
 from ncm.core.workers import Workers
 from ncm.match.choosing import one_to_one, target_decoy, unrivalled

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ncm.core.arrays import Ints
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Ints, pack_all, unpack_all
 from ncm.core.workers import Workers
 from ncm.lexicon.analysis import build_lexicon
 from ncm.lexicon.entries import entry_of

@@ -14,8 +14,7 @@ import numpy as np
 from ncm.alignment.sparse import SparseModel
 from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
-from ncm.core.arrays import Flags, Floats, Ints, distinct, ranges
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Flags, Floats, Ints, distinct, pack_all, ranges, unpack_all
 from ncm.core.workers import Workers
 from ncm.match.choosing import one_to_one
 from ncm.match.features import features_of

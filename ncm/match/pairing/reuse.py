@@ -15,9 +15,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ncm.bits.information import naming_bits
 from ncm.bits.savings import Scorer
-from ncm.core.arrays import Flags, Ints, Spans, offsets_of, owners, ranges
+from ncm.core.arrays import Flags, Ints, Spans, offsets_of, owners, pack_all, ranges
 from ncm.core.graphs import components
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.hashing import number_keys
 from ncm.core.strings import text_bounds
 from ncm.core.workers import Workers
 from ncm.match.choosing import unrivalled

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ncm.core.arrays import Flags, Floats
-from ncm.core.hashing import Tally, look_up_all, pack_all, table_of
+from ncm.core.arrays import Flags, Floats, pack_all
+from ncm.core.hashing import Tally, look_up_all, table_of
 from ncm.variants.thresholds import VARIANTS
 from ncm.variants.word_use import Incidence
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ncm.core.hashing import Tally, unpack_all
+from ncm.core.arrays import unpack_all
+from ncm.core.hashing import Tally
 from ncm.lexicon.analysis import Lexicon
 from ncm.lexicon.language import common_words
 from ncm.lexicon.pack import later_stage

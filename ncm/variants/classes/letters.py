@@ -8,8 +8,8 @@ import pandas as pd
 from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
-from ncm.core.arrays import Floats, Ints
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Floats, Ints, pack_all
+from ncm.core.hashing import number_keys
 from ncm.lexicon.entries import Entry
 from ncm.text.keys import is_ideographic, letters_of
 from ncm.text.letter_edits import letter_edits

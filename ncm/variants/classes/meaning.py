@@ -7,8 +7,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 from scipy import sparse
 
-from ncm.core.arrays import Floats, Ints
-from ncm.core.hashing import number_keys, pack_all
+from ncm.core.arrays import Floats, Ints, pack_all
+from ncm.core.hashing import number_keys
 from ncm.lexicon.edit_types import Classification
 from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import Language

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import Levenshtein, Prefix
 
-from ncm.core.arrays import Floats, Ints, offsets_of, ranges
-from ncm.core.hashing import Table, look_up_all, number_keys, pack_all, table_of, tally
+from ncm.core.arrays import Floats, Ints, offsets_of, pack_all, ranges
+from ncm.core.hashing import Table, look_up_all, number_keys, table_of, tally
 from ncm.lexicon.entries import Entry
 from ncm.text.vocabulary import number_strings
 from ncm.variants.classes.pairs import WordPairs

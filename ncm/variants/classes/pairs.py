@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ncm.core.arrays import Flags, Floats, Ints
-from ncm.core.hashing import Tally, add_tallies, look_up_all, pack_all, table_of
+from ncm.core.arrays import Flags, Floats, Ints, pack_all
+from ncm.core.hashing import Tally, add_tallies, look_up_all, table_of
 from ncm.lexicon.analysis import Lexicon, build_lexicon
 from ncm.lexicon.entries import Entry
 from ncm.lexicon.language import load_language

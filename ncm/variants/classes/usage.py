@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ncm.core.arrays import Flags, Floats
-from ncm.core.hashing import pack_all, unpack_all
+from ncm.core.arrays import Flags, Floats, pack_all, unpack_all
 from ncm.lexicon.analysis import NUMBER
 from ncm.lexicon.entries import Entry
 from ncm.variants.classes.pairs import WordPairs

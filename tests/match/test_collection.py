@@ -118,6 +118,17 @@ def test_parallel_chapters_with_several_editions_each_are_two_works(tmp_path):
     assert set(table["relation"][~is_one_work]) == {"reuse"}
 
 
+def test_the_books_of_a_bible_are_one_document_among_the_other_files(tmp_path):
+    (folder := tmp_path / "bible").mkdir()
+    for name, book, chapter in (("john", "JHN", "John.1"), ("_genesis", "GEN", "Gen.1")):
+        body = "".join(f"\\v {number} {verse}\n" for number, verse in enumerate(chapters(KJV, chapter), 1))
+        (folder / f"{name}.usfm").write_text(f"\\id {book}\n\\c 1\n\\p\n{body}", encoding="utf-8")
+    (folder / "copy.txt").write_text(" ".join(chapters(KJV, "Gen.1", "John.1")), encoding="utf-8")
+    run = ncm.mine(folder, tmp_path / "run", ENGLISH)
+    assert sorted(run.versions()) == ["bible", "copy"] and "not read" not in str(run.manifest)
+    assert run.pairs()["source"].tolist() == run.pairs()["target"].tolist()
+
+
 @pytest.mark.parametrize(
     ("texts", "message"),
     [(["Gen.1"], "needs two documents, and this folder has 1"), (["Gen.1", "Rom.7"], "none of the 2 documents shares")],

@@ -31,7 +31,6 @@ _OTHERS = {
 }
 _CANON = {book: place for place, book in enumerate(BOOKS)}
 _NAMES_SHOWN = 5
-_NOT_READ = "Files that were not read:"
 
 
 def read_version(path: Path, layout: Layout) -> Version:
@@ -45,29 +44,38 @@ def read_version(path: Path, layout: Layout) -> Version:
 def read_versions(path: Path, layout: Layout, alone: bool = True) -> list[Version]:
     """Read at least one version, each with a passage. `alone` says that no other file is mined with this one."""
     name = layout.format_among(VERSION_FORMATS)
-    stem = path.resolve().name if path.is_dir() else unpacked_name(path).stem
     with rereadable(path) as readable:
-        document = Document(readable, stem.encode(errors="replace").decode(), layout, alone)
+        document = Document(readable, _name_of(path), layout, alone)
         versions = [_read_folder(document, name)] if path.is_dir() else _read_file(document, name)
-    for version in versions:
-        for passage in version.passages:
-            check_length(path, passage.id, passage.text)
-    if not (versions := [document.accounted(version) for version in versions if version.passages]):
-        only = f", only {' and '.join(+document.left_out)}" if +document.left_out else ""
-        raise file_error(path, f"no passage with text{only}")
-    return versions
+    return _checked(path, document, versions)
 
 
 def read_parts(folder: Path, paths: Sequence[Path], layout: Layout) -> tuple[Version, set[Path]] | None:
     """Read those files of a folder as one version that are its books or pages, if several make one."""
     with suppress(NcmError, OSError):
         formats = {path: markup_of(path) for path in paths}
-        for name, count in Counter(own for own in formats.values() if own in _BOOKS | _PAGES).most_common(1):
+        for name, count in Counter(own for own in formats.values() if own and own in _BOOKS | _PAGES).most_common(1):
             if count > 1:
-                version = read_version(folder, replace(layout, format=name))
-                remarks = tuple(own for own in version.remarks if not own.startswith(_NOT_READ))
-                return replace(version, remarks=remarks), {path for path in paths if formats[path] == name}
+                parts = [path for path in paths if formats[path] == name]
+                document = Document(folder, _name_of(folder), layout, alone=False)
+                return _checked(folder, document, [_read_as_one(document, parts, name)])[0], set(parts)
     return None
+
+
+def _name_of(path: Path) -> str:
+    stem = path.resolve().name if path.is_dir() else unpacked_name(path).stem
+    return stem.encode(errors="replace").decode()
+
+
+def _checked(path: Path, document: Document, versions: Sequence[Version]) -> list[Version]:
+    """Refuse a passage that is too long, and a file without any. Give the versions with what was left out of them."""
+    for version in versions:
+        for passage in version.passages:
+            check_length(path, passage.id, passage.text)
+    if not (accounted := [document.accounted(version) for version in versions if version.passages]):
+        only = f", only {' and '.join(+document.left_out)}" if +document.left_out else ""
+        raise file_error(path, f"no passage with text{only}")
+    return accounted
 
 
 def _read_file(document: Document, name: str | None) -> list[Version]:
@@ -87,14 +95,19 @@ def _read_folder(folder: Document, name: str | None) -> Version:
     paths = sorted(files_in(folder.path), key=_by_number)
     formats = {path: markup_of(path) for path in paths if not is_backup(path)}
     name = name or next((name for name in (*_BOOKS, *_PAGES) if name in formats.values()), "")
-    files = [replace(folder, path=path) for path, found in formats.items() if found == name]
-    if not files or name not in (*_BOOKS, *_PAGES):
+    parts = [path for path, found in formats.items() if found == name]
+    if not parts or name not in (*_BOOKS, *_PAGES):
         cause = "a folder is a version only if it holds books in USFM, USX, OSIS or Zefania, or pages in PAGE or ALTO"
         inner = [path.name for path in sorted(folder.path.iterdir()) if path.name in _PAGES and path.is_dir()]
         raise file_error(folder.path, f"{cause}; name its folder {inner[0]}" if inner else cause)
     if others := [path.name for path in paths if formats.get(path) != name]:
         shown = ", ".join(others[:_NAMES_SHOWN]) + ", …" * (len(others) > _NAMES_SHOWN)
-        folder.remarks.append(f"{_NOT_READ} {len(others):,} ({shown}).")
+        folder.remarks.append(f"Files that were not read: {len(others):,} ({shown}).")
+    return _read_as_one(folder, parts, name)
+
+
+def _read_as_one(folder: Document, parts: Sequence[Path], name: str) -> Version:
+    files = [replace(folder, path=path) for path in sorted(parts, key=_by_number)]
     return _PAGES[name](files) if name in _PAGES else Version(folder.name, _read_books(files, _BOOKS[name]))
 
 

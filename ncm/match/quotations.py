@@ -31,10 +31,16 @@ _NEXT = np.array([(1, 1), (0, 1), (1, 0)])  # a quotation may go on in the next 
 class Quotations(NamedTuple):
     links: PassageLinks  # with their evidence as scores
     saved: Floats  # the bits that their units save each other
-    boxes: Ints  # the words of their best stretches
+    earned: Floats  # the bits of their best stretches
+    boxes: Ints  # the words of those stretches
 
     def take(self, rows: Ints | Flags) -> "Quotations":
-        return Quotations(self.links.take(rows), self.saved[rows], self.boxes[rows])
+        return Quotations(self.links.take(rows), self.saved[rows], self.earned[rows], self.boxes[rows])
+
+    def followed_by(self, more: "Quotations") -> "Quotations":
+        links = PassageLinks._make(np.append(*both) for both in zip(self.links, more.links, strict=True))
+        saved, earned = np.append(self.saved, more.saved), np.append(self.earned, more.earned)
+        return Quotations(links, saved, earned, np.concatenate([self.boxes, more.boxes]))
 
 
 class Search(NamedTuple):
@@ -53,7 +59,7 @@ class Search(NamedTuple):
         bits, boxes = best_stretches(self.scorer, self.discounts, spans(sources), spans(targets), self.workers)
         links = PassageLinks(sources, targets, bits).take(is_kept := bits > least)
         saved = self.scorer.saved(spans(links.sources), spans(links.targets), self.workers).mean(axis=0)
-        return Quotations(links._replace(scores=(links.scores + saved) / 2), saved, boxes[is_kept])
+        return Quotations(links._replace(scores=(links.scores + saved) / 2), saved, links.scores, boxes[is_kept])
 
 
 def prepare_search(units: Units, scorer: Scorer, workers: Workers) -> Search:
@@ -96,12 +102,10 @@ def find_quotations(
     strong = found.links.take(found.links.scores > MATCH.strong_stretch).units
     beside = np.concatenate([strong + way * step[:, None] for way in (1, -1) for step in _NEXT], axis=1).clip(0)
     more = measured(np.setdiff1d(pack_all(*beside), seen), 0.0)
-    links = PassageLinks._make(np.append(*both) for both in zip(found.links, more.links, strict=True))
-    found = Quotations(links, np.append(found.saved, more.saved), np.concatenate([found.boxes, more.boxes]))
-    weighed, is_real = (
-        links._replace(scores=links.scores + _from_neighbours(links) - _from_rivals(links)),
-        links.targets < search.first_decoy,
-    )
+    found = found.followed_by(more)
+    links = found.links
+    weighed = links._replace(scores=links.scores + _from_neighbours(links) - _from_rivals(links))
+    is_real = links.targets < search.first_decoy
     is_sure = is_real & (weighed.scores > _threshold(weighed, is_real, len(units.targets) / len(decoys)))
     is_sure[is_real] |= _are_copies(search, found.take(is_real))
     return found._replace(links=weighed).take(is_sure | _fit_better(found, is_sure))
@@ -118,7 +122,7 @@ def _are_copies(search: Search, found: Quotations) -> Flags:
 
 def _fit_better(found: Quotations, is_sure: Flags) -> Flags:
     """Tell the links whose stretch earns more than that of any sure link of their target, if it has one."""
-    earned, targets = 2 * found.links.scores - found.saved, found.links.targets
+    earned, targets = found.earned, found.links.targets
     best = np.zeros(targets.max(initial=0) + 1)
     np.maximum.at(best, targets[is_sure], earned[is_sure])
     return np.asarray((best[targets] > 0) & (earned > best[targets]))

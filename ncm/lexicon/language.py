@@ -76,7 +76,7 @@ class Language:
 @lru_cache(maxsize=8)
 def load_language(code: str, own: tuple[PackSource, ...] = ()) -> Language:
     """Load a language with the user's `own` packs. Any ISO 639 code will do: without resources, no word is known."""
-    from simplemma.strategies import DefaultDictionaryFactory  # slow to import, and not needed to look up a variant
+    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY  # slow to import, and not needed to look up a variant
 
     if not regex.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", code):
         raise NcmError(f"{code!r} is not a language code; give an ISO 639 code such as en, de, la or grc")
@@ -84,7 +84,7 @@ def load_language(code: str, own: tuple[PackSource, ...] = ()) -> Language:
     code = language_tables()["aliases"].get(code, code)
     pack = load_pack(code, own)
     try:
-        dictionary = DefaultDictionaryFactory().get_dictionary(later_stage(code))
+        dictionary = DEFAULT_DICTIONARY_FACTORY.get_dictionary(later_stage(code))
     except ValueError:
         dictionary = {}
     lines = lines_of([*pack.files["words"], *pack.files["word_list"]])

@@ -57,6 +57,10 @@ class PackSource(NamedTuple):
     name: str
     parts: tuple[tuple[str, bytes], ...]  # its text as "pack", and the contents of the files that it names, by kind
 
+    @property
+    def is_word_list(self) -> bool:
+        return all(kind == "word_list" for kind, _ in self.parts)
+
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
@@ -131,7 +135,8 @@ class Pack:
 
 def rewritten(word: str, rules: Iterable[Rewrite]) -> str:
     for rule in rules:
-        word = rule.old.sub(rule.new[0], word)
+        if rule.old.search(word):  # most rules do not apply, and `sub` is slow to find that out
+            word = rule.old.sub(rule.new[0], word)
     return word
 
 

@@ -77,7 +77,8 @@ def load_normalizer(run: Run, goal: Goal | None = None) -> Normalizer:
 
 def word_lists_of(language: Language, trusted: bool) -> tuple[GeneralWords, list[Frequencies]]:
     """Give the words of a language, and of those that it may quote. Without its own, any text would be foreign."""
-    general = kept((code_version(), language.code, language.own_packs), partial(general_words, language))
+    packs = [pack for pack in language.own_packs if not pack.is_word_list]  # which add nothing to the general words
+    general = kept((code_version(), language.code, packs), partial(general_words, language))
     quoted = language_tables()["often_quoted"]["codes"].split() if language.dictionary and not trusted else []
     codes = [code for code in quoted if code != later_stage(language.code)]
     return general, [kept((code_version(), code), partial(foreign_words, code)) for code in codes]

@@ -15,8 +15,8 @@ from tests.support import ENGLISH, ROOT, contents, run_python, verses, version
 
 
 @pytest.fixture
-def cluster(tmp_path):
-    """The scheduler's address, its two workers, and its own process."""
+def cluster(tmp_path, size):
+    """The scheduler's address, its `size` workers, and its own process."""
     with ExitStack() as stack:
 
         def start(*arguments):
@@ -28,13 +28,13 @@ def cluster(tmp_path):
 
         scheduler = start("scheduler", "--port", 0)
         options = "--no-nanny", "--nthreads", 1, "--local-directory", tmp_path
-        workers = [start("worker", *options) for _ in range(2)]
+        workers = [start("worker", *options) for _ in range(size)]
         while not (tmp_path / "scheduler.json").exists() or not (tmp_path / "scheduler.json").read_text().endswith("}"):
             assert scheduler.poll() is None
             time.sleep(0.05)
         address = json.loads((tmp_path / "scheduler.json").read_text())["address"]
         with pytest.importorskip("distributed").Client(address) as client:
-            client.wait_for_workers(2, 120)
+            client.wait_for_workers(size, 120)
         yield address, workers, scheduler
 
 
@@ -49,6 +49,7 @@ class Killer(Silence):
             self.worker.kill()
 
 
+@pytest.mark.parametrize("size", [2])
 def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(cluster, tmp_path, monkeypatch):
     monkeypatch.setattr("ncm.text.corpus.SHARD_PAIRS", 60)
     address, workers, _ = cluster
@@ -59,6 +60,7 @@ def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(cluster, tmp_path, 
     assert contents(tmp_path / "cluster") == contents(tmp_path / "threads")
 
 
+@pytest.mark.parametrize("size", [1])
 def test_a_scheduler_that_dies_gives_one_line(cluster, genesis_files, tmp_path):
     address, _, scheduler = cluster
     script = """

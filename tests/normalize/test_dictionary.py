@@ -57,7 +57,7 @@ def test_a_share_is_counted_or_empty(tyndale_run):
 
 
 def test_nothing_is_contracted_or_abbreviated(tmp_path):
-    old, new = "he cannot go and I do not know vnto whom {}", "he can't go & I don't know unto whom {}"
+    old, new = "he cannot come and they do not know vnto whom {}", "he can't come & they don't know unto whom {}"
     pairs = [(old.format(number), new.format(number)) for number in range(20)]
     assert entries(ncm.mine_pairs(pairs, tmp_path / "run", ENGLISH)) == {"vnto": "unto"}
 

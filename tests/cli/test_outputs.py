@@ -11,6 +11,8 @@ import pytest
 import ncm
 from tests.support import ENGLISH, ROOT
 
+COMMON = ncm.Selection(min_count=10)  # a short list, since openpyxl is slow
+
 
 @pytest.fixture
 def folder(genesis_files, tmp_path, monkeypatch):
@@ -103,20 +105,20 @@ def mark(path, column, value):
 )
 def test_a_marked_sheet_is_replaced_only_once_its_marks_are_taken_in(own_run, tmp_path, name, column, value):
     path = tmp_path / f"list.{name}"
-    ncm.export(own_run, name, path)
+    ncm.export(own_run, name, path, COMMON)
     mark(path, column, value)
     marked = path.read_bytes()
     with pytest.raises(ncm.NcmError, match="holds marks"):
-        ncm.export(own_run, name, path)
+        ncm.export(own_run, name, path, COMMON)
     assert path.read_bytes() == marked
     ncm.review(own_run, path, encoding="cp1252")
     for _ in range(2):
-        ncm.export(own_run, name, path)
+        ncm.export(own_run, name, path, COMMON)
 
 
 @pytest.mark.parametrize(("column", "value"), [("verdict", "maybe"), ("checked by", "me"), ("comment", "see")])
 def test_marks_that_no_review_can_take_are_kept_too(genesis_run, tmp_path, column, value):
-    ncm.export(genesis_run, "csv", tmp_path / "list.csv")
+    ncm.export(genesis_run, "csv", tmp_path / "list.csv", COMMON)
     mark(tmp_path / "list.csv", column, value)
     with pytest.raises(ncm.NcmError, match="holds marks"):
         ncm.export(genesis_run, "rules", tmp_path / "list.csv")
@@ -133,7 +135,7 @@ def test_an_export_replaces_an_earlier_one(own_run, folder, name):
 def test_a_marked_list_that_does_not_parse_is_kept(genesis_run, tmp_path):
     for name in ("csv", "jsonl", "xlsx"):
         path = tmp_path / f"list.{name}"
-        ncm.export(genesis_run, name, path)
+        ncm.export(genesis_run, name, path, COMMON)
         if name == "xlsx":
             book = openpyxl.load_workbook(path)
             book.create_sheet("Mine").append(["source", "target", "why"])
@@ -141,7 +143,7 @@ def test_a_marked_list_that_does_not_parse_is_kept(genesis_run, tmp_path):
         else:
             path.write_bytes(path.read_bytes().replace(b"spelling", b'"sic" spelling', 1))
         with pytest.raises(ncm.NcmError, match="holds marks"):
-            ncm.export(genesis_run, name, path)
+            ncm.export(genesis_run, name, path, COMMON)
 
 
 def test_python_keeps_the_normaliser_off_the_inputs_too(genesis_run, folder):

@@ -171,8 +171,8 @@ def _damaged_line(path: Path, encoding: str) -> int | None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """List the files of a folder, without the hidden ones and the marks that Spark leaves."""
-    return sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "_")))
+    """List the files of a folder, without the hidden ones."""
+    return sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
 
 
 def is_backup(path: Path) -> bool:

@@ -35,6 +35,12 @@ def test_all_formats_give_the_same(tmp_path):
     assert len(first) and all(other.equals(first) for other in others)
 
 
+def test_a_folder_gives_the_same_as_its_file(tmp_path):
+    (tmp_path / "_SUCCESS").touch()  # as Spark leaves it
+    alone = found(tmp_path / "_counts.gz", lengths=range(1, 3))
+    assert len(alone) and ncm.link(TEXT, None, ncm.Linking(ngrams=tmp_path), ENGLISH).equals(alone)
+
+
 def test_a_text_that_takes_nothing_gives_an_empty_table(command, tmp_path):
     (tmp_path / "counts.tsv").write_text("purple\t3\ncow\t2\npurple cow\t2\n")
     (tmp_path / "text.txt").write_text("In the beginning God created the heaven and the earth.")

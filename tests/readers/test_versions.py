@@ -91,6 +91,13 @@ def test_two_versions_in_one_folder_are_refused(tmp_path):
         read(tmp_path)
 
 
+def test_only_a_hidden_file_of_a_folder_is_passed_over_in_silence(tmp_path):
+    for name, book in (("_genesis", "GEN"), (".mark", "MRK"), ("john", "JHN")):
+        (tmp_path / f"{name}.usfm").write_text(rf"\id {book} \c 1 \v 1 In the beginning")
+    [version] = ncm.read_versions(tmp_path)
+    assert [passage.id for passage in version.passages] == ["Gen.1.1", "John.1.1"]
+
+
 def test_a_column_that_is_named_must_be_there(tmp_path):
     (tmp_path / "a.tsv").write_text(TSV, encoding="utf-8")
     with pytest.raises(ncm.NcmError, match="no text column among 'id', 'text'; name it normalised"):
